@@ -12,15 +12,15 @@ import (
 	"slices"
 	"time"
 
-	"routebench/internal/check"
 	"routebench/internal/machine"
 	"routebench/internal/proc"
 	"routebench/internal/progress"
 	"routebench/internal/result"
 	"routebench/internal/session"
 	"routebench/internal/subject"
-	"routebench/internal/suite"
+	"routebench/internal/verify"
 	"routebench/internal/worker"
+	"routebench/internal/workload"
 )
 
 // The defaults and limits of Settings.
@@ -58,7 +58,7 @@ type Runner struct {
 }
 
 // ProcsFor is the GOMAXPROCS of a case.
-func (s Settings) ProcsFor(c suite.Case) int {
+func (s Settings) ProcsFor(c workload.Case) int {
 	if s.Procs == 0 && c.Work == worker.WorkParallel {
 		return machine.UsableCPUs()
 	}
@@ -66,10 +66,10 @@ func (s Settings) ProcsFor(c suite.Case) int {
 }
 
 // Measure times the subjects that passed, and returns a ranked row for every
-// verdict. Its results mean nothing if ctx has ended.
-func (r *Runner) Measure(ctx context.Context, c suite.Case, verdicts []check.Verdict) (result.Case, []result.Row) {
-	c.RankedBy, c.LiveHeapBytes = result.NsPerRequest, liveHeap(c, verdicts)
-	field := r.newField(ctx, c, verdicts)
+// standing. Its results mean nothing if ctx has ended.
+func (r *Runner) Measure(ctx context.Context, c workload.Case, standings []verify.Standing) (result.Case, []result.Row) {
+	c.RankedBy, c.LiveHeapBytes = result.NsPerRequest, liveHeap(c, standings)
+	field := r.newField(ctx, c, standings)
 	plan := schedule{r.Duration / time.Duration(r.Rounds), r.Slice, session.PatienceFor(len(c.Table)), r.Seed, leadInLimit(len(c.Table))}
 	if r.ProcsFor(c) > 1 {
 		plan.sliceTime *= 4 // waking several threads takes a part of a short slice
@@ -85,7 +85,7 @@ func (r *Runner) Measure(ctx context.Context, c suite.Case, verdicts []check.Ver
 		if ctx.Err() != nil {
 			return c.Case, nil
 		}
-		rows = field.rows(c, verdicts)
+		rows = field.rows(c, standings)
 		if result.Rank(rows, c.RankedBy, result.Beats); r.Look != nil {
 			planned += r.Look(rows, look)
 		}
@@ -95,11 +95,11 @@ func (r *Runner) Measure(ctx context.Context, c suite.Case, verdicts []check.Ver
 }
 
 // liveHeap is one size for all subjects, with room for the largest table.
-func liveHeap(c suite.Case, verdicts []check.Verdict) int64 {
+func liveHeap(c workload.Case, standings []verify.Standing) int64 {
 	const bytesPerRequest = 1280 // a parsed request of the largest type
 	size := int64(leastLiveHeap)
-	for _, verdict := range verdicts {
-		for size < verdict.HeapBytes+verdict.HeapBytes/8+int64(len(c.Timed))*bytesPerRequest {
+	for _, standing := range standings {
+		for size < standing.HeapBytes+standing.HeapBytes/8+int64(len(c.Timed))*bytesPerRequest {
 			size *= 2
 		}
 	}
@@ -109,24 +109,24 @@ func liveHeap(c suite.Case, verdicts []check.Verdict) int64 {
 // field is all who take turns in a case.
 type field struct {
 	entrants     []*entrant
-	subjects     map[int]*entrant // by index of verdict
+	subjects     map[int]*entrant // by index of standing
 	requestTypes []string
 	floors       []*entrant // one for each request type
 }
 
-func (r *Runner) newField(ctx context.Context, c suite.Case, verdicts []check.Verdict) field {
+func (r *Runner) newField(ctx context.Context, c workload.Case, standings []verify.Standing) field {
 	f := field{subjects: map[int]*entrant{}}
-	for i, verdict := range verdicts {
-		if verdict.Row.Status != result.OK {
+	for i, standing := range standings {
+		if standing.Row.Status != result.OK {
 			continue
 		}
-		order := Order(c, verdict)
-		f.subjects[i] = r.newEntrant(ctx, c, verdict.Subject, order, 1)
+		order := Order(c, standing)
+		f.subjects[i] = r.newEntrant(ctx, c, standing.Subject, order, 1)
 		f.entrants = append(f.entrants, f.subjects[i])
-		if kind := verdict.Subject.RequestType; c.Unit == "" && !slices.Contains(f.requestTypes, kind) {
+		if kind := standing.Subject.RequestType; c.Unit == "" && !slices.Contains(f.requestTypes, kind) {
 			order.Floor, order.Routes = true, nil
 			f.requestTypes = append(f.requestTypes, kind)
-			f.floors = append(f.floors, r.newEntrant(ctx, c, verdict.Subject, order, floorShare))
+			f.floors = append(f.floors, r.newEntrant(ctx, c, standing.Subject, order, floorShare))
 		}
 	}
 	f.entrants = append(f.entrants, f.floors...)
@@ -134,14 +134,14 @@ func (r *Runner) newField(ctx context.Context, c suite.Case, verdicts []check.Ve
 }
 
 // Order is what a subject's worker is told in order to time a case.
-func Order(c suite.Case, verdict check.Verdict) worker.Time {
+func Order(c workload.Case, standing verify.Standing) worker.Time {
 	return worker.Time{
-		Routes: verdict.Table.Lines(), Requests: c.Timed, Work: c.Work,
+		Routes: standing.Table.Lines(), Requests: c.Timed, Work: c.Work,
 		LiveHeap: max(c.LiveHeapBytes, leastLiveHeap), Warm: warmTime,
 	}
 }
 
-func (r *Runner) newEntrant(ctx context.Context, c suite.Case, built *subject.Built, order worker.Time, share float64) *entrant {
+func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *subject.Built, order worker.Time, share float64) *entrant {
 	procs := r.ProcsFor(c)
 	if r.cpu == nil {
 		r.cpu = []int{proc.CurrentCPU()}

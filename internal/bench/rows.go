@@ -7,20 +7,20 @@ import (
 	"slices"
 	"time"
 
-	"routebench/internal/check"
 	"routebench/internal/machine"
 	"routebench/internal/result"
-	"routebench/internal/suite"
+	"routebench/internal/verify"
+	"routebench/internal/workload"
 )
 
 // noisyWidth is the half-width of an interval, over its value, past which a
 // figure gets a warning.
 const noisyWidth = 0.10
 
-func (f field) rows(c suite.Case, verdicts []check.Verdict) []result.Row {
-	rows := make([]result.Row, len(verdicts))
-	for i, verdict := range verdicts {
-		rows[i] = verdict.Row
+func (f field) rows(c workload.Case, standings []verify.Standing) []result.Row {
+	rows := make([]result.Row, len(standings))
+	for i, standing := range standings {
+		rows[i] = standing.Row
 		rows[i].Warnings, rows[i].Notes = slices.Clone(rows[i].Warnings), slices.Clone(rows[i].Notes)
 		if e := f.subjects[i]; e != nil && e.failure != nil {
 			e.condemn(&rows[i])
@@ -45,7 +45,7 @@ func (e *entrant) condemn(row *result.Row) {
 	row.Problems, row.Reason = []result.Problem{problem}, problem.Cause+": "+problem.Got
 }
 
-func (e *entrant) report(c suite.Case, row *result.Row) {
+func (e *entrant) report(c workload.Case, row *result.Row) {
 	row.Metrics = e.metrics(c)
 	if c.Unit == "" || len(c.Timed) == 0 {
 		row.Metrics[result.TableBytes] = e.summarize(0, func(s sample) float64 { return float64(s.tableBytes) })
@@ -76,16 +76,16 @@ func (e *entrant) report(c suite.Case, row *result.Row) {
 	}
 }
 
-func (s sample) requests(c suite.Case) float64 {
+func (s sample) requests(c workload.Case) float64 {
 	return float64(s.passes) * float64(max(len(c.Timed), 1))
 }
 
 // each shares a total among all requests, timed or not.
-func (s sample) each(c suite.Case, total uint64) float64 {
+func (s sample) each(c workload.Case, total uint64) float64 {
 	return float64(total) / s.requests(c) * float64(s.passes) / float64(s.passes+s.leadIns)
 }
 
-func (e *entrant) metrics(c suite.Case) result.Metrics {
+func (e *entrant) metrics(c workload.Case) result.Metrics {
 	return result.Metrics{
 		result.NsPerRequest:     e.summarize(3, func(s sample) float64 { return float64(s.charged) / s.requests(c) }),
 		result.BytesPerRequest:  e.summarize(1, func(s sample) float64 { return s.each(c, s.totals.Bytes) }),
@@ -103,7 +103,7 @@ func (e *entrant) summarize(decimals int, figure func(sample) float64) result.Me
 	return result.Summarize(samples)
 }
 
-func (f field) floorResults(c suite.Case) []result.Floor {
+func (f field) floorResults(c workload.Case) []result.Floor {
 	var floors []result.Floor
 	for i, floor := range f.floors {
 		if floor.failure == nil {

@@ -16,8 +16,8 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/stats"
-	"routebench/internal/suite"
 	"routebench/internal/testenv"
+	"routebench/internal/workload"
 )
 
 // peerRouters allocate little, much and most.
@@ -29,8 +29,8 @@ type peer struct{ binary, input string }
 func newPeer(b *testing.B) peer {
 	dir := b.TempDir()
 	p := peer{filepath.Join(dir, "peer.test"), filepath.Join(dir, "input.json")}
-	table := suite.Table("github")
-	input, _ := json.Marshal(map[string]any{"Routes": table.Pick(table.RegistrationOrder()).Lines(), "Requests": suite.Sweeps(table, 1)})
+	table := workload.Table("github")
+	input, _ := json.Marshal(map[string]any{"Routes": table.Pick(table.RegistrationOrder()).Lines(), "Requests": workload.Sweeps(table, 1)})
 	build := exec.Command("go", "test", "-c", "-o", p.binary)
 	build.Dir = filepath.Join("testdata", "peer")
 	if outcome := testenv.Execute(b, build); outcome.Status != 0 || os.WriteFile(p.input, input, 0o644) != nil {

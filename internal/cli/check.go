@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/check"
 	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/session"
 	"routebench/internal/subject"
+	"routebench/internal/verify"
 )
 
 type checkFlags struct {
@@ -83,7 +83,7 @@ func (m *measurement) checkRouters(ctx context.Context, f *checkFlags, routers [
 	if len(routers) == 0 {
 		return nil
 	}
-	checker := check.New(routers, f.seed)
+	checker := verify.New(routers, f.seed)
 	cases := tables.cases(ctx, m.app, checker)
 	m.progress.Begin(fmt.Sprintf("Checking %s in %s", count(len(routers), "router"), count(len(cases), "case")), len(cases))
 	for _, c := range cases {

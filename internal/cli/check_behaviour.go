@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"routebench/internal/behaviour"
 	"routebench/internal/subject"
-	"routebench/internal/suite"
+	"routebench/internal/verify/behaviour"
+	"routebench/internal/workload"
 )
 
 // withOrigin puts the subject of --from before those that it is compared with.
@@ -27,7 +27,7 @@ func (a *app) withOrigin(ctx context.Context, from string, subjects []*subject.S
 }
 
 // probeBehaviour follows verification. In a migration, the first router is the origin.
-func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, routers []*subject.Built, cases []suite.Case) {
+func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, routers []*subject.Built, cases []workload.Case) {
 	m.progress.Describe("behaviour")
 	if !migrating {
 		m.document.Behaviour = append(m.document.Behaviour, behaviour.Survey(ctx, routers)...)

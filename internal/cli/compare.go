@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/compare"
+	"routebench/internal/analysis/compare"
 	"routebench/internal/result"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/gate"
+	"routebench/internal/analysis/gate"
 	"routebench/internal/result"
 	"routebench/internal/subject"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"routebench/internal/subject"
-	"routebench/internal/suite"
+	"routebench/internal/workload"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -69,7 +69,7 @@ func listSubjects(ctx context.Context, catalog subject.Catalog) string {
 
 func listSuites() string {
 	text := "\nSUITE     TABLE, AND CASES\n"
-	for _, s := range suite.All() {
+	for _, s := range workload.All() {
 		cases := wrapWords(s.Cases(), 68)
 		text += fmt.Sprintf("%-9s %s\n%12s%s\n", s.Name, s.Description, "", strings.Join(cases, "\n            "))
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"routebench/internal/load"
-	"routebench/internal/suite"
+	"routebench/internal/workload"
 )
 
 func (f *loadFlags) cases(a *app, remote bool) (_ []load.Case, err error) {
@@ -64,19 +64,19 @@ func (f *loadFlags) scenarios(remote bool) ([]string, error) {
 }
 
 // served gives the tables for the api scenario: each whole, or in the mix of its traffic.
-func (f *tableFlags) served(a *app, seed uint64) ([]suite.Case, error) {
+func (f *tableFlags) served(a *app, seed uint64) ([]workload.Case, error) {
 	t, err := f.load(a, seed)
 	switch {
 	case err != nil:
 		return nil, err
 	case t.user != nil && t.user.Traffic != nil:
-		return []suite.Case{suite.Traffic(t.user.Table, *t.user.Traffic, seed)}, nil
+		return []workload.Case{workload.Traffic(t.user.Table, *t.user.Traffic, seed)}, nil
 	case t.user != nil:
-		return []suite.Case{suite.Whole(suite.UserAll, "every one of your routes", t.user.Table, seed)}, nil
+		return []workload.Case{workload.Whole(workload.UserAll, "every one of your routes", t.user.Table, seed)}, nil
 	}
-	var whole []suite.Case
+	var whole []workload.Case
 	for _, c := range t.builtIn {
-		if c.Sweep && c.Params.Procs == 0 && !slices.ContainsFunc(whole, func(w suite.Case) bool { return w.Params.TableHash == c.Params.TableHash }) {
+		if c.Sweep && c.Params.Procs == 0 && !slices.ContainsFunc(whole, func(w workload.Case) bool { return w.Params.TableHash == c.Params.TableHash }) {
 			whole = append(whole, c)
 		}
 	}

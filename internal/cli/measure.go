@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/analysis/gate"
 	"routebench/internal/cache"
-	"routebench/internal/gate"
 	"routebench/internal/machine"
 	"routebench/internal/report"
 	"routebench/internal/result"

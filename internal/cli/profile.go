@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/check"
 	"routebench/internal/profile"
 	"routebench/internal/result"
 	"routebench/internal/suggest"
-	"routebench/internal/suite"
+	"routebench/internal/verify"
+	"routebench/internal/workload"
 )
 
 // profileFlags are --profile, and the profiles taken so far.
@@ -39,7 +39,7 @@ func (f *profileFlags) validate() error {
 }
 
 // take profiles the subjects that were just measured in a case.
-func (f *profileFlags) take(ctx context.Context, m *measurement, c suite.Case, duration time.Duration, verdicts []check.Verdict, rows []result.Row) {
+func (f *profileFlags) take(ctx context.Context, m *measurement, c workload.Case, duration time.Duration, verdicts []verify.Standing, rows []result.Row) {
 	profiler := profile.Profiler{Dir: filepath.Join(string(m.folder), "profiles"), Duration: duration}
 	for i, verdict := range verdicts {
 		for _, kind := range profile.Kinds {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/analysis/advice"
 	"routebench/internal/bench"
-	"routebench/internal/check"
 	"routebench/internal/session"
 	"routebench/internal/subject"
-	"routebench/internal/verdict"
+	"routebench/internal/verify"
 )
 
 type runFlags struct {
@@ -45,7 +45,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.DurationVar(&f.settings.Slice, "slice", bench.DefaultSlice, "`TIME` of one turn")
 	flags.IntVar(&f.settings.Procs, "procs", 0, "GOMAXPROCS `N` (default 1, and every CPU in the parallel suite)")
 	f.gate.register(a, command)
-	flags.Float64Var(&f.atRate, "at-rps", verdict.DefaultRate, "size the verdict on your routes at `N` requests a second")
+	flags.Float64Var(&f.atRate, "at-rps", advice.DefaultRate, "size the verdict on your routes at `N` requests a second")
 	f.profile.register(command)
 	return command
 }
@@ -104,7 +104,7 @@ func (m *measurement) runCases(ctx context.Context, f *runFlags, subjects []*sub
 	if err != nil {
 		return err
 	}
-	checker := check.New(built, f.seed)
+	checker := verify.New(built, f.seed)
 	cases := tables.cases(ctx, m.app, checker)
 	runner := bench.Runner{Settings: f.settings, Progress: m.progress}
 	m.progress.Begin(fmt.Sprintf("Measuring %s in %s", count(len(built), "subject"), count(len(cases), "case")), len(cases)*runner.Rounds)
@@ -123,6 +123,6 @@ func (m *measurement) runCases(ctx context.Context, f *runFlags, subjects []*sub
 		c.Case = measured
 		f.profile.take(ctx, m, c, runner.Duration, verdicts, rows)
 	}
-	m.document.Verdict = verdict.Write(m.document, f.atRate)
+	m.document.Verdict = advice.Write(m.document, f.atRate)
 	return nil
 }

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/check"
 	"routebench/internal/load"
 	"routebench/internal/load/server"
 	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/subject"
+	"routebench/internal/verify"
 )
 
 type serveFlags struct {
@@ -103,7 +103,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags, names []string) error {
 func (a *app) serveUntilStopped(ctx context.Context, built *subject.Built, c load.Case, config server.Config) error {
 	row := built.Row(c.Scenario, c.Params)
 	if c.Table != nil {
-		verdict := check.New([]*subject.Built{built}, 1).Case(ctx, *c.Table)[0]
+		verdict := verify.New([]*subject.Built{built}, 1).Case(ctx, *c.Table)[0]
 		row, config.Table = verdict.Row, verdict.Table
 	}
 	if row.Status != result.OK {

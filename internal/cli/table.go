@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/check"
 	"routebench/internal/importer"
-	"routebench/internal/suite"
+	"routebench/internal/verify"
+	"routebench/internal/workload"
 )
 
 // tableFlags choose between built-in suites and the user's own routes.
@@ -22,7 +22,7 @@ func (f *tableFlags) register(command *cobra.Command) {
 	f.user.register(command.Flags())
 	_ = command.RegisterFlagCompletionFunc("suite", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		words := []string{"all"}
-		for _, s := range suite.All() {
+		for _, s := range workload.All() {
 			words = append(words, s.Name)
 			for _, name := range s.Cases() {
 				words = append(words, s.Name+"/"+name)
@@ -36,7 +36,7 @@ func (f *tableFlags) given() bool { return f.suites != nil || f.user.given() }
 
 // tables is what tableFlags chose: built-in cases, or else a user's routes.
 type tables struct {
-	builtIn []suite.Case
+	builtIn []workload.Case
 	user    *importer.Routes
 }
 
@@ -47,15 +47,15 @@ func (f *tableFlags) load(a *app, seed uint64) (t tables, err error) {
 	case f.user.given():
 		t.user, err = f.user.load(a)
 	case f.suites == nil:
-		t.builtIn, err = suite.Select([]string{"github"}, seed)
+		t.builtIn, err = workload.Select([]string{"github"}, seed)
 	default:
-		t.builtIn, err = suite.Select(f.suites, seed)
+		t.builtIn, err = workload.Select(f.suites, seed)
 	}
 	return t, err
 }
 
 // cases lists the cases. Those of a user's routes depend on what the subjects serve.
-func (t tables) cases(ctx context.Context, a *app, checker *check.Checker) []suite.Case {
+func (t tables) cases(ctx context.Context, a *app, checker *verify.Checker) []workload.Case {
 	if t.user == nil {
 		return t.builtIn
 	}

@@ -8,7 +8,7 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/suggest"
-	"routebench/internal/suite"
+	"routebench/internal/workload"
 )
 
 // Case is one work under one set of conditions.
@@ -23,7 +23,7 @@ type Choice struct {
 	Scenarios   []string
 	Connections []int
 	Delays      []time.Duration
-	Tables      []suite.Case
+	Tables      []workload.Case
 	Rate        float64
 	SLO         *SLO
 	Pipeline    int

@@ -9,12 +9,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"routebench/internal/check"
 	"routebench/internal/loadgen"
 	"routebench/internal/progress"
 	"routebench/internal/result"
 	"routebench/internal/stats"
 	"routebench/internal/subject"
+	"routebench/internal/verify"
 )
 
 // The defaults and limits of Settings.
@@ -170,7 +170,7 @@ func (r *Runner) admit(ctx context.Context, c Case, entrants []*entrant) {
 			candidates, subjects = append(candidates, e), append(subjects, e.Built)
 		}
 	}
-	for i, verdict := range check.New(subjects, r.Seed).Case(ctx, *c.Table) {
+	for i, verdict := range verify.New(subjects, r.Seed).Case(ctx, *c.Table) {
 		verdict.Row.Case, verdict.Row.Params = c.Scenario, c.Params
 		candidates[i].row, candidates[i].table = verdict.Row, verdict.Table
 	}

@@ -13,8 +13,8 @@ import (
 
 	"routebench/internal/loadgen"
 	"routebench/internal/route"
-	"routebench/internal/suite"
 	"routebench/internal/worker"
+	"routebench/internal/workload"
 )
 
 // The scenarios.
@@ -34,7 +34,7 @@ type Work struct {
 	Scenario    string
 	Description string
 	Delay       time.Duration
-	Table       *suite.Case // of API
+	Table       *workload.Case // of API
 	Requests    []loadgen.Request
 	MediaType   string // of every answer with status 200; empty for any
 }
@@ -64,7 +64,7 @@ func NewWork(scenario string, delay time.Duration, seed uint64) Work {
 }
 
 // NewAPIWork sends the requests that run times on a table.
-func NewAPIWork(table suite.Case) Work {
+func NewAPIWork(table workload.Case) Work {
 	work := Work{Scenario: API, Table: &table, Description: table.Description}
 	for _, r := range table.Timed {
 		want := loadgen.Answer{Status: http.StatusNotFound, AnyBody: true}

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"routebench/internal/bench"
-	"routebench/internal/check"
 	"routebench/internal/machine"
 	"routebench/internal/session"
-	"routebench/internal/suite"
+	"routebench/internal/verify"
 	"routebench/internal/worker"
+	"routebench/internal/workload"
 )
 
 // The kinds of profile.
@@ -52,9 +52,9 @@ type Profiler struct {
 
 // Take profiles a subject that passed, doing the work that was timed. Locks show
 // only where requests meet, so for Mutex the case's requests run on every CPU.
-func (p Profiler) Take(ctx context.Context, kind string, c suite.Case, procs int, verdict check.Verdict) Profile {
-	profile := Profile{Subject: verdict.Subject.ID, Case: c.Name, Kind: kind}
-	order, duration := bench.Order(c, verdict), max(p.Duration, leastTime)
+func (p Profiler) Take(ctx context.Context, kind string, c workload.Case, procs int, standing verify.Standing) Profile {
+	profile := Profile{Subject: standing.Subject.ID, Case: c.Name, Kind: kind}
+	order, duration := bench.Order(c, standing), max(p.Duration, leastTime)
 	switch {
 	case kind == CPU:
 		duration = max(duration, leastCPUTime)
@@ -67,7 +67,7 @@ func (p Profiler) Take(ctx context.Context, kind string, c suite.Case, procs int
 		return profile
 	}
 	order.Profile = &worker.Profile{Kind: kind, Path: absolute}
-	if profile.Err = exercise(ctx, verdict, order, procs, duration); profile.Err == nil {
+	if profile.Err = exercise(ctx, standing, order, procs, duration); profile.Err == nil {
 		profile.Top, profile.Err = topFunctions(profile.Path, kind)
 	}
 	if profile.Err != nil {
@@ -93,8 +93,8 @@ func (p Profiler) freePath(profile Profile) string {
 	}
 }
 
-func exercise(ctx context.Context, verdict check.Verdict, order worker.Time, procs int, duration time.Duration) error {
-	s, err := session.Start(ctx, verdict.Subject, procs, nil)
+func exercise(ctx context.Context, standing verify.Standing, order worker.Time, procs int, duration time.Duration) error {
+	s, err := session.Start(ctx, standing.Subject, procs, nil)
 	if err != nil {
 		return err
 	}

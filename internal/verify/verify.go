@@ -1,7 +1,7 @@
-// Package check verifies Go subjects before anything is timed. It holds each to
+// Package verify verifies Go subjects before anything is timed. It holds each to
 // the reference matcher on every route, names all that a subject refuses or
 // misroutes, and shrinks each fault to the fewest routes that show it.
-package check
+package verify
 
 import (
 	"context"
@@ -17,8 +17,8 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/subject"
-	"routebench/internal/suite"
 	"routebench/internal/worker"
+	"routebench/internal/workload"
 )
 
 // Checker verifies a list of subjects, each once for each table.
@@ -33,8 +33,8 @@ func New(subjects []*subject.Built, seed uint64) *Checker {
 	return &Checker{subjects, seed, map[string][]finding{}}
 }
 
-// Verdict is one subject's standing in one case.
-type Verdict struct {
+// Standing is one subject's standing in one case.
+type Standing struct {
 	Subject   *subject.Built
 	Row       result.Row
 	Table     route.Table // as the subject accepts it, renamed if need be
@@ -69,38 +69,38 @@ func (c *Checker) findingsOn(ctx context.Context, table route.Table) []finding {
 	return c.findings[hash]
 }
 
-// Case gives a verdict for each subject. They mean nothing if ctx has ended.
-func (c *Checker) Case(ctx context.Context, tested suite.Case) []Verdict {
+// Case gives a standing for each subject. They mean nothing if ctx has ended.
+func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
 	findings := c.findingsOn(ctx, tested.Table)
-	verdicts := make([]Verdict, len(c.subjects))
+	standings := make([]Standing, len(c.subjects))
 	for i, built := range c.subjects {
-		verdicts[i] = findings[i].verdict(built, tested)
+		standings[i] = findings[i].standing(built, tested)
 	}
 	if tested.Sweep || tested.Work == worker.WorkSetupTable {
-		return verdicts
+		return standings
 	}
 	c.eachSubject(ctx, func(i int, e *examiner) {
-		if row := &verdicts[i].Row; row.Status == result.OK {
-			problems, missStatuses := e.examineCase(tested, verdicts[i].Table)
+		if row := &standings[i].Row; row.Status == result.OK {
+			problems, missStatuses := e.examineCase(tested, standings[i].Table)
 			condemn(row, problems, 0)
 			if len(missStatuses) > 0 && !slices.Equal(missStatuses, []int{404}) || strings.HasSuffix(tested.Name, "/405") {
 				row.Notes = append(row.Notes, "answers misses with status "+strings.Trim(fmt.Sprint(missStatuses), "[]"))
 			}
 		}
 	})
-	return verdicts
+	return standings
 }
 
-func (f finding) verdict(built *subject.Built, tested suite.Case) Verdict {
-	verdict := Verdict{built, built.Row(tested.Name, tested.Params), tested.Table, f.heapBytes}
-	row := &verdict.Row
+func (f finding) standing(built *subject.Built, tested workload.Case) Standing {
+	standing := Standing{built, built.Row(tested.Name, tested.Params), tested.Table, f.heapBytes}
+	row := &standing.Row
 	if !built.IsGo() {
 		row.Status, row.Problems = result.Unsupported, nil
 		row.Reason = "is a server, not a Go adapter; measure it with 'routebench load'"
 	}
 	condemn(row, f.problems, len(tested.Table))
 	if f.renamed != "" {
-		verdict.Table = tested.Table.Renamed()
+		standing.Table = tested.Table.Renamed()
 		row.Warn(result.RenamedParams, "fails on the parameter names as written, so they were renamed by position; "+
 			"to use it, give each position one name of letters and digits")
 		row.Notes = append(row.Notes, "with the names as written: "+printable.Shorten(f.renamed, 200))
@@ -112,7 +112,7 @@ func (f finding) verdict(built *subject.Built, tested suite.Case) Verdict {
 	if f.printed > int64(len(tested.Table))*1024+8192 {
 		row.Notes = append(row.Notes, "prints while it routes, and that is part of its time")
 	}
-	return verdict
+	return standing
 }
 
 // condemn gives a row the status of its gravest problem, and a line that says why.

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"routebench/internal/check"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/verify"
 )
 
 func migrate(t *testing.T, table route.Table, entries ...string) []result.Probe {
 	t.Helper()
 	built := buildSubjects(t, entries...)
-	checker := check.New(built, 1)
+	checker := verify.New(built, 1)
 	verified := Verified{Table: table}
 	for _, verdict := range checker.Case(t.Context(), checker.UserCases(t.Context(), table, nil)[0]) {
 		verified.Problems = append(verified.Problems, verdict.Row.Problems...)

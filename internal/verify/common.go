@@ -1,21 +1,21 @@
-package check
+package verify
 
 import (
 	"context"
 	"slices"
 
 	"routebench/internal/route"
-	"routebench/internal/suite"
+	"routebench/internal/workload"
 )
 
 // UserCases lists the cases of a user's table: all of it; the routes that every
 // subject serves, where some cannot serve it all; and its traffic, if known.
-func (c *Checker) UserCases(ctx context.Context, table route.Table, traffic *route.Traffic) []suite.Case {
-	cases := []suite.Case{suite.Whole(suite.UserAll, "every one of your routes", table, c.seed)}
+func (c *Checker) UserCases(ctx context.Context, table route.Table, traffic *route.Traffic) []workload.Case {
+	cases := []workload.Case{workload.Whole(workload.UserAll, "every one of your routes", table, c.seed)}
 	if common := c.commonRoutes(ctx, table); len(common) == 0 {
 		cases[0].Notes = append(cases[0].Notes, "No route is served by every subject, so there is no table of common routes.")
 	} else if len(common) < len(table) {
-		shared := suite.Whole(suite.UserCommon, "those of your routes that every subject serves", common, c.seed)
+		shared := workload.Whole(workload.UserCommon, "those of your routes that every subject serves", common, c.seed)
 		kept := map[string]bool{}
 		for _, line := range common.Lines() {
 			kept[line] = true
@@ -24,7 +24,7 @@ func (c *Checker) UserCases(ctx context.Context, table route.Table, traffic *rou
 		cases = append(cases, shared)
 	}
 	if traffic != nil {
-		cases = append(cases, suite.Traffic(table, *traffic, c.seed))
+		cases = append(cases, workload.Traffic(table, *traffic, c.seed))
 	}
 	return cases
 }

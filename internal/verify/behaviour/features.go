@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"routebench/internal/check"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/verify"
 	"routebench/internal/worker"
 )
 
@@ -85,7 +85,7 @@ func (f feature) question() question {
 			Request: shown.String(), Expected: "no route",
 		}
 		if shown.Route != route.Miss {
-			probe.Expected = check.Describe(table, worker.Observation{Handlers: 1, Route: shown.Route, Values: shown.Values, Status: http.StatusOK})
+			probe.Expected = verify.Describe(table, worker.Observation{Handlers: 1, Route: shown.Route, Values: shown.Values, Status: http.StatusOK})
 		}
 		for _, found := range findings {
 			probe.Answers = append(probe.Answers, found.Answer)

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"routebench/internal/check"
 	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/session"
 	"routebench/internal/subject"
+	"routebench/internal/verify"
 	"routebench/internal/worker"
 )
 
@@ -121,7 +121,7 @@ func (p *prober) talk(ctx context.Context, t trial) (_ finding, err error) {
 		return finding{}, err
 	}
 	for i, request := range t.required {
-		if problem := check.Judge(t.table, request, reply.Observations[i]); problem != nil {
+		if problem := verify.Judge(t.table, request, reply.Observations[i]); problem != nil {
 			outcome := misrouted
 			if problem.Kind == result.ProblemCrash {
 				outcome = panicked

@@ -1,6 +1,6 @@
-// Package verdict turns the result for a user's own routes into a few plain
+// Package advice turns the result for a user's own routes into a few plain
 // sentences: who serves the API, who is fastest, and whether that matters.
-package verdict
+package advice
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 
 	"routebench/internal/report/view"
 	"routebench/internal/result"
-	"routebench/internal/suite"
+	"routebench/internal/workload"
 )
 
 // DefaultRate is the load, in requests a second, that differences are sized at.
@@ -20,11 +20,11 @@ func Write(document *result.Document, requestsPerSecond float64) []string {
 	for _, group := range document.Groups() {
 		groups[group.Name] = group
 	}
-	all, found := groups[suite.UserAll]
+	all, found := groups[workload.UserAll]
 	if !found {
 		return nil
 	}
-	traffic, common := groups[suite.UserTraffic], groups[suite.UserCommon]
+	traffic, common := groups[workload.UserTraffic], groups[workload.UserCommon]
 	sentences := slices.Concat(whoServes(all), whoCannot(all.Rows), whoFailsOnTraffic(all, traffic))
 	ranking, place := all, "on your routes"
 	switch {
@@ -36,7 +36,7 @@ func Write(document *result.Document, requestsPerSecond float64) []string {
 		ranking, place = common, fmt.Sprintf("on the %d routes that all serve", common.Routes)
 	}
 	// Another router may be faster on the common routes, as the reader has just seen.
-	qualified := ranking.Name != suite.UserCommon && len(ranked(common)) > len(ranked(ranking))
+	qualified := ranking.Name != workload.UserCommon && len(ranked(common)) > len(ranked(ranking))
 	return append(sentences, whoIsFastest(document, ranked(ranking), place, qualified, requestsPerSecond)...)
 }
 

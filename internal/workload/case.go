@@ -1,5 +1,5 @@
-// Package suite holds the built-in route tables and says what each case times.
-package suite
+// Package workload holds the built-in route tables and says what each case times.
+package workload
 
 import (
 	"slices"

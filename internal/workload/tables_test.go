@@ -1,4 +1,4 @@
-package suite_test
+package workload_test
 
 import (
 	"maps"

@@ -1,12 +1,12 @@
-package verdict
+package advice
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
-	"routebench/internal/check"
 	"routebench/internal/result"
+	"routebench/internal/verify"
 )
 
 // whoCannot gives one sentence to all routers that fall short in the same way,
@@ -49,11 +49,11 @@ func whoFailsOnTraffic(all, traffic result.Group) []string {
 
 // faultsRoutes reports whether changing routes would help, as it would not
 // with a router that dies or mixes up simultaneous requests.
-func faultsRoutes(row result.Row) bool { return slices.ContainsFunc(row.Problems, check.IsOfRoute) }
+func faultsRoutes(row result.Row) bool { return slices.ContainsFunc(row.Problems, verify.IsOfRoute) }
 
 func shortfall(row result.Row) string {
 	if faultsRoutes(row) {
-		return routesAtFault(slices.DeleteFunc(slices.Clone(row.Problems), func(p result.Problem) bool { return !check.IsOfRoute(p) }))
+		return routesAtFault(slices.DeleteFunc(slices.Clone(row.Problems), func(p result.Problem) bool { return !verify.IsOfRoute(p) }))
 	}
 	reason := strings.TrimSuffix(row.Reason, ".")
 	if len(row.Problems) == 0 || row.Problems[0].Kind == result.ProblemBuild {
@@ -63,10 +63,10 @@ func shortfall(row result.Row) string {
 }
 
 func routesAtFault(problems []result.Problem) string {
-	example, sharing := check.Example(problems)
+	example, sharing := verify.Example(problems)
 	text := "cannot serve " + example.Route
 	if len(problems) > 1 {
-		text = fmt.Sprintf("cannot serve %s routes, such as %s", check.Count(problems), example.Route)
+		text = fmt.Sprintf("cannot serve %s routes, such as %s", verify.Count(problems), example.Route)
 	}
 	if others := slices.DeleteFunc(slices.Clone(example.Reproduce), func(line string) bool { return line == example.Route }); len(others) == 1 && len(example.Reproduce) == 2 {
 		text += " beside " + others[0]

@@ -1,4 +1,4 @@
-package check
+package verify
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/suite"
 	"routebench/internal/worker"
+	"routebench/internal/workload"
 )
 
 // finding is how one subject fares on one table.
@@ -27,7 +27,7 @@ type finding struct {
 // second time, which is when a cache or reused state would show.
 func tableRequests(table route.Table, seed uint64) []route.Request {
 	const most = 2048
-	sweeps := suite.Sweeps(table, seed)
+	sweeps := workload.Sweeps(table, seed)
 	generator := route.NewGenerator(table, seed+1)
 	fresh := generator.Sweeps(nil, 1)
 	return slices.Concat(sweeps, fresh[:min(most, len(fresh))], generator.Backtracks(), sweeps[:min(most/8, len(sweeps))])
@@ -122,7 +122,7 @@ func crashProblem(table route.Table, err error) result.Problem {
 }
 
 // examineCase verifies the very requests that a case times, on a table that has passed.
-func (e *examiner) examineCase(c suite.Case, table route.Table) (problems []result.Problem, missStatuses []int) {
+func (e *examiner) examineCase(c workload.Case, table route.Table) (problems []result.Problem, missStatuses []int) {
 	reply, err := e.load(table)
 	if err == nil && reply.Refusal != "" {
 		err = fmt.Errorf("it accepts a table and then refuses it: %s", reply.Refusal)

@@ -5,10 +5,10 @@ import (
 	"net/url"
 	"strings"
 
-	"routebench/internal/check"
 	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/verify"
 	"routebench/internal/worker"
 )
 
@@ -119,7 +119,7 @@ func (e example) outcome(seen worker.Observation) string {
 func detail(table route.Table, seen worker.Observation) string {
 	var parts []string
 	if seen.Panic != "" || seen.Handlers > 0 {
-		parts = append(parts, check.Describe(table, seen))
+		parts = append(parts, verify.Describe(table, seen))
 	} else if seen.Location != "" {
 		parts = append(parts, "to "+seen.Location)
 	}
