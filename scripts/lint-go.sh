@@ -26,9 +26,9 @@ done
 # Each adapter has its own dependencies, so each is linted in a copy of the harness that has only those.
 module=$tools/src/routebench
 rm -rf "$module"
-mkdir -p "$module/internal"
+mkdir -p "$module"
 cp -R adapter _subjects "$module"
-cp -R internal/route internal/worker "$module/internal"
+cp -R --parents internal/route internal/worker internal/workload/scenario "$module"
 cd "$module"
 for source in _subjects/*/main.go; do
     folder=$(dirname "$source")

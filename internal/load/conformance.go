@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"routebench/internal/result"
-	"routebench/internal/worker"
+	"routebench/internal/workload/scenario"
 )
 
 const (
@@ -82,7 +82,7 @@ func (t talk) hello(wire string) string {
 		return failure
 	case got.status != http.StatusOK:
 		return fmt.Sprint("status ", got.status)
-	case string(got.body) != worker.Hello:
+	case string(got.body) != scenario.HelloWorld:
 		return "wrong body"
 	}
 	return answered

@@ -16,7 +16,7 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/subject"
-	"routebench/internal/worker"
+	"routebench/internal/workload/scenario"
 )
 
 // The test binary is also every server that the tests start.
@@ -126,7 +126,7 @@ func (s *faultyServer) wait(n int64) {
 		delay = 60_000
 	case s.fault == "computes":
 		for range 10 {
-			worker.Compute("")
+			scenario.Compute("")
 		}
 	}
 	time.Sleep(time.Duration(delay) * time.Millisecond)
@@ -141,7 +141,7 @@ func (s *faultyServer) answer(request *http.Request, n int64) string {
 	case s.fault == "one-in-1000" && n%1000 == 0:
 		body = "Hello Wurld"
 	case s.fault == "cached" && kind != "text/plain":
-		body = worker.Greeting("World")
+		body = string(scenario.Greet("World"))
 	case s.fault == "html":
 		kind = "text/html"
 	case s.fault == "404", s.fault == "404-later" && n > 1, s.fault != "sloppy" && request.URL.Path == "/no/such/path":

@@ -13,8 +13,8 @@ import (
 
 	"routebench/internal/loadgen"
 	"routebench/internal/route"
-	"routebench/internal/worker"
 	"routebench/internal/workload"
+	"routebench/internal/workload/scenario"
 )
 
 // The scenarios.
@@ -40,24 +40,24 @@ type Work struct {
 }
 
 // NewWork describes any scenario but API.
-func NewWork(scenario string, delay time.Duration, seed uint64) Work {
-	work := Work{Scenario: scenario, MediaType: "text/plain"}
-	switch scenario {
+func NewWork(name string, delay time.Duration, seed uint64) Work {
+	work := Work{Scenario: name, MediaType: "text/plain"}
+	switch name {
 	case Hello:
 		work.Description = "Hello World"
-		work.Requests = []loadgen.Request{get("/", worker.Hello)}
+		work.Requests = []loadgen.Request{get("/", scenario.HelloWorld)}
 	case Delay:
 		work.Description, work.Delay = "Hello World from a handler that waits", delay
-		work.Requests = []loadgen.Request{get("/rest/hello", worker.Hello)}
+		work.Requests = []loadgen.Request{get("/rest/hello", scenario.HelloWorld)}
 	case JSON:
 		work.Description, work.MediaType = "a JSON greeting for /{name}", "application/json"
 		for _, name := range names(seed) {
-			work.Requests = append(work.Requests, get("/"+name, worker.Greeting(name)))
+			work.Requests = append(work.Requests, get("/"+name, string(scenario.Greet(name))))
 		}
 	case CPU:
 		work.Description = "a handler that computes"
 		for _, name := range names(seed) {
-			work.Requests = append(work.Requests, get("/cpu/"+name, string(worker.Compute(name))))
+			work.Requests = append(work.Requests, get("/cpu/"+name, string(scenario.Compute(name))))
 		}
 	}
 	return work
@@ -69,7 +69,7 @@ func NewAPIWork(table workload.Case) Work {
 	for _, r := range table.Timed {
 		want := loadgen.Answer{Status: http.StatusNotFound, AnyBody: true}
 		if r.Route != route.Miss {
-			want = loadgen.Answer{Status: http.StatusOK, Body: worker.Identify(r.Route, r.Values)}
+			want = loadgen.Answer{Status: http.StatusOK, Body: scenario.Identify(r.Route, r.Values)}
 		}
 		work.Requests = append(work.Requests, loadgen.Request{Method: r.Method, Target: r.Target, Want: want})
 	}

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"routebench/internal/suggest"
+	"routebench/internal/workload/scenario"
 )
 
 const (
@@ -121,10 +122,7 @@ func (m *Manifest) fillDefaults() {
 }
 
 func (m *Manifest) possibleScenarios() []string {
-	if m.IsGo() {
-		return goScenarios
-	}
-	return serverScenarios
+	return scenario.Names(m.IsGo())
 }
 
 var kinds = []string{"router", "framework", "server"}
@@ -153,9 +151,9 @@ func (m *Manifest) validate() error {
 			return fmt.Errorf("the name %q will not do; use up to 64 letters, digits, dots, hyphens and underscores", name)
 		}
 	}
-	for _, scenario := range m.Scenarios {
-		if !slices.Contains(m.possibleScenarios(), scenario) {
-			return fmt.Errorf("scenarios: this kind of subject has no %q%s", scenario, suggest.Hint(scenario, m.possibleScenarios()))
+	for _, name := range m.Scenarios {
+		if !slices.Contains(m.possibleScenarios(), name) {
+			return fmt.Errorf("scenarios: this kind of subject has no %q%s", name, suggest.Hint(name, m.possibleScenarios()))
 		}
 	}
 	for i, requirement := range m.Requires {

@@ -22,12 +22,6 @@ type Subject struct {
 	goCommand string // empty for the go on PATH
 }
 
-// The scenarios of load. Only a Go subject can have the last two.
-var (
-	serverScenarios = []string{"hello", "json", "delay"}
-	goScenarios     = []string{"hello", "json", "delay", "cpu", "api"}
-)
-
 // IsGo reports whether the subject is an adapter, and so can be timed in process.
 func (m Manifest) IsGo() bool { return m.Module != "" }
 

@@ -8,6 +8,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/worker"
+	"routebench/internal/workload/scenario"
 )
 
 const simultaneous = 32
@@ -47,7 +48,7 @@ func (e *examiner) concurrency(table route.Table, requests []route.Request) (ser
 }
 
 func judgeInCrowd(table route.Table, request route.Request, seen worker.Observation) *result.Problem {
-	if seen.Body == string(worker.Identify(request.Route, request.Values)) && seen.Panic == "" {
+	if seen.Body == string(scenario.Identify(request.Route, request.Values)) && seen.Panic == "" {
 		return nil
 	}
 	problem := &result.Problem{
@@ -55,7 +56,7 @@ func judgeInCrowd(table route.Table, request route.Request, seen worker.Observat
 		Cause: causeMixesUp, Expected: reached(table[request.Route], request.Values),
 		Got: message(fmt.Sprintf("status %d and the body %q, which is not its handler's", seen.Status, seen.Body)),
 	}
-	if index, values, ok := worker.ParseIdentity(seen.Body); ok && index < len(table) {
+	if index, values, ok := scenario.ParseIdentity(seen.Body); ok && index < len(table) {
 		problem.Got = message(reached(table[index], values))
 	}
 	if seen.Panic != "" {

@@ -9,6 +9,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/worker"
+	"routebench/internal/workload/scenario"
 )
 
 // Judge compares what became of a request with what the reference matcher
@@ -87,7 +88,7 @@ func judgeBody(work worker.Work, request route.Request, seen worker.Observation)
 	case worker.WorkWrite:
 		want = request.Values[0]
 	case worker.WorkSetupJSON:
-		want = worker.Greeting(request.Values[0])
+		want = string(scenario.Greet(request.Values[0]))
 	}
 	if want == "" || seen.Body == want {
 		return nil

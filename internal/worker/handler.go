@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"unsafe"
+
+	"routebench/internal/workload/scenario"
 )
 
 // Handler is one route's own handler.
@@ -49,7 +51,7 @@ func (h *Handler) Handle(param func(string) string) (contentType string, body []
 		value := param(h.keys[0])
 		checksum = chain(checksum, mix(routeDigest(h.index), value))
 		if mode == modeGreet {
-			return greet(value)
+			return scenario.JSONType, scenario.Greet(value)
 		}
 		return "", unsafe.Slice(unsafe.StringData(value), len(value))
 	case modeParallel:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"routebench/internal/route"
+	"routebench/internal/workload/scenario"
 )
 
 // observer reports what a router does with requests.
@@ -49,7 +50,7 @@ func (o *observer) send(order *Send) Reply {
 		case order.Answer == WorkWrite && len(values) > 0:
 			return "", []byte(values[0])
 		case order.Answer == WorkSetupJSON && len(values) > 0:
-			return greet(values[0])
+			return scenario.JSONType, scenario.Greet(values[0])
 		}
 		return "", nil
 	}
@@ -89,7 +90,7 @@ func (o *observer) meet(order *Meet) Reply {
 		callers sync.WaitGroup
 	)
 	mode = modeRespond
-	respond = func(h *Handler, values []string) (string, []byte) { return "", Identify(h.index, values) }
+	respond = func(h *Handler, values []string) (string, []byte) { return "", scenario.Identify(h.index, values) }
 	reread = func() {
 		select {
 		case arrived <- struct{}{}:

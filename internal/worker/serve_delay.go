@@ -2,10 +2,13 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"runtime"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,6 +33,16 @@ type waiters struct {
 	delay        time.Duration
 	inside, peak atomic.Int64
 	seen         atomic.Pointer[sync.Map] // goroutines, during a watch
+}
+
+// newWaiters takes the delay and the control address from the environment.
+func newWaiters() (*waiters, error) {
+	milliseconds, err := strconv.ParseFloat(cmp.Or(os.Getenv("DELAY_MS"), "0"), 64)
+	if err != nil {
+		return nil, fmt.Errorf("DELAY_MS: %w", err)
+	}
+	w := &waiters{delay: time.Duration(milliseconds * float64(time.Millisecond))}
+	return w, w.listen(os.Getenv(ControlVariable))
 }
 
 func (w *waiters) wait() {
