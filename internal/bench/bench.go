@@ -16,6 +16,7 @@ import (
 	"routebench/internal/proc"
 	"routebench/internal/progress"
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 	"routebench/internal/session"
 	"routebench/internal/subject"
 	"routebench/internal/verify"
@@ -50,9 +51,7 @@ type Settings struct {
 type Runner struct {
 	Settings
 	Progress *progress.Bar // advances once a round
-	// Look, if set, sees a case's ranked rows after the planned rounds, and again
-	// after each batch of further rounds that it asks for. Looks count from 0.
-	Look func(rows []result.Row, look int) (moreRounds int)
+	Look     rounds.Look   // optional
 
 	cpu []int
 }
@@ -68,27 +67,26 @@ func (s Settings) ProcsFor(c workload.Case) int {
 // Measure times the subjects that passed, and returns a ranked row for every
 // standing. Its results mean nothing if ctx has ended.
 func (r *Runner) Measure(ctx context.Context, c workload.Case, standings []verify.Standing) (result.Case, []result.Row) {
-	c.RankedBy, c.LiveHeapBytes = result.NsPerRequest, liveHeap(c, standings)
+	c.RankedBy, c.LiveHeapBytes = result.RankingMetric("run", c.Params), liveHeap(c, standings)
 	field := r.newField(ctx, c, standings)
 	plan := schedule{r.Duration / time.Duration(r.Rounds), r.Slice, session.PatienceFor(len(c.Table)), r.Seed, leadInLimit(len(c.Table))}
 	if r.ProcsFor(c) > 1 {
 		plan.sliceTime *= 4 // waking several threads takes a part of a short slice
 	}
-	var rows []result.Row
-	for round, planned, look := 0, r.Rounds, 0; round < planned; look++ {
-		for ; round < planned && ctx.Err() == nil; round++ {
-			plan.round(field.entrants, round)
-			if look == 0 {
-				r.Progress.Advance(1)
+	rows := rounds.Loop{
+		Case: c.Case, Planned: r.Rounds, Look: r.Look,
+		Play: func(first, end int) {
+			for round := first; round < end && ctx.Err() == nil; round++ {
+				plan.round(field.entrants, round)
+				if round < r.Rounds {
+					r.Progress.Advance(1)
+				}
 			}
-		}
-		if ctx.Err() != nil {
-			return c.Case, nil
-		}
-		rows = field.rows(c, standings)
-		if result.Rank(rows, c.RankedBy, result.Beats); r.Look != nil {
-			planned += r.Look(rows, look)
-		}
+		},
+		Rows: func() []result.Row { return field.rows(c, standings) },
+	}.Run(ctx)
+	if rows == nil {
+		return c.Case, nil
 	}
 	c.Floors = field.floorResults(c)
 	return c.Case, rows

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"routebench/internal/rounds"
 	"routebench/internal/session"
-	"routebench/internal/stats"
 	"routebench/internal/worker"
 )
 
@@ -64,7 +64,7 @@ type turn struct {
 // shuffled order until each has had its time.
 func (s schedule) round(entrants []*entrant, round int) {
 	var turns []*turn
-	for _, index := range stats.Order(len(entrants), round, s.seed) {
+	for _, index := range rounds.Order(len(entrants), round, s.seed) {
 		if t := begin(entrants[index], round); t != nil {
 			defer t.timer.Close()
 			turns = append(turns, t)

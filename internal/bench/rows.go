@@ -9,6 +9,7 @@ import (
 
 	"routebench/internal/machine"
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 	"routebench/internal/verify"
 	"routebench/internal/workload"
 )
@@ -23,7 +24,7 @@ func (f field) rows(c workload.Case, standings []verify.Standing) []result.Row {
 		rows[i] = standing.Row
 		rows[i].Warnings, rows[i].Notes = slices.Clone(rows[i].Warnings), slices.Clone(rows[i].Notes)
 		if e := f.subjects[i]; e != nil && e.failure != nil {
-			e.condemn(&rows[i])
+			e.markFailed(&rows[i])
 		} else if e != nil {
 			e.report(c, &rows[i])
 		}
@@ -31,7 +32,7 @@ func (f field) rows(c workload.Case, standings []verify.Standing) []result.Row {
 	return rows
 }
 
-func (e *entrant) condemn(row *result.Row) {
+func (e *entrant) markFailed(row *result.Row) {
 	problem := result.Problem{Kind: result.ProblemCrash, Cause: "stops while timed", Got: e.failure.Error()}
 	row.Status = result.Failed
 	if errors.Is(e.failure, errChecksum) {
@@ -100,7 +101,7 @@ func (e *entrant) summarize(decimals int, figure func(sample) float64) result.Me
 	for i, s := range e.samples {
 		samples[i] = result.Sample{Round: s.round, Value: math.Round(figure(s)*scale) / scale}
 	}
-	return result.Summarize(samples)
+	return rounds.Summarize(samples)
 }
 
 func (f field) floorResults(c workload.Case) []result.Floor {

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"routebench/internal/result"
+	"routebench/internal/analysis/rank"
 	"routebench/internal/stats"
 	"routebench/internal/testenv"
 )
@@ -28,7 +28,7 @@ func repeatPair(b *testing.B, runs int, command ...string) (p pairs) {
 	for seed := range runs {
 		document := measure(b, slices.Concat(command, []string{"--seed", fmt.Sprint(seed + 1)})...)
 		rows := document.Results
-		ratio, _ := result.Slowdown(&rows[1], &rows[0], document.Cases[0].RankedBy, stats.Alpha)
+		ratio, _ := rank.Slowdown(&rows[1], &rows[0], document.Cases[0].RankedBy, stats.Alpha)
 		p.ratios = append(p.ratios, ratio)
 		if rows[0].Rank != rows[1].Rank {
 			p.apart++

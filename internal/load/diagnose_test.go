@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"routebench/internal/analysis/rank"
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
 )
@@ -98,10 +99,11 @@ func TestRatesWithinAStepOfTheSearchTie(t *testing.T) {
 	row := func(rate float64) *result.Row {
 		s := search{capacity: turn{Result: &loadgen.Result{RequestsPerSecond: 10_000}}}
 		s.held = []result.Sample{{Round: 0, Value: rate}, {Round: 1, Value: rate}}
-		return &result.Row{Load: &result.Load{}, Metrics: result.Metrics{result.SustainedRate: s.sustained()}}
+		return &result.Row{Status: result.OK, Load: &result.Load{}, Metrics: result.Metrics{result.SustainedRate: s.sustained()}}
 	}
 	for rate, better := range map[float64]bool{1100: false, 1400: true} {
-		if beats(row(rate), row(1000), result.SustainedRate) != better {
+		rows := []result.Row{*row(rate), *row(1000)}
+		if rank.Assign(rows, result.SustainedRate); (rows[1].Rank == 2) != better {
 			t.Errorf("%g against 1000, in steps of 195: beats is not %v", rate, better)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/progress"
 	"routebench/internal/result"
-	"routebench/internal/stats"
+	"routebench/internal/rounds"
 	"routebench/internal/subject"
 	"routebench/internal/verify"
 )
@@ -122,14 +122,14 @@ func (r *Runner) Measure(ctx context.Context, c Case, targets []Target) (result.
 		if ctx.Err() != nil {
 			return result.Case{}, nil
 		}
-		if rows = rank(c, entrants); r.Look != nil {
+		if rows = ranked(c, entrants); r.Look != nil {
 			planned += r.Look(rows, look)
 		}
 	}
 	r.separate(ctx, entrants, rows)
 	r.inTurn(ctx, entrants, 0, false, func(e *entrant) { e.finish(ctx) })
 	// A gate has judged the rows, and its verdicts must outlast the last figures.
-	final := rank(c, entrants)
+	final := ranked(c, entrants)
 	for i := range final {
 		if final[i].Status == rows[i].Status {
 			final[i].Change = rows[i].Change
@@ -178,7 +178,7 @@ func (r *Runner) admit(ctx context.Context, c Case, entrants []*entrant) {
 
 // inTurn gives each living entrant a turn, in the round's order.
 func (r *Runner) inTurn(ctx context.Context, entrants []*entrant, round int, counted bool, turn func(*entrant)) {
-	for _, i := range stats.Order(len(entrants), round, r.Seed) {
+	for _, i := range rounds.Order(len(entrants), round, r.Seed) {
 		if e := entrants[i]; e.alive() && ctx.Err() == nil {
 			r.Progress.Describe(e.Case.Scenario + ": " + e.row.ID)
 			turn(e)

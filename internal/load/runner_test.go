@@ -128,7 +128,7 @@ func TestStallShowsInP99(t *testing.T) {
 	for round := range 4 { // with no warm-up, the stall falls into the first
 		e.playRound(t.Context(), round, 300*time.Millisecond)
 	}
-	row := rank(c, []*entrant{e})[0]
+	row := ranked(c, []*entrant{e})[0]
 	if p99 := row.Metrics[result.LatencyP99]; p99.Value < 900 || p99.High < p99.Value || row.Rank != 1 {
 		t.Errorf("p99 is %+v, in %+v", p99, row)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 )
 
 // SLO is a limit on one percentile of latency.
@@ -91,7 +92,7 @@ func (e *entrant) searchRound(ctx context.Context, round int, window time.Durati
 // sustained reaches at least one step of the grid up. Rounds that end on the
 // same point agree only to within that.
 func (s *search) sustained() result.Metric {
-	metric := result.Summarize(s.held)
+	metric := rounds.Summarize(s.held)
 	metric.High = max(metric.High, metric.Value+s.ceiling()/(1<<searchSteps))
 	return metric
 }

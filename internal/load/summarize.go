@@ -6,6 +6,7 @@ import (
 
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 )
 
 // tailSamples is how many requests must lie beyond a percentile for it to be shown.
@@ -121,7 +122,7 @@ func summarize(turns []turn, of func(turn) float64) result.Metric {
 	for i, t := range turns {
 		samples[i] = result.Sample{Round: t.round, Value: of(t)}
 	}
-	return result.Summarize(samples)
+	return rounds.Summarize(samples)
 }
 
 func mean(turns []turn, of func(turn) float64) (sum float64) {

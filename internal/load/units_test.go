@@ -28,7 +28,7 @@ func TestFiguresThatTheGeneratorLimitedTie(t *testing.T) {
 	r := quickRunner()
 	entrants := []*entrant{played(t, r, 120e3, 0.6, 0.99), played(t, r, 100e3, 0.8, 0.95), played(t, r, 90e3, 0.99, 0.92), played(t, r, 40e3, 1, 0.5)}
 	var got []string
-	for _, row := range rank(entrants[0].Case, entrants) {
+	for _, row := range ranked(entrants[0].Case, entrants) {
 		got = append(got, fmt.Sprint(row.Rank, row.Load.AtLeast, row.Warned(result.GeneratorBound)))
 	}
 	if want := []string{"1 true true", "1 true true", "3 false false", "4 false false"}; !slices.Equal(got, want) {
@@ -40,8 +40,8 @@ func TestTiedServersMeetAtACommonRate(t *testing.T) {
 	r := quickRunner()
 	entrants := []*entrant{played(t, r, 2468, 0.5, 1), played(t, r, 3000, 0.5, 1), played(t, r, 500, 1, 0.2)}
 	defer stopAll(entrants)
-	r.separate(t.Context(), entrants, rank(entrants[0].Case, entrants))
-	for i, row := range rank(entrants[0].Case, entrants) {
+	r.separate(t.Context(), entrants, ranked(entrants[0].Case, entrants))
+	for i, row := range ranked(entrants[0].Case, entrants) {
 		if _, measured := row.Metrics[result.ServerCPUAtCommonRate]; measured != (i < 2) || measured && row.Load.CommonRate != 1200 {
 			t.Errorf("row %d: measured %v at %g", i, measured, row.Load.CommonRate)
 		}

@@ -55,3 +55,28 @@ func HigherIsBetter(metric string) bool {
 
 // Exact makes a metric of a figure that was taken once.
 func Exact(value float64) Metric { return Metric{Value: value, Low: value, High: value} }
+
+// Values lists the samples' figures.
+func (m Metric) Values() []float64 {
+	values := make([]float64, len(m.Samples))
+	for i, sample := range m.Samples {
+		values[i] = sample.Value
+	}
+	return values
+}
+
+// RankingMetric names the figure by which a case of a command is ranked and
+// gated. It is empty for check.
+func RankingMetric(command string, params Params) string {
+	switch {
+	case command == "run":
+		return NsPerRequest
+	case command != "load":
+		return ""
+	case params.SLO != "":
+		return SustainedRate
+	case params.Rate > 0:
+		return LatencyP99
+	}
+	return RequestsPerSecond
+}

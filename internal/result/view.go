@@ -55,16 +55,7 @@ func (d *Document) caseOf(row Row) Case {
 			return described
 		}
 	}
-	bare := Case{Name: row.Case, Params: row.Params}
-	switch {
-	case d.Kind() == "run":
-		bare.RankedBy = NsPerRequest
-	case d.Kind() == "load" && row.Params.Rate > 0:
-		bare.RankedBy = LatencyP99
-	case d.Kind() == "load":
-		bare.RankedBy = RequestsPerSecond
-	}
-	return bare
+	return Case{Name: row.Case, Params: row.Params, RankedBy: RankingMetric(d.Kind(), row.Params)}
 }
 
 // Kind is the command that wrote the document: run, load or check.

@@ -5,8 +5,6 @@ package stats
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -61,13 +59,3 @@ func (i Interval) exp() Interval {
 // Exceeds reports whether a ratio is significantly above 1, and above it by
 // more than the margin.
 func (i Interval) Exceeds(margin float64) bool { return i.Low > 1 && i.Value > 1+margin }
-
-// Order returns the order in which n subjects start in a round. Each shuffle is
-// followed by its reverse, so that over two rounds all have one mean position.
-func Order(n, round int, seed uint64) []int {
-	order := rand.New(rand.NewPCG(seed, uint64(round/2))).Perm(n)
-	if round%2 == 1 {
-		slices.Reverse(order)
-	}
-	return order
-}

@@ -34,19 +34,3 @@ func TestPairedRatioHoldsTheTruthDespiteSharedNoise(t *testing.T) {
 		t.Errorf("held %d of %d, with a mean width of %v", held, trials, width)
 	}
 }
-
-func TestOrderGivesAllOneMeanPosition(t *testing.T) {
-	positions, firsts := make([]int, 5), map[int]bool{}
-	for round := range 12 {
-		order := Order(5, round, 7)
-		firsts[order[0]] = true
-		for position, subject := range order {
-			positions[subject] += position
-		}
-	}
-	for subject, sum := range positions {
-		if sum != 24 || len(firsts) < 3 {
-			t.Errorf("subject %d: positions add up to %d; %d subjects ever start first", subject, sum, len(firsts))
-		}
-	}
-}

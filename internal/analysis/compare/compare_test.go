@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 )
 
 func row(id, metric string, values ...float64) result.Row {
@@ -14,7 +15,7 @@ func row(id, metric string, values ...float64) result.Row {
 		samples = append(samples, result.Sample{Round: i, Value: value})
 	}
 	name, _, _ := strings.Cut(id, "@")
-	return result.Row{ID: id, Subject: name, Case: "github/all", Status: result.OK, Metrics: result.Metrics{metric: result.Summarize(samples)}}
+	return result.Row{ID: id, Subject: name, Case: "github/all", Status: result.OK, Metrics: result.Metrics{metric: rounds.Summarize(samples)}}
 }
 
 func timed(id string, ns float64) result.Row {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 )
 
 func metric(values ...float64) result.Metric {
@@ -14,7 +15,7 @@ func metric(values ...float64) result.Metric {
 	for i, value := range values {
 		samples[i] = result.Sample{Round: i, Value: value}
 	}
-	return result.Summarize(samples)
+	return rounds.Summarize(samples)
 }
 
 // wobbling gives 12 rounds that lie by turns above and below the value.

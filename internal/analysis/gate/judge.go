@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"routebench/internal/analysis/rank"
 	"routebench/internal/report/view"
 	"routebench/internal/result"
 	"routebench/internal/stats"
@@ -63,7 +64,7 @@ func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 		return unranked(row, metricOf(j.baseline)), false
 	}
 	change = &result.Change{Metric: metricOf(j.baseline)}
-	slowdown, paired := result.Slowdown(row, j.baseline, change.Metric, j.alpha)
+	slowdown, paired := rank.Slowdown(row, j.baseline, change.Metric, j.alpha)
 	if !paired {
 		change.Reason = "an interval takes " + change.Metric + " from two rounds of both subjects, and there are too few requests or rounds for that; raise -d or --rounds"
 		if j.threshold > 0 {
