@@ -63,17 +63,17 @@ func (e *entrant) report(c workload.Case, row *result.Row) {
 		charged, wall, heap = charged+s.charged, wall+s.wall, max(heap, s.heapBytes)
 	}
 	if usable := machine.UsableCPUs(); c.Params.Procs > usable {
-		row.Warn(result.Noisy, "its %d processors had only %d CPUs, so they took turns; lower --procs", c.Params.Procs, usable)
+		row.Warn(result.Noisy, fmt.Sprintf("its %d processors had only %d CPUs, so they took turns", c.Params.Procs, usable), "", "lower --procs")
 	}
 	if heap > c.LiveHeapBytes {
 		row.Notes = append(row.Notes, "keeps more live heap than was stated, and so collects garbage less often")
 	}
 	if m := row.Metrics[result.NsPerRequest]; (m.High-m.Low)/2 > noisyWidth*m.Value {
-		row.Warn(result.Noisy, "its time varied by over %.0f%% between rounds; other work on the machine is the likely cause; "+
-			"stop that, or raise -d and --rounds", 100*noisyWidth)
+		row.Warn(result.Noisy, fmt.Sprintf("its time varied by over %.0f%% between rounds", 100*noisyWidth),
+			"other work on the machine is the likely cause", "stop that, or raise -d and --rounds")
 	} else if wall > charged*3/2 {
-		row.Warn(result.Noisy, "it waited for its CPU over a third of the time, behind other programs or a CPU quota; "+
-			"the waits are not counted, but they cool its caches; free the CPU for exact figures")
+		row.Warn(result.Noisy, "it waited for its CPU over a third of the time, behind other programs or a CPU quota",
+			"the waits are not counted, but they cool its caches", "free the CPU for exact figures")
 	}
 }
 

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -38,8 +39,8 @@ func (e *entrant) diagnose(row *result.Row) {
 	}
 	e.diagnoseNoise(row)
 	if e.runner.CPUs.Unpinned != "" {
-		row.Warn(result.Unpinned, "the server and the generator had no CPUs of their own, because %s; each may have slowed the other; "+
-			"for better figures use Linux with two CPUs or more, or two machines", e.runner.CPUs.Unpinned)
+		row.Warn(result.Unpinned, fmt.Sprintf("the server and the generator had no CPUs of their own, because %s", e.runner.CPUs.Unpinned),
+			"each may have slowed the other", "for better figures use Linux with two CPUs or more, or two machines")
 	}
 	e.runner.Limits.diagnose(row, e.Case, e.counts)
 }
@@ -71,8 +72,8 @@ func (e *entrant) diagnoseSerialized(row *result.Row, turns []turn) bool {
 	if e.Remote != nil || service < slowService || offered < 2 || atOnce > 0.55*offered || !spare {
 		return false
 	}
-	row.Warn(result.Serialized, "served about %.0f of the %.0f requests offered at once, while using %.0f%% of a CPU; "+
-		"a lock or a small pool of threads makes requests wait for each other; remove the lock or enlarge the pool", max(atOnce, 1), offered, 100*cores)
+	row.Warn(result.Serialized, fmt.Sprintf("served about %.0f of the %.0f requests offered at once, while using %.0f%% of a CPU", max(atOnce, 1), offered, 100*cores),
+		"a lock or a small pool of threads makes requests wait for each other", "remove the lock or enlarge the pool")
 	return true
 }
 
@@ -109,8 +110,9 @@ func (e *entrant) diagnoseStarved(row *result.Row, turns []turn, serialized bool
 	}
 	if 2*len(evidence) >= len(turns) {
 		t := evidence[0]
-		row.Warn(result.Starved, "%d of %d connections got no answer in time, while another got %d; its latency is that of a favoured few; "+
-			"the server likely ties a thread to each connection, or limits their number; raise that limit or lower -c", e.neglected(t), len(t.Served), slices.Max(t.Served))
+		row.Warn(result.Starved, fmt.Sprintf("%d of %d connections got no answer in time, while another got %d", e.neglected(t), len(t.Served), slices.Max(t.Served)),
+			"its latency is that of a favoured few; the server likely ties a thread to each connection, or limits their number",
+			"raise that limit or lower -c")
 	}
 }
 
@@ -124,8 +126,8 @@ func (e *entrant) diagnoseGenerator(row *result.Row, turns []turn) {
 		return
 	}
 	row.Load.AtLeast = true
-	row.Warn(result.GeneratorBound, "the generator was busy %.0f%% of the time; the server may be able to do more; "+
-		"compare CPU time for a request, or give the generator more CPUs with --generator-cpus", 100*busy)
+	row.Warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time", 100*busy),
+		"the server may be able to do more", "compare CPU time for a request, or give the generator more CPUs with --generator-cpus")
 }
 
 // fellShort allows for one request more or less in a short window.
@@ -137,26 +139,26 @@ func (e *entrant) diagnoseRate(row *result.Row) {
 	offered, achieved := e.Case.Params.Rate, row.Metrics[result.RequestsPerSecond].Value
 	missed := fellShort(achieved, offered, e.rounds[0].window)
 	if missed {
-		row.Warn(result.RateMissed, "answered %.0f of the %.0f requests offered a second; its latency is that of a growing queue; "+
-			"lower --rate, or raise -c if requests waited for a free connection", achieved, offered)
+		row.Warn(result.RateMissed, fmt.Sprintf("answered %.0f of the %.0f requests offered a second", achieved, offered),
+			"its latency is that of a growing queue", "lower --rate, or raise -c if requests waited for a free connection")
 	}
 	lag := pool(e.rounds, func(t turn) loadgen.Histogram { return t.Lag }).At(90)
 	busy := mean(e.rounds, generatorBusy)
 	late := lag > 2*time.Millisecond
 	if late && busy <= idle {
-		row.Warn(result.Noisy, "the generator had time to spare, yet sent a tenth of the requests %v late or more; "+
-			"other work on the machine is the likely cause; stop that, or choose other CPUs with --generator-cpus", lag.Round(time.Microsecond))
+		row.Warn(result.Noisy, fmt.Sprintf("the generator had time to spare, yet sent a tenth of the requests %v late or more", lag.Round(time.Microsecond)),
+			"other work on the machine is the likely cause", "stop that, or choose other CPUs with --generator-cpus")
 	} else if late || missed && busy >= saturated {
-		row.Warn(result.GeneratorBound, "the generator was busy %.0f%% of the time and sent a tenth of the requests %v late or more; the load was not even; "+
-			"lower --rate, or give the generator more CPUs with --generator-cpus", 100*busy, lag.Round(time.Microsecond))
+		row.Warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time and sent a tenth of the requests %v late or more", 100*busy, lag.Round(time.Microsecond)),
+			"the load was not even", "lower --rate, or give the generator more CPUs with --generator-cpus")
 	}
 }
 
 func (e *entrant) diagnoseSearch(row *result.Row) {
 	if len(e.rounds) == 0 && len(row.Load.Curve) > 0 {
 		lowest := row.Load.Curve[0]
-		row.Warn(result.RateMissed, "held %v at no rate tried: at %.0f requests a second, p%g was %.3g ms; loosen --slo",
-			e.Case.SLO, lowest.Offered, e.Case.SLO.Percent, lowest.LatencyMS)
+		row.Warn(result.RateMissed, fmt.Sprintf("held %v at no rate tried: at %.0f requests a second, p%g was %.3g ms", e.Case.SLO, lowest.Offered, e.Case.SLO.Percent, lowest.LatencyMS),
+			"", "loosen --slo")
 	}
 }
 
@@ -165,8 +167,8 @@ func (e *entrant) diagnoseNoise(row *result.Row) {
 		return
 	}
 	if kept := mean(e.rounds, func(t turn) float64 { return t.Kept }); kept > noisyWidth && e.runner.CPUs.Unpinned == "" {
-		row.Warn(result.Noisy, "the generator waited for its CPU %.0f%% of the time; other work on the machine is the likely cause; "+
-			"stop that, or choose other CPUs with --generator-cpus", 100*kept)
+		row.Warn(result.Noisy, fmt.Sprintf("the generator waited for its CPU %.0f%% of the time", 100*kept),
+			"other work on the machine is the likely cause", "stop that, or choose other CPUs with --generator-cpus")
 		return
 	}
 	metric, measured := row.Metrics[e.Case.RankedBy()]
@@ -175,9 +177,9 @@ func (e *entrant) diagnoseNoise(row *result.Row) {
 	}
 	values := metric.Values()
 	low, high := slices.Min(values), slices.Max(values)
-	advice := "other work on the machine is the likely cause; stop that, or raise -d and --rounds"
+	cause, remedy := "other work on the machine is the likely cause", "stop that, or raise -d and --rounds"
 	if high-low <= noisyWidth*metric.Value {
-		advice = "they agree, but do not give a narrow interval; raise --rounds"
+		cause, remedy = "they agree, but do not give a narrow interval", "raise --rounds"
 	}
-	row.Warn(result.Noisy, "its rounds ranged from %s to %s; %s", e.Case.figure(low), e.Case.figure(high), advice)
+	row.Warn(result.Noisy, fmt.Sprintf("its rounds ranged from %s to %s", e.Case.figure(low), e.Case.figure(high)), cause, remedy)
 }

@@ -67,11 +67,11 @@ func (l Limits) allow(connections int) error {
 func (l Limits) diagnose(row *result.Row, c Case, counts loadgen.Counts) {
 	connections := c.Params.Connections
 	if redials := c.Params.NoKeepAlive || counts.TimedOut > 0; redials && l.Backlog > 0 && connections > l.Backlog {
-		row.Warn(result.KernelLimit, "up to %d connections were opened at once, but a listen backlog holds at most %d here; one that finds it full waits a second; "+
-			"raise net.core.somaxconn, or lower -c", connections, l.Backlog)
+		row.Warn(result.KernelLimit, fmt.Sprintf("up to %d connections were opened at once, but a listen backlog holds at most %d here", connections, l.Backlog),
+			"one that finds it full waits a second", "raise net.core.somaxconn, or lower -c")
 	}
 	if c.Params.NoKeepAlive && l.LastPort > 0 && connections > l.ports()/2 {
-		row.Warn(result.KernelLimit, "%d connections take over half of the %d local ports; that makes each new one slow to open; "+
-			"widen net.ipv4.ip_local_port_range, or lower -c", connections, l.ports())
+		row.Warn(result.KernelLimit, fmt.Sprintf("%d connections take over half of the %d local ports", connections, l.ports()),
+			"that makes each new one slow to open", "widen net.ipv4.ip_local_port_range, or lower -c")
 	}
 }

@@ -116,13 +116,13 @@ func sampleRun() *result.Document {
 	addRunCase(doc, result.Case{Name: "routes/all", Description: "Every route of the table.", Routes: 203, Requests: 1015}, 84)
 	fail(rowOf(doc, "echo"), result.Unsupported, "refuses 4 of 203 routes", refusals(4)...)
 	fail(rowOf(doc, "chi"), result.Wrong, "misroutes 1 of 203 routes", misrouted)
-	rowOf(doc, "gin").Warn(result.Noisy, "the interval is ±6%%; the machine was busy; close other programs")
-	rowOf(doc, "fiber").Warn(result.Noisy, "the interval is ±9%%; the machine was busy; close other programs")
-	rowOf(doc, "gorilla").Warn(result.RenamedParams, "passes only with parameters renamed by position")
+	rowOf(doc, "gin").Warn(result.Noisy, "the interval is ±6%", "the machine was busy", "close other programs")
+	rowOf(doc, "fiber").Warn(result.Noisy, "the interval is ±9%", "the machine was busy", "close other programs")
+	rowOf(doc, "gorilla").Warn(result.RenamedParams, "passes only with parameters renamed by position", "", "")
 	addRunCase(doc, result.Case{Name: "routes/common", Routes: 196, Requests: 980,
 		LeftOut: []string{"GET /a", "GET /b", "GET /c", "GET /d", "GET /e", "GET /f", "GET /g"}}, 80)
-	rowOf(doc, "gorilla").Warn(result.RenamedParams, "passes only with parameters renamed by position")
-	rowOf(doc, "gorilla").Warn(result.Serialized, "served one request at a time")
+	rowOf(doc, "gorilla").Warn(result.RenamedParams, "passes only with parameters renamed by position", "", "")
+	rowOf(doc, "gorilla").Warn(result.Serialized, "served one request at a time", "", "")
 	rowOf(doc, "gorilla").Rank = 0
 	doc.Verdict = []string{"Six of the eight routers serve this API.", "At 1,000 requests a second the difference will never matter."}
 	return doc
@@ -202,19 +202,19 @@ func sampleLoad() *result.Document {
 		row := rowOf(doc, id)
 		row.Rank, row.Load.AtLeast, row.Load.CommonRate = 1, true, 40000
 		row.Metrics[result.ServerCPUAtCommonRate] = row.Metrics[result.ServerCPUPerRequest]
-		row.Warn(result.GeneratorBound, "the generator used 99%% of its CPU; give it more")
+		row.Warn(result.GeneratorBound, "the generator used 99% of its CPU", "", "give it more")
 	}
 	rowOf(doc, "node").Load.Headers = []string{"Date: today", "Keep-Alive: timeout=5", "Connection: keep-alive"}
 	iron := rowOf(doc, "iron")
 	iron.Rank, iron.Metrics[result.LatencyP50], iron.Load.Requests.TimedOut = 0, measured(0.05, 6), 92
-	iron.Warn(result.Starved, "92 of 100 connections were never served")
+	iron.Warn(result.Starved, "92 of 100 connections were never served", "", "")
 	fail(rowOf(doc, "puma"), result.Unavailable, "ruby is missing: sudo apt install ruby")
 	addLoadCase(doc, "delay", result.Params{Connections: 100, DelayMS: new(10.0), NoKeepAlive: true}, result.RequestsPerSecond, 9500)
 	addLoadCase(doc, "hello", result.Params{Connections: 100, Rate: 5000, Pipeline: 16}, result.LatencyP99, 5000)
 	rowOf(doc, "node").Load.Unverified = true
 	for i, subject := range doc.Subjects {
-		rowOf(doc, subject.ID).Warn(result.Noisy, "its rounds differed by %d%%; the machine was busy; close other programs", 20+i)
-		rowOf(doc, subject.ID).Warn(result.Noisy, "another run competed for the CPUs; run one at a time")
+		rowOf(doc, subject.ID).Warn(result.Noisy, fmt.Sprintf("its rounds differed by %d%%", 20+i), "the machine was busy", "close other programs")
+		rowOf(doc, subject.ID).Warn(result.Noisy, "another run competed for the CPUs", "", "run one at a time")
 	}
 	addLoadCase(doc, "json", result.Params{Connections: 400, SLO: "p99=10ms"}, result.SustainedRate, 80000)
 	return doc
@@ -242,7 +242,7 @@ func sampleCheck(subjects int) *result.Document {
 		}
 	}
 	fail(rowOf(doc, "httprouter"), result.Unsupported, "refuses 4 of 203 routes", append(refusals(4), misrouted)...)
-	rowOf(doc, "gin").Warn(result.RenamedParams, "passes only with parameters renamed by position")
+	rowOf(doc, "gin").Warn(result.RenamedParams, "passes only with parameters renamed by position", "", "")
 	probe := func(name, group, request, expected string, outcomes ...string) {
 		p := result.Probe{Name: name, Group: group, Routes: []string{"GET /users"}, Request: request, Expected: expected}
 		for i, subject := range doc.Subjects {

@@ -10,6 +10,17 @@ type Metric struct {
 	Low     float64  `json:"low"`
 	High    float64  `json:"high"`
 	Samples []Sample `json:"samples,omitempty"`
+	// Bounds are set where Value is no mean of the samples, as a percentile of all
+	// requests is not. Rows are then compared by them, and not round by round.
+	Bounds []Bound `json:"bounds,omitempty"` // by falling Alpha
+}
+
+// Bound is an interval that misses the true figure with a probability of at most
+// Alpha. One with an Alpha of 0 holds at every level.
+type Bound struct {
+	Alpha float64 `json:"alpha"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 }
 
 // Sample is one round's figure.

@@ -1,10 +1,5 @@
 package result
 
-import (
-	"fmt"
-	"slices"
-)
-
 // Row is one subject in one case. ID, Case and Params identify it.
 type Row struct {
 	ID         string    `json:"id"`
@@ -77,25 +72,6 @@ const (
 	ProblemBuild         = "build"
 )
 
-// Warning qualifies a row's figures. Its message gives the symptom, the likely
-// cause and the remedy.
-type Warning struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// The codes of warnings.
-const (
-	Noisy          = "noisy"
-	RenamedParams  = "renamed-params"
-	Unpinned       = "unpinned"
-	GeneratorBound = "generator-bound"
-	RateMissed     = "rate-missed"
-	Serialized     = "serialized"
-	Starved        = "starved"
-	KernelLimit    = "kernel-limit"
-)
-
 // Change is a row's difference from the baseline. Positive is worse: 0.1 is
 // 10% more time a request, or more latency.
 type Change struct {
@@ -105,16 +81,6 @@ type Change struct {
 	High    float64 `json:"high"`
 	Outcome Outcome `json:"outcome,omitempty"` // under --fail-over
 	Reason  string  `json:"reason,omitempty"`
-}
-
-// Warn adds a warning.
-func (r *Row) Warn(code, format string, args ...any) {
-	r.Warnings = append(r.Warnings, Warning{code, fmt.Sprintf(format, args...)})
-}
-
-// Warned reports whether the row carries a warning with this code.
-func (r *Row) Warned(code string) bool {
-	return slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == code })
 }
 
 // Rankable reports whether the row's figures may be set against others'.

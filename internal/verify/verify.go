@@ -101,13 +101,14 @@ func (f finding) standing(built *subject.Built, tested workload.Case) Standing {
 	condemn(row, f.problems, len(tested.Table))
 	if f.renamed != "" {
 		standing.Table = tested.Table.Renamed()
-		row.Warn(result.RenamedParams, "fails on the parameter names as written, so they were renamed by position; "+
-			"to use it, give each position one name of letters and digits")
+		row.Warn(result.RenamedParams, "fails on the parameter names as written, so they were renamed by position",
+			"", "to use it, give each position one name of letters and digits")
 		row.Notes = append(row.Notes, "with the names as written: "+printable.Shorten(f.renamed, 200))
 	}
 	if f.serialized != "" {
-		row.Warn(result.Serialized, "let only %s into their handlers; it likely holds a lock while a handler runs, "+
-			"so one slow handler would stall the rest; release the lock before calling the handler", f.serialized)
+		row.Warn(result.Serialized, fmt.Sprintf("let only %s into their handlers", f.serialized),
+			"it likely holds a lock while a handler runs, so one slow handler would stall the rest",
+			"release the lock before calling the handler")
 	}
 	if f.printed > int64(len(tested.Table))*1024+8192 {
 		row.Notes = append(row.Notes, "prints while it routes, and that is part of its time")

@@ -27,7 +27,7 @@ func documentOf(rows ...result.Row) *result.Document {
 
 func TestWrite(t *testing.T) {
 	renamed := timed("plain", "routes/all", 2, 400)
-	renamed.Warn(result.RenamedParams, "")
+	renamed.Warn(result.RenamedParams, "", "", "")
 	document := documentOf(timed("slow", "routes/all", 3, 20_100), timed("fast", "routes/all", 1, 100), renamed, refusing("a"), refusing("b"))
 	want := `fast and slow serve all 9 routes as written.
 plain serves all 9 routes once the parameters are renamed, which changes no URL.
@@ -74,7 +74,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 		want, unsaid string
 	}{
 		"renaming is needed as well": {
-			[]result.Row{refusing("a"), with(refusing("b"), func(row *result.Row) { row.Warn(result.RenamedParams, "") })},
+			[]result.Row{refusing("a"), with(refusing("b"), func(row *result.Row) { row.Warn(result.RenamedParams, "", "", "") })},
 			"(refuses it). b also needs the parameters renamed.", "a also",
 		},
 		"a build error is no fault of the routes": {
@@ -102,7 +102,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 			"a fails on your traffic (takes a miss).", "cannot",
 		},
 		"a tie that noise made": {
-			[]result.Row{timed("fast", "routes/all", 1, 900), with(timed("plain", "routes/all", 1, 2e6), func(row *result.Row) { row.Warn(result.Noisy, "") })},
+			[]result.Row{timed("fast", "routes/all", 1, 900), with(timed("plain", "routes/all", 1, 2e6), func(row *result.Row) { row.Warn(result.Noisy, "", "", "") })},
 			"at 900 ns to 2.00 ms a request. The times were noisy, so a longer run (-d) may tell them apart.\nfast does not use net/http", "Speed does not separate",
 		},
 		"the fastest on the common routes is another": {

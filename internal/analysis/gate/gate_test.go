@@ -38,7 +38,7 @@ func loaded(perSecond, p99, rate float64, warnings ...string) result.Row {
 		result.RequestsPerSecond: wobbling(perSecond, 0), result.LatencyP99: wobbling(p99, 0),
 	}}
 	for _, code := range warnings {
-		row.Warn(code, "")
+		row.Warn(code, "", "", "")
 	}
 	return row
 }

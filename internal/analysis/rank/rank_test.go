@@ -35,7 +35,7 @@ func TestRankNeedsBothSignificanceAndMargin(t *testing.T) {
 		rowOf(result.NsPerRequest, 1, 1, 1, 1, 1, 1),
 		{Status: result.Wrong},
 	}
-	rows[4].Warn(result.Serialized, "")
+	rows[4].Warn(result.Serialized, "", "", "")
 	if got := ranksOf(rows, result.NsPerRequest); !slices.Equal(got, []int{1, 1, 3, 1, 0, 0}) {
 		t.Errorf("ranks %v", got)
 	}

@@ -157,6 +157,9 @@ func (p *printer) warnings(rows []result.Row, listed []string) {
 	mark := p.paint(warn, "! ")
 	var repeated []result.Row
 	for _, warning := range view.Warnings(rows) {
+		if !p.Verbose {
+			warning = warning.Brief()
+		}
 		if warning.Advice == "" {
 			for _, symptom := range warning.Symptoms {
 				if p.first(symptom.Text) {
@@ -168,9 +171,6 @@ func (p *printer) warnings(rows []result.Row, listed []string) {
 				}
 			}
 			continue
-		}
-		if !p.Verbose {
-			warning = warning.Brief()
 		}
 		p.hanging(plain, mark, 2, warning.Code+":")
 		for _, symptom := range warning.Symptoms {

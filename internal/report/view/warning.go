@@ -1,19 +1,17 @@
 package view
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"routebench/internal/result"
 )
 
-// Warning is what rows say under one code and with one remedy.
+// Warning is what rows say under one code, with one cause and one remedy.
 type Warning struct {
 	Code     string
 	Symptoms []Remark
-	Advice   string // the ending that differing messages share
-
-	remedy string // the last clause of each message
+	Advice   string // the cause and the remedy, where several symptoms share them
 }
 
 // Warnings merges the rows' warnings.
@@ -21,28 +19,32 @@ func Warnings(rows []result.Row) []Warning {
 	var warnings []Warning
 	for _, row := range rows {
 		for _, warning := range row.Warnings {
-			remedy := ""
-			if clause := strings.LastIndex(warning.Message, "; "); clause >= 0 {
-				remedy = warning.Message[clause:]
-			}
-			at := slices.IndexFunc(warnings, func(w Warning) bool { return w.Code == warning.Code && w.remedy == remedy })
+			advice := clauses(warning.Cause, warning.Remedy)
+			at := slices.IndexFunc(warnings, func(w Warning) bool { return w.Code == warning.Code && w.Advice == advice })
 			if at < 0 {
-				at, warnings = len(warnings), append(warnings, Warning{Code: warning.Code, remedy: remedy})
+				at, warnings = len(warnings), append(warnings, Warning{Code: warning.Code, Advice: advice})
 			}
-			warnings[at].Symptoms = merge(warnings[at].Symptoms, Remark{Label: warning.Code, Text: warning.Message}, row.ID)
+			symptom := Remark{Label: warning.Code, Text: cmp.Or(warning.Symptom, warning.Message)}
+			warnings[at].Symptoms = merge(warnings[at].Symptoms, symptom, row.ID)
 		}
 	}
-	for i := range warnings {
-		warnings[i].factorAdvice()
+	for i, w := range warnings {
+		if len(w.Symptoms) == 1 {
+			w.Symptoms[0].Text, warnings[i].Advice = clauses(w.Symptoms[0].Text, w.Advice), ""
+		}
 	}
 	return warnings
+}
+
+func clauses(first, second string) string {
+	return first + When(first != "" && second != "", "; ") + second
 }
 
 // Brief lists a few symptoms of noise in full, since on a busy machine every
 // subject has its own. Other warnings keep all their evidence.
 func (w Warning) Brief() Warning {
 	const few = 3
-	if w.Code != result.Noisy || w.Advice == "" || len(w.Symptoms) <= few+1 {
+	if w.Code != result.Noisy || len(w.Symptoms) <= few+1 {
 		return w
 	}
 	rest := Remark{Label: w.Code, Text: "likewise"}
@@ -75,24 +77,4 @@ func (e Entry) Tags() []result.Warning {
 		}
 	}
 	return tags
-}
-
-// factorAdvice moves the longest run of clauses that ends every message into Advice.
-func (w *Warning) factorAdvice() {
-	if len(w.Symptoms) < 2 {
-		return
-	}
-	first := w.Symptoms[0].Text
-	for at := 0; at+2 < len(first); at++ {
-		ending := first[at:]
-		if !strings.Contains(".;:", ending[:1]) || ending[1] != ' ' ||
-			slices.ContainsFunc(w.Symptoms, func(r Remark) bool { return !strings.HasSuffix(r.Text, ending) }) {
-			continue
-		}
-		w.Advice = ending[2:]
-		for i := range w.Symptoms {
-			w.Symptoms[i].Text = strings.TrimSuffix(w.Symptoms[i].Text, ending)
-		}
-		return
-	}
 }

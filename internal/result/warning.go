@@ -1,0 +1,40 @@
+package result
+
+import (
+	"slices"
+	"strings"
+)
+
+// Warning qualifies a row's figures. Results of the first release have only
+// Code and Message.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`           // the three parts below, as one sentence
+	Symptom string `json:"symptom,omitempty"` // what was seen, with this row's own figures
+	Cause   string `json:"cause,omitempty"`   // the likely reason, or what follows from the symptom
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+// The codes of warnings.
+const (
+	Noisy          = "noisy"
+	RenamedParams  = "renamed-params"
+	Unpinned       = "unpinned"
+	GeneratorBound = "generator-bound"
+	RateMissed     = "rate-missed"
+	Serialized     = "serialized"
+	Starved        = "starved"
+	KernelLimit    = "kernel-limit"
+)
+
+// Warn adds a warning. The cause may be empty. Reports say a cause and a remedy
+// once for all rows that share them, so a row's own figures belong in the symptom.
+func (r *Row) Warn(code, symptom, cause, remedy string) {
+	parts := slices.DeleteFunc([]string{symptom, cause, remedy}, func(part string) bool { return part == "" })
+	r.Warnings = append(r.Warnings, Warning{Code: code, Message: strings.Join(parts, "; "), Symptom: symptom, Cause: cause, Remedy: remedy})
+}
+
+// Warned reports whether the row carries a warning with this code.
+func (r *Row) Warned(code string) bool {
+	return slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == code })
+}
