@@ -12,13 +12,13 @@ import (
 	"slices"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/machine"
 	"routebench/internal/proc"
 	"routebench/internal/progress"
 	"routebench/internal/result"
 	"routebench/internal/rounds"
 	"routebench/internal/session"
-	"routebench/internal/subject"
 	"routebench/internal/verify"
 	"routebench/internal/worker"
 	"routebench/internal/workload"
@@ -139,7 +139,7 @@ func Order(c workload.Case, standing verify.Standing) worker.Time {
 	}
 }
 
-func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *subject.Built, order worker.Time, share float64) *entrant {
+func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.Built, order worker.Time, share float64) *entrant {
 	procs := r.ProcsFor(c)
 	if r.cpu == nil {
 		r.cpu = []int{proc.CurrentCPU()}

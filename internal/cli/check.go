@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/build"
 	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/session"
@@ -39,7 +40,11 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) check(ctx context.Context, f *checkFlags) error {
 	// A table means nothing to a server, so with one, groups leave them out.
-	subjects, err := a.selectSubjects(ctx, f.subjects, f.table.given() || f.from != "")
+	var needs []subject.Capability
+	if f.table.given() || f.from != "" {
+		needs = append(needs, subject.TakeTable)
+	}
+	subjects, err := a.selectSubjects(ctx, f.subjects, needs...)
 	if err == nil && f.from != "" {
 		subjects, err = a.withOrigin(ctx, f.from, subjects)
 	}
@@ -65,9 +70,9 @@ func (m *measurement) checkAll(ctx context.Context, f *checkFlags, subjects []*s
 	if err != nil {
 		return err
 	}
-	var routers, servers []*subject.Built
+	var routers, servers []*build.Built
 	for _, b := range built {
-		if b.IsGo() {
+		if b.Can(subject.RunInProcess) {
 			routers = append(routers, b)
 		} else {
 			servers = append(servers, b)
@@ -79,7 +84,7 @@ func (m *measurement) checkAll(ctx context.Context, f *checkFlags, subjects []*s
 	return m.checkServers(ctx, servers, f.seed)
 }
 
-func (m *measurement) checkRouters(ctx context.Context, f *checkFlags, routers []*subject.Built, tables tables) error {
+func (m *measurement) checkRouters(ctx context.Context, f *checkFlags, routers []*build.Built, tables tables) error {
 	if len(routers) == 0 {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"routebench/internal/build"
 	"routebench/internal/subject"
 	"routebench/internal/verify/behaviour"
 	"routebench/internal/workload"
@@ -12,22 +13,22 @@ import (
 
 // withOrigin puts the subject of --from before those that it is compared with.
 func (a *app) withOrigin(ctx context.Context, from string, subjects []*subject.Subject) ([]*subject.Subject, error) {
-	origin, err := a.selectSubjects(ctx, []string{from}, true)
+	origin, err := a.selectSubjects(ctx, []string{from}, subject.RunInProcess)
 	if err != nil {
 		return nil, fmt.Errorf("--from: %w", err)
 	}
-	if len(origin) != 1 || !origin[0].IsGo() {
+	if len(origin) != 1 || !origin[0].Can(subject.RunInProcess) {
 		return nil, fmt.Errorf("--from takes one Go router, the one you use now; %q is not one", from)
 	}
 	subjects = slices.DeleteFunc(subjects, func(s *subject.Subject) bool { return s.ID == origin[0].ID })
-	if !slices.ContainsFunc(subjects, (*subject.Subject).IsGo) {
+	if !slices.ContainsFunc(subjects, func(s *subject.Subject) bool { return s.Can(subject.RunInProcess) }) {
 		return nil, fmt.Errorf("-s names no other Go router to move to from %s", origin[0].ID)
 	}
 	return append(origin, subjects...), nil
 }
 
 // probeBehaviour follows verification. In a migration, the first router is the origin.
-func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, routers []*subject.Built, cases []workload.Case) {
+func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, routers []*build.Built, cases []workload.Case) {
 	m.progress.Describe("behaviour")
 	if !migrating {
 		m.document.Behaviour = append(m.document.Behaviour, behaviour.Survey(ctx, routers)...)

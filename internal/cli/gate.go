@@ -42,7 +42,7 @@ func (f *gateFlags) withBaseline(ctx context.Context, a *app, subjects []*subjec
 		return strings.TrimRight(s.ID, `/\`) == strings.TrimRight(f.baseline, `/\`) // a shell completes folders with a slash
 	})
 	if at < 0 {
-		added, err := a.selectSubjects(ctx, []string{f.baseline}, false)
+		added, err := a.selectSubjects(ctx, []string{f.baseline})
 		if err != nil {
 			return nil, fmt.Errorf("--baseline: %w%s", err, typedAs(subjects, f.baseline))
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"routebench/internal/build"
 	"routebench/internal/subject"
 	"routebench/internal/workload"
 )
@@ -35,7 +36,7 @@ func (a *app) listCommand() *cobra.Command {
 func listSubjects(ctx context.Context, catalog subject.Catalog) string {
 	catalog = slices.Clone(catalog)
 	slices.SortStableFunc(catalog, func(a, b *subject.Subject) int {
-		if a.IsGo() != b.IsGo() {
+		if a.Can(subject.RunInProcess) != b.Can(subject.RunInProcess) {
 			return len(b.Module) - len(a.Module) // Go subjects first
 		}
 		return cmp.Compare(a.Language, b.Language)
@@ -43,7 +44,7 @@ func listSubjects(ctx context.Context, catalog subject.Catalog) string {
 	remedies := make([]string, len(catalog))
 	var probes sync.WaitGroup
 	for i, s := range catalog {
-		probes.Go(func() { _, remedies[i] = s.Missing(ctx) })
+		probes.Go(func() { _, remedies[i] = build.Missing(ctx, s) })
 	}
 	probes.Wait()
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/build"
 	"routebench/internal/load"
 	"routebench/internal/loadgen"
 	"routebench/internal/subject"
@@ -79,8 +80,11 @@ func (a *app) load(ctx context.Context, f *loadFlags) error {
 	}
 	var subjects []*subject.Subject
 	if remotes == nil {
-		goOnly := !slices.ContainsFunc(cases, func(c load.Case) bool { return c.Scenario != load.CPU && c.Scenario != load.API })
-		if subjects, err = a.selectSubjects(ctx, f.subjects, goOnly); err != nil {
+		var needs []subject.Capability
+		if !slices.ContainsFunc(cases, func(c load.Case) bool { return c.Scenario != load.CPU && c.Scenario != load.API }) {
+			needs = append(needs, subject.TakeTable)
+		}
+		if subjects, err = a.selectSubjects(ctx, f.subjects, needs...); err != nil {
 			return err
 		}
 		if subjects, err = f.gate.withBaseline(ctx, a, subjects); err != nil {
@@ -119,7 +123,7 @@ func (m *measurement) loadCases(ctx context.Context, gate *gateFlags, runner *lo
 	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
 	m.document.Environment.Limits = runner.Limits.Named()
 	if subjects != nil {
-		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, subject.GOGC
+		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, build.GOGC
 		built, err := m.build(ctx, subjects)
 		if err != nil {
 			return err
@@ -148,7 +152,7 @@ func (m *measurement) loadCases(ctx context.Context, gate *gateFlags, runner *lo
 	return nil
 }
 
-func (m *measurement) checkServers(ctx context.Context, servers []*subject.Built, seed uint64) error {
+func (m *measurement) checkServers(ctx context.Context, servers []*build.Built, seed uint64) error {
 	if len(servers) == 0 {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"routebench/internal/analysis/gate"
+	"routebench/internal/build"
 	"routebench/internal/cache"
 	"routebench/internal/machine"
 	"routebench/internal/report"
@@ -63,7 +64,7 @@ func (a *app) begin(ctx context.Context, command string, flags *measureFlags) (*
 		Format: result.Format, ToolVersion: version(), Command: append([]string{command}, args...),
 		Partial: true, Started: started.UTC().Truncate(time.Second),
 		Settings:    result.Settings{Seed: flags.seed, TieMargin: result.TieMargin},
-		Environment: machine.Describe(ctx),
+		Environment: environmentOf(machine.Describe(ctx)),
 	}}
 	if store, err := cache.Open(); err == nil {
 		m.presence = store.Announce()
@@ -71,12 +72,16 @@ func (a *app) begin(ctx context.Context, command string, flags *measureFlags) (*
 	return m, folder.Save(m.document)
 }
 
+func environmentOf(d machine.Description) result.Environment {
+	return result.Environment{CPU: d.CPU, Cores: d.Cores, OS: d.OS, Arch: d.Arch, Go: d.Go, MemoryBytes: d.MemoryBytes, CPUQuota: d.CPUQuota}
+}
+
 // build builds the subjects and records what they are.
-func (m *measurement) build(ctx context.Context, subjects []*subject.Subject) ([]*subject.Built, error) {
+func (m *measurement) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
 	built, err := m.app.build(ctx, subjects)
 	for _, b := range slices.Backward(built) {
 		m.document.Subjects = slices.Insert(m.document.Subjects, 0, b.Info)
-		if b.IsGo() && b.Info.Runtime != "" {
+		if b.Can(subject.RunInProcess) && b.Info.Runtime != "" {
 			m.document.Environment.Go = b.Info.Runtime
 		}
 	}

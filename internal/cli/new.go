@@ -10,6 +10,7 @@ import (
 
 	"routebench/internal/printable"
 	"routebench/internal/scaffold"
+	"routebench/internal/subject"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -30,7 +31,7 @@ func (a *app) newCommand() *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			if plan.Dir = args[0]; original != "" {
-				subjects, err := a.selectSubjects(command.Context(), []string{original}, false)
+				subjects, err := a.selectSubjects(command.Context(), []string{original})
 				if err != nil {
 					return fmt.Errorf("--copy: %w", err)
 				}
@@ -60,7 +61,7 @@ func nextSteps(plan scaffold.Plan) string {
 		entry = "./" + entry
 	}
 	edit, measure := "Put your router in "+filepath.Join(plan.Dir, "main.go"), "run -s "+printable.ShellWord(entry+",popular")
-	if plan.Server || plan.From != nil && !plan.From.IsGo() {
+	if plan.Server || plan.From != nil && !plan.From.Can(subject.RunInProcess) {
 		edit, measure = "Put your server's commands in "+filepath.Join(plan.Dir, "subject.toml"), "load -s "+printable.ShellWord(entry+",servemux")
 	}
 	return fmt.Sprintf("Wrote %s, which runs as it is. %s, then:\n\n  routebench check -s %s\n  routebench %s", plan.Dir, edit, printable.ShellWord(entry), measure)

@@ -10,6 +10,7 @@ import (
 
 	"routebench/internal/analysis/advice"
 	"routebench/internal/bench"
+	"routebench/internal/build"
 	"routebench/internal/session"
 	"routebench/internal/subject"
 	"routebench/internal/verify"
@@ -72,7 +73,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err := f.validate(); err != nil {
 		return err
 	}
-	subjects, err := a.selectSubjects(ctx, f.subjects, true)
+	subjects, err := a.selectSubjects(ctx, f.subjects, subject.RunInProcess)
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func (m *measurement) runCases(ctx context.Context, f *runFlags, subjects []*sub
 	f.settings.Seed = f.seed
 	settings := &m.document.Settings
 	settings.DurationMS, settings.SliceMS = milliseconds(f.settings.Duration), milliseconds(f.settings.Slice)
-	settings.Rounds, settings.GOGC = f.settings.Rounds, subject.GOGC
+	settings.Rounds, settings.GOGC = f.settings.Rounds, build.GOGC
 	built, err := m.build(ctx, subjects)
 	if err != nil {
 		return err

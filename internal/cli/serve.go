@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/build"
 	"routebench/internal/load"
 	"routebench/internal/load/server"
 	"routebench/internal/machine"
 	"routebench/internal/result"
-	"routebench/internal/subject"
 	"routebench/internal/verify"
 )
 
@@ -81,7 +81,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags, names []string) error {
 	if err != nil {
 		return err
 	}
-	subjects, err := a.selectSubjects(ctx, names, false)
+	subjects, err := a.selectSubjects(ctx, names)
 	switch {
 	case err != nil:
 		return err
@@ -100,10 +100,10 @@ func (a *app) serve(ctx context.Context, f *serveFlags, names []string) error {
 	return ctx.Err()
 }
 
-func (a *app) serveUntilStopped(ctx context.Context, built *subject.Built, c load.Case, config server.Config) error {
+func (a *app) serveUntilStopped(ctx context.Context, built *build.Built, c load.Case, config server.Config) error {
 	row := built.Row(c.Scenario, c.Params)
 	if c.Table != nil {
-		verdict := verify.New([]*subject.Built{built}, 1).Case(ctx, *c.Table)[0]
+		verdict := verify.New([]*build.Built{built}, 1).Case(ctx, *c.Table)[0]
 		row, config.Table = verdict.Row, verdict.Table
 	}
 	if row.Status != result.OK {

@@ -6,17 +6,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/build"
 	"routebench/internal/cache"
 	"routebench/internal/subject"
 )
 
-// selectSubjects resolves -s. With goOnly, groups leave out the servers.
-func (a *app) selectSubjects(ctx context.Context, entries []string, goOnly bool) ([]*subject.Subject, error) {
+// selectSubjects resolves -s. Groups leave out the subjects that lack one of needs.
+func (a *app) selectSubjects(ctx context.Context, entries []string, needs ...subject.Capability) ([]*subject.Subject, error) {
 	catalog, err := subject.NewCatalog(a.sources)
 	if err != nil {
 		return nil, err
 	}
-	subjects, err := catalog.Select(entries, goOnly)
+	subjects, err := catalog.Select(entries, needs...)
 	if err != nil {
 		return nil, err
 	}
@@ -24,15 +25,15 @@ func (a *app) selectSubjects(ctx context.Context, entries []string, goOnly bool)
 	if err != nil {
 		return nil, err
 	}
-	return subjects, subject.Locate(ctx, store, subjects)
+	return subjects, build.Locate(ctx, store, subjects)
 }
 
-func (a *app) build(ctx context.Context, subjects []*subject.Subject) ([]*subject.Built, error) {
+func (a *app) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
 	store, err := cache.Open()
 	if err != nil {
 		return nil, err
 	}
-	builder := subject.Builder{Sources: a.sources, Cache: store, Progress: a.progress}
+	builder := build.Builder{Sources: a.sources, Cache: store, Progress: a.progress}
 	return builder.BuildAll(ctx, subjects), ctx.Err()
 }
 

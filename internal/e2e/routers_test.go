@@ -27,7 +27,7 @@ func bundledRouters(t *testing.T, group string) []*subject.Subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	routers, err := catalog.Select([]string{group}, true)
+	routers, err := catalog.Select([]string{group}, subject.RunInProcess)
 	if err != nil {
 		t.Fatal(err)
 	}

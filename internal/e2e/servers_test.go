@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/subject"
 	"routebench/internal/testenv"
@@ -21,7 +22,7 @@ func bundledServers(t *testing.T) []*subject.Subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	servers := slices.DeleteFunc(catalog, func(s *subject.Subject) bool { return s.IsGo() })
+	servers := slices.DeleteFunc(catalog, func(s *subject.Subject) bool { return s.Can(subject.RunInProcess) })
 	if len(servers) == 0 {
 		t.Fatal("the catalog has no server")
 	}
@@ -36,7 +37,7 @@ func buildsQuickly(server *subject.Subject) bool {
 func TestServersAnswerTheirScenarios(t *testing.T) {
 	for _, server := range bundledServers(t) {
 		t.Run(server.ID, func(t *testing.T) {
-			if what, remedy := server.Missing(t.Context()); what != "" {
+			if what, remedy := build.Missing(t.Context(), server); what != "" {
 				testenv.Missing(t, "needs "+what+": "+remedy)
 			}
 			if !buildsQuickly(server) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/progress"
 	"routebench/internal/result"
-	"routebench/internal/subject"
 )
 
 // checkedDelay is long enough to tell a server that waits from one that does not.
@@ -14,7 +14,7 @@ const checkedDelay = 30 * time.Millisecond
 
 // Check verifies servers in each of their scenarios, without load, and gives
 // each finished case to add. It returns what they did in the conformance probes.
-func Check(ctx context.Context, servers []*subject.Built, seed uint64, bar *progress.Bar, add func(result.Case, []result.Row) error) ([]result.Probe, error) {
+func Check(ctx context.Context, servers []*build.Built, seed uint64, bar *progress.Bar, add func(result.Case, []result.Row) error) ([]result.Probe, error) {
 	runner := Runner{Settings: Settings{Timeout: DefaultTimeout, CPUs: CPUs{Workers: 1}, Seed: seed}}
 	var probes []result.Probe
 	for _, c := range []Case{

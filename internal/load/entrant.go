@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/load/server"
 	"routebench/internal/loadgen"
 	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/subject"
 )
 
 // stopGrace is how long a server gets to end by itself, and to collect its workers.
@@ -20,12 +20,12 @@ const stopGrace = 2 * time.Second
 
 // Target is something to measure: a subject to start, or a server that runs already.
 type Target struct {
-	Built  *subject.Built
+	Built  *build.Built
 	Remote *Remote
 }
 
 // Subjects makes targets of built subjects.
-func Subjects(built []*subject.Built) (targets []Target) {
+func Subjects(built []*build.Built) (targets []Target) {
 	for _, b := range built {
 		targets = append(targets, Target{Built: b})
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/subject"
 	"routebench/internal/workload/scenario"
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 }
 
 // faulty returns subjects that are each named after their fault; "sound" has none.
-func faulty(t *testing.T, faults ...string) (built []*subject.Built) {
+func faulty(t *testing.T, faults ...string) (built []*build.Built) {
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -37,7 +38,7 @@ func faulty(t *testing.T, faults ...string) (built []*subject.Built) {
 		s := &subject.Subject{ID: fault}
 		s.Name, s.Scenarios = fault, []string{Hello, JSON, Delay}
 		s.Start, s.Env = []string{self}, map[string]string{"FAULT": fault}
-		built = append(built, &subject.Built{Subject: s, Status: result.OK, Dir: t.TempDir()})
+		built = append(built, &build.Built{Subject: s, Status: result.OK, Dir: t.TempDir()})
 	}
 	return built
 }

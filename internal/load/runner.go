@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"routebench/internal/build"
 	"routebench/internal/loadgen"
 	"routebench/internal/progress"
 	"routebench/internal/result"
 	"routebench/internal/rounds"
-	"routebench/internal/subject"
 	"routebench/internal/verify"
 )
 
@@ -164,7 +164,7 @@ func (r *Runner) enter(ctx context.Context, c Case, targets []Target) []*entrant
 // admit holds Go subjects to a table as run does, with its explanations and renaming.
 func (r *Runner) admit(ctx context.Context, c Case, entrants []*entrant) {
 	var candidates []*entrant
-	var subjects []*subject.Built
+	var subjects []*build.Built
 	for _, e := range entrants {
 		if e.alive() && e.Built != nil {
 			candidates, subjects = append(candidates, e), append(subjects, e.Built)

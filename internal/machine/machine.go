@@ -11,26 +11,34 @@ import (
 	"github.com/shirou/gopsutil/v4/cpu"
 	"github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/mem"
-
-	"routebench/internal/result"
 )
 
+// Description is what the system tells of the computer.
+type Description struct {
+	CPU         string
+	Cores       int
+	OS, Arch    string
+	Go          string  // that built this program
+	MemoryBytes uint64  // 0 where unknown
+	CPUQuota    float64 // 0 for no limit
+}
+
 // Describe reads what the system tells, and leaves out what it does not.
-func Describe(ctx context.Context) result.Environment {
-	environment := result.Environment{
+func Describe(ctx context.Context) Description {
+	description := Description{
 		CPU: "unknown", Cores: runtime.NumCPU(), OS: runtime.GOOS, Arch: runtime.GOARCH,
 		Go: runtime.Version(), CPUQuota: CPUQuota(),
 	}
 	if cpus, err := cpu.InfoWithContext(ctx); err == nil && len(cpus) > 0 && cpus[0].ModelName != "" {
-		environment.CPU = strings.TrimSpace(cpus[0].ModelName)
+		description.CPU = strings.TrimSpace(cpus[0].ModelName)
 	}
 	if kernel, err := host.KernelVersionWithContext(ctx); err == nil {
-		environment.OS += " " + kernel
+		description.OS += " " + kernel
 	}
 	if memory, err := mem.VirtualMemoryWithContext(ctx); err == nil {
-		environment.MemoryBytes = memory.Total
+		description.MemoryBytes = memory.Total
 	}
-	return environment
+	return description
 }
 
 // CPUQuota is how many CPUs' worth of time a container allows, or 0 for no limit.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"routebench/internal/subject"
+	"routebench/internal/build"
 )
 
 // harnessCopy starts with a dot, so that formatters and linters pass over it.
@@ -19,7 +19,7 @@ const harnessCopy = ".routebench"
 
 // addModule makes the files a module that finds the adapter package and the router.
 func (p Plan) addModule(files fstest.MapFS, sources fs.FS, dir string) error {
-	harness, err := subject.Harness(sources)
+	harness, err := build.Harness(sources)
 	if err != nil {
 		return err
 	}
@@ -73,5 +73,5 @@ func (p Plan) addRouter(file *modfile.File, dir string) error {
 	if router.Go != nil && version.Compare("go"+router.Go.Version, "go"+file.Go.Version) > 0 {
 		err = file.AddGoStmt(router.Go.Version)
 	}
-	return errors.Join(err, file.AddRequire(module, subject.Unreleased(module)), file.AddReplace(module, "", path, ""))
+	return errors.Join(err, file.AddRequire(module, build.Unreleased(module)), file.AddReplace(module, "", path, ""))
 }

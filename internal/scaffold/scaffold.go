@@ -19,6 +19,7 @@ import (
 	"text/template"
 	"unicode"
 
+	"routebench/internal/build"
 	"routebench/internal/subject"
 )
 
@@ -43,7 +44,7 @@ func Write(sources fs.FS, plan Plan) error {
 	if err != nil {
 		return err
 	}
-	if !plan.Server && (plan.From == nil || plan.From.IsGo()) {
+	if !plan.Server && (plan.From == nil || plan.From.Can(subject.RunInProcess)) {
 		err = plan.addModule(files, sources, dir)
 	} else if plan.Router != "" {
 		err = errors.New("--router is for a Go subject; a server's manifest says how it is built")
@@ -82,7 +83,7 @@ func (p Plan) files(name string) (fstest.MapFS, error) {
 	}
 	module := "net/http"
 	if p.Router != "" {
-		module = subject.ModuleAt(p.Router)
+		module = build.ModuleAt(p.Router)
 	}
 	for _, t := range template.Must(template.ParseFS(templates, kind+"/*")).Templates() {
 		var text bytes.Buffer

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/machine"
 	"routebench/internal/proc"
-	"routebench/internal/subject"
 	"routebench/internal/worker"
 )
 
@@ -38,7 +38,7 @@ type Session struct {
 }
 
 // Start starts a worker with the given GOMAXPROCS, on the given CPUs if any.
-func Start(ctx context.Context, built *subject.Built, procs int, cpus []int) (*Session, error) {
+func Start(ctx context.Context, built *build.Built, procs int, cpus []int) (*Session, error) {
 	theirOrders, orders, err := os.Pipe()
 	if err != nil {
 		return nil, err

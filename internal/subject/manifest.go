@@ -27,8 +27,8 @@ const (
 	maxManifestSize = 1 << 20
 )
 
-// readManifest reads a folder's manifest. Errors name it as path.
-func readManifest(files fs.FS, path string) (Manifest, error) {
+// ReadManifest reads a folder's manifest. Errors name it as path.
+func ReadManifest(files fs.FS, path string) (Manifest, error) {
 	file, err := files.Open(manifestName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Manifest{}, fmt.Errorf("%s does not exist; 'routebench new DIR' writes a subject folder", path)
@@ -109,8 +109,11 @@ func keysOf(table string, depth int) []string {
 	return keys
 }
 
+// isAdapter reports whether the subject is Go code that is linked with the harness.
+func (m Manifest) isAdapter() bool { return m.Module != "" }
+
 func (m *Manifest) fillDefaults() {
-	if m.IsGo() {
+	if m.isAdapter() {
 		m.Language = "go"
 		m.Kind = cmp.Or(m.Kind, "router")
 		m.RequestType = cmp.Or(m.RequestType, "net/http")
@@ -122,7 +125,7 @@ func (m *Manifest) fillDefaults() {
 }
 
 func (m *Manifest) possibleScenarios() []string {
-	return scenario.Names(m.IsGo())
+	return scenario.Names(m.isAdapter())
 }
 
 var kinds = []string{"router", "framework", "server"}
@@ -133,15 +136,15 @@ func (m *Manifest) validate() error {
 	switch {
 	case m.Name == "":
 		return errors.New(`it has no name; add a line such as name = "mine"`)
-	case m.IsGo() && len(m.commands()) > 0:
+	case m.isAdapter() && len(m.commands()) > 0:
 		return errors.New("it has both module and commands; a Go subject has module alone, and any other server has start")
-	case !m.IsGo() && len(m.Start) == 0:
+	case !m.isAdapter() && len(m.Start) == 0:
 		return errors.New(`it has neither module nor start; add your router's module path, or a command such as start = ["./server"]`)
 	case slices.ContainsFunc(m.commands(), func(command []string) bool { return strings.TrimSpace(command[0]) == "" }):
 		return errors.New("a command names no program; its first word is the program to run")
 	case !slices.Contains(kinds, m.Kind):
 		return fmt.Errorf("there is no kind %q%s", m.Kind, suggest.Hint(m.Kind, kinds))
-	case m.IsGo() && module.CheckImportPath(m.Module) != nil:
+	case m.isAdapter() && module.CheckImportPath(m.Module) != nil:
 		return fmt.Errorf("module %q is no module path; write it as in the router's go.mod, without a version", m.Module)
 	case slices.ContainsFunc(m.Prepare, func(command []string) bool { return len(command) == 0 }):
 		return errors.New("prepare holds an empty command; remove it")

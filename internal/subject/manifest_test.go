@@ -24,7 +24,7 @@ env = { B = "3" }
 `
 
 func readText(text string) (Manifest, error) {
-	return readManifest(fstest.MapFS{manifestName: {Data: []byte(text)}}, "subject.toml")
+	return ReadManifest(fstest.MapFS{manifestName: {Data: []byte(text)}}, "subject.toml")
 }
 
 func TestManifestsAsPeopleSaveThem(t *testing.T) {
@@ -86,7 +86,9 @@ func TestBadManifests(t *testing.T) {
 
 func TestTheReferenceHasEveryKeyAndItsExamplesAreValid(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "subjects.md"))
-	must(err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, key := range append(keysOf("", 1), keysOf("requires", 2)...) {
 		if !strings.Contains(string(page), "`"+key+"`") {
 			t.Errorf("it lacks %s", key)
@@ -109,7 +111,7 @@ func FuzzManifest(f *testing.F) {
 		switch {
 		case err != nil && !strings.HasPrefix(err.Error(), "subject.toml"):
 			t.Errorf("the error names no file: %v", err)
-		case err == nil && (!filepath.IsLocal(m.Name+"-key") || m.IsGo() == (len(m.Start) > 0)):
+		case err == nil && (!filepath.IsLocal(m.Name+"-key") || m.isAdapter() == (len(m.Start) > 0)):
 			t.Errorf("accepted %+v", m)
 		}
 	})

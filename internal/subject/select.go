@@ -44,7 +44,7 @@ func NewCatalog(sources fs.FS) (Catalog, error) {
 
 // read returns a folder's subject, followed by its variants.
 func read(files fs.FS, shownAs, folder string) ([]*Subject, error) {
-	manifest, err := readManifest(files, filepath.Join(shownAs, manifestName))
+	manifest, err := ReadManifest(files, filepath.Join(shownAs, manifestName))
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +60,9 @@ func read(files fs.FS, shownAs, folder string) ([]*Subject, error) {
 	return subjects, nil
 }
 
-// Select resolves the entries of -s. With goOnly, groups leave out the servers.
+// Select resolves the entries of -s. Groups leave out the subjects that lack one of needs.
 // A name given twice is selected twice, but a group adds only what is not there yet.
-func (c Catalog) Select(entries []string, goOnly bool) ([]*Subject, error) {
+func (c Catalog) Select(entries []string, needs ...Capability) ([]*Subject, error) {
 	var selected []*Subject
 	times := map[string]int{}
 	add := func(subject Subject) {
@@ -84,10 +84,9 @@ func (c Catalog) Select(entries []string, goOnly bool) ([]*Subject, error) {
 			add(subject)
 			continue
 		}
-		if goOnly {
-			if members = slices.DeleteFunc(members, func(s *Subject) bool { return !s.IsGo() }); len(members) == 0 {
-				return nil, fmt.Errorf("the group %q has no Go router; 'routebench load -s %s' measures its servers", entry, entry)
-			}
+		members = slices.DeleteFunc(members, func(s *Subject) bool { return !s.canAll(needs) })
+		if len(members) == 0 {
+			return nil, fmt.Errorf("the group %q has no Go router; 'routebench load -s %s' measures its servers", entry, entry)
 		}
 		for _, member := range members {
 			if times[member.ID] == 0 {
@@ -110,13 +109,13 @@ func (c Catalog) resolve(entry string) (Subject, error) {
 	switch {
 	case err != nil:
 		return Subject{}, err
-	case picks && !found.IsGo():
+	case picks && !found.isAdapter():
 		return Subject{}, fmt.Errorf("%s: only a Go subject takes an @; for another version of %s, copy it with 'routebench new --copy %s DIR'", entry, name, found.Name)
 	case picks && pick == "":
 		return Subject{}, fmt.Errorf("%s: nothing follows the @; write a version, a checkout's path, git:REV or a Go release", entry)
 	}
 	subject := *found
-	subject.ID, subject.pick = entry, pick
+	subject.ID, subject.Pick = entry, pick
 	return subject, nil
 }
 
@@ -134,22 +133,6 @@ func (c Catalog) find(name string) (*Subject, error) {
 		hint = "; write ./" + name + " for the folder"
 	}
 	return nil, fmt.Errorf("no subject or group is named %q%s", name, hint)
-}
-
-func isFolder(entry string) bool {
-	return strings.HasPrefix(entry, ".") || strings.ContainsAny(entry, "/"+string(filepath.Separator))
-}
-
-// splitVariant parts ./mine:variant, but not a folder with a colon in its path.
-func splitVariant(entry string) (dir, variant string) {
-	dir = expandHome(entry)
-	if colon := strings.LastIndexByte(dir, ':'); colon > len(filepath.VolumeName(dir)) && !exists(dir) {
-		dir, variant = dir[:colon], dir[colon+1:]
-	}
-	if filepath.Base(dir) == manifestName {
-		dir = filepath.Dir(dir)
-	}
-	return dir, variant
 }
 
 func fromFolder(entry string) (*Subject, error) {

@@ -1,6 +1,6 @@
-// Package subject finds the routers and servers that a user names, and builds
-// each alone, with its own dependencies, into the cache. Built-in subjects and
-// users' folders take the same path.
+// Package subject finds the routers and servers that a user names, reads their
+// manifests, and says what each can do. Built-in subjects and users' folders take
+// the same path.
 package subject
 
 import (
@@ -16,14 +16,30 @@ type Subject struct {
 	Files    fs.FS
 	Folder   string // absolute; empty for a built-in subject
 
-	pick      string // what followed the @; Locate turns it into the rest
-	origin    origin
-	copied    bool   // Files are the origin's, as the folder holds its own router
-	goCommand string // empty for the go on PATH
+	Pick      string // what followed the @; build.Locate turns it into the two below
+	Origin    Origin
+	GoCommand string // empty for the go on PATH
 }
 
-// IsGo reports whether the subject is an adapter, and so can be timed in process.
-func (m Manifest) IsGo() bool { return m.Module != "" }
+// Origin is the router's source, as an @ picked it: a version or a folder.
+type Origin struct {
+	Version      string // exact
+	Dir          string // holds the router's module
+	HoldsSubject bool   // the subject is its own router, so its Files are those of Dir
+
+	// For a revision: the repository's work tree, and the copy that stands in for it.
+	WorkTree, Export string
+	Revision         Revision
+}
+
+// Picked reports whether an @ chose the source.
+func (o Origin) Picked() bool { return o.Version != "" || o.Dir != "" }
+
+// Revision is what git knows of a folder.
+type Revision struct {
+	Version, Commit string
+	Dirty           bool
+}
 
 // Serves reports whether the subject has a scenario.
 func (m Manifest) Serves(scenario string) bool { return slices.Contains(m.Scenarios, scenario) }

@@ -6,16 +6,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"routebench/internal/build"
 	"routebench/internal/route"
 	"routebench/internal/session"
-	"routebench/internal/subject"
 	"routebench/internal/worker"
 )
 
 // examiner questions one subject, and starts it again whenever it has died.
 type examiner struct {
 	ctx     context.Context
-	built   *subject.Built
+	built   *build.Built
 	session *session.Session
 	loaded  route.Table
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"routebench/internal/build"
 	"routebench/internal/machine"
 	"routebench/internal/printable"
 	"routebench/internal/result"
@@ -23,19 +24,19 @@ import (
 
 // Checker verifies a list of subjects, each once for each table.
 type Checker struct {
-	subjects []*subject.Built
+	subjects []*build.Built
 	seed     uint64
 	findings map[string][]finding // by table hash, then by subject
 }
 
 // New returns a Checker whose requests come from the seed.
-func New(subjects []*subject.Built, seed uint64) *Checker {
+func New(subjects []*build.Built, seed uint64) *Checker {
 	return &Checker{subjects, seed, map[string][]finding{}}
 }
 
 // Standing is one subject's standing in one case.
 type Standing struct {
-	Subject   *subject.Built
+	Subject   *build.Built
 	Row       result.Row
 	Table     route.Table // as the subject accepts it, renamed if need be
 	HeapBytes int64       // live, with the table built
@@ -46,7 +47,7 @@ func (c *Checker) eachSubject(ctx context.Context, examine func(int, *examiner))
 	var group errgroup.Group
 	group.SetLimit(machine.UsableCPUs())
 	for i, built := range c.subjects {
-		if built.Status == result.OK && built.IsGo() {
+		if built.Status == result.OK && built.Can(subject.RunInProcess) {
 			group.Go(func() error {
 				e := &examiner{ctx: ctx, built: built}
 				defer e.close()
@@ -91,10 +92,10 @@ func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
 	return standings
 }
 
-func (f finding) standing(built *subject.Built, tested workload.Case) Standing {
+func (f finding) standing(built *build.Built, tested workload.Case) Standing {
 	standing := Standing{built, built.Row(tested.Name, tested.Params), tested.Table, f.heapBytes}
 	row := &standing.Row
-	if !built.IsGo() {
+	if !built.Can(subject.RunInProcess) {
 		row.Status, row.Problems = result.Unsupported, nil
 		row.Reason = "is a server, not a Go adapter; measure it with 'routebench load'"
 	}

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/proc"
 	"routebench/internal/route"
 	"routebench/internal/subject"
@@ -51,7 +52,7 @@ type Server struct {
 }
 
 // Start returns once the server accepts connections.
-func Start(ctx context.Context, built *subject.Built, config Config) (*Server, error) {
+func Start(ctx context.Context, built *build.Built, config Config) (*Server, error) {
 	s := &Server{}
 	variables, err := s.prepare(built, config)
 	if err == nil {
@@ -70,7 +71,7 @@ func Start(ctx context.Context, built *subject.Built, config Config) (*Server, e
 }
 
 // prepare claims the ports and the scratch folder, and returns the server's variables.
-func (s *Server) prepare(built *subject.Built, config Config) (variables map[string]string, err error) {
+func (s *Server) prepare(built *build.Built, config Config) (variables map[string]string, err error) {
 	host := cmp.Or(config.Host, Loopback)
 	bound, err := s.claim(host, config.Port)
 	if err != nil {
@@ -95,7 +96,7 @@ func (s *Server) prepare(built *subject.Built, config Config) (variables map[str
 		file := filepath.Join(s.scratch, "routes.txt")
 		variables[worker.RoutesVariable] = file
 		err = os.WriteFile(file, []byte(strings.Join(config.Table.Lines(), "\n")), 0o600)
-	case config.Scenario == "delay" && built.IsGo():
+	case config.Scenario == "delay" && built.Can(subject.ReportHandlers):
 		if bound, err = s.claim(Loopback, 0); err == nil {
 			s.Control = bound.String()
 			variables[worker.ControlVariable] = s.Control

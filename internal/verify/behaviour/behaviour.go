@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/subject"
@@ -19,7 +20,7 @@ import (
 
 // Survey probes every feature and convention. It leaves out subjects that are
 // not Go routers or were not built.
-func Survey(ctx context.Context, subjects []*subject.Built) []result.Probe {
+func Survey(ctx context.Context, subjects []*build.Built) []result.Probe {
 	var questions []question
 	for _, f := range features {
 		questions = append(questions, f.question())
@@ -38,10 +39,10 @@ type question struct {
 	probes func([]finding) []result.Probe
 }
 
-func routersAmong(subjects []*subject.Built) []*subject.Built {
-	var routers []*subject.Built
+func routersAmong(subjects []*build.Built) []*build.Built {
+	var routers []*build.Built
 	for _, built := range subjects {
-		if built.IsGo() && built.Status == result.OK {
+		if built.Can(subject.RunInProcess) && built.Status == result.OK {
 			routers = append(routers, built)
 		}
 	}
@@ -50,7 +51,7 @@ func routersAmong(subjects []*subject.Built) []*subject.Built {
 
 // ask gives each router one process for all questions. An interruption gives no
 // probes, since it would pass for a crash.
-func ask(ctx context.Context, routers []*subject.Built, questions []question) []result.Probe {
+func ask(ctx context.Context, routers []*build.Built, questions []question) []result.Probe {
 	findings := make([][]finding, len(questions))
 	for i := range findings {
 		findings[i] = make([]finding, len(routers))

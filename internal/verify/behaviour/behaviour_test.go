@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/session"
-	"routebench/internal/subject"
 	"routebench/internal/testenv"
 )
 
@@ -120,8 +120,8 @@ func TestSurveyInventsNoAnswers(t *testing.T) {
 	if probes := Survey(interrupted, built); probes != nil {
 		t.Errorf("an interrupted survey gave %+v", probes)
 	}
-	unbuilt := &subject.Built{Subject: built[0].Subject, Status: result.Failed}
-	if probes := Survey(t.Context(), []*subject.Built{unbuilt}); probes != nil {
+	unbuilt := &build.Built{Subject: built[0].Subject, Status: result.Failed}
+	if probes := Survey(t.Context(), []*build.Built{unbuilt}); probes != nil {
 		t.Errorf("a subject that was not built gave %+v", probes)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/subject"
 )
 
 // Verified is a table, with all that verifying the subjects on it found.
@@ -22,7 +22,7 @@ type Verified struct {
 // Migration probes what would change in a move from the first subject to each
 // of the others, with routes and requests of the given tables. It keeps only
 // probes whose answers differ, and one of each name.
-func Migration(ctx context.Context, subjects []*subject.Built, tables []Verified) ([]result.Probe, error) {
+func Migration(ctx context.Context, subjects []*build.Built, tables []Verified) ([]result.Probe, error) {
 	routers := routersAmong(subjects)
 	if len(routers) < 2 || routers[0] != subjects[0] {
 		return nil, errors.New("it takes the router to move from and one other, both built")

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"routebench/internal/build"
 	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/session"
-	"routebench/internal/subject"
 	"routebench/internal/verify"
 	"routebench/internal/worker"
 )
@@ -56,7 +56,7 @@ var patienceFor = session.PatienceFor
 
 // prober keeps one router's process, and starts another if a trial ends it.
 type prober struct {
-	built   *subject.Built
+	built   *build.Built
 	session *session.Session
 	hasHung bool
 }

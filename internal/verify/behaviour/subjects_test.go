@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"routebench/internal/build"
 	"routebench/internal/cache"
 	"routebench/internal/progress"
 	"routebench/internal/result"
@@ -14,14 +15,14 @@ import (
 	"routebench/internal/testenv"
 )
 
-func buildSubjects(t *testing.T, entries ...string) []*subject.Built {
+func buildSubjects(t *testing.T, entries ...string) []*build.Built {
 	t.Helper()
 	sources := os.DirFS(testenv.Root())
 	catalog, err := subject.NewCatalog(sources)
 	if err != nil {
 		t.Fatal(err)
 	}
-	subjects, err := catalog.Select(entries, true)
+	subjects, err := catalog.Select(entries, subject.RunInProcess)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +30,7 @@ func buildSubjects(t *testing.T, entries ...string) []*subject.Built {
 	if err != nil {
 		t.Fatal(err)
 	}
-	builder := subject.Builder{Sources: sources, Cache: store, Progress: progress.New(io.Discard, false)}
+	builder := build.Builder{Sources: sources, Cache: store, Progress: progress.New(io.Discard, false)}
 	built := builder.BuildAll(t.Context(), subjects)
 	for _, b := range built {
 		if b.Status != result.OK {

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"fmt"
@@ -9,29 +9,31 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"routebench/internal/subject"
 )
 
 // searchDepth is how far below the top of a checkout a module is looked for.
 const searchDepth = 4
 
-func (s *Subject) findCheckout(module goModule, path string) (string, error) {
-	root, err := filepath.Abs(expandHome(path))
+func findCheckout(s *subject.Subject, module goModule, path string) (string, error) {
+	root, err := filepath.Abs(subject.ExpandHome(path))
 	if err != nil {
 		return "", err
 	}
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a folder; a path after @ starts from the current folder", path)
 	}
-	return s.findRouter(module, root, "", path)
+	return findRouter(s, module, root, "", path)
 }
 
 // findRouter finds the router's folder in a tree: at the usual place, at the top,
 // or at one place below it. Errors name the tree as shownAs.
-func (s *Subject) findRouter(module goModule, root, usual, shownAs string) (string, error) {
+func findRouter(s *subject.Subject, module goModule, root, usual, shownAs string) (string, error) {
 	holdsRouter := func(dir string) bool { return ModuleAt(dir) == s.Module }
 	if module.ownRouter {
 		holdsRouter = func(dir string) bool {
-			manifest, err := readManifest(os.DirFS(dir), "")
+			manifest, err := subject.ReadManifest(os.DirFS(dir), "")
 			return err == nil && (manifest.Name == s.Name || dir == root && manifest.Module == s.Module)
 		}
 	}

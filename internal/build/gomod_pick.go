@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"errors"
@@ -8,15 +8,17 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"routebench/internal/subject"
 )
 
 // pickRouter points the module at the router's version or folder. That decides
 // its own dependencies, so that pins made for another version do not.
-func (m *goModule) pickRouter(s *Subject) (err error) {
-	if s.origin.picked() {
-		m.routerDir = s.origin.dir
+func (m *goModule) pickRouter(s *subject.Subject) (err error) {
+	if s.Origin.Picked() {
+		m.routerDir = s.Origin.Dir
 	}
-	if m.ownRouter || m.routerDir == "" && s.origin.version == "" {
+	if m.ownRouter || m.routerDir == "" && s.Origin.Version == "" {
 		return nil
 	}
 	for _, require := range m.file.Require {
@@ -29,15 +31,15 @@ func (m *goModule) pickRouter(s *Subject) (err error) {
 			err = errors.Join(err, m.file.DropReplace(s.Module, replace.Old.Version))
 		}
 	}
-	if m.file.Cleanup(); s.origin.version != "" {
-		return errors.Join(err, m.file.AddRequire(s.Module, s.origin.version))
+	if m.file.Cleanup(); s.Origin.Version != "" {
+		return errors.Join(err, m.file.AddRequire(s.Module, s.Origin.Version))
 	}
 	return errors.Join(err, m.file.AddRequire(s.Module, Unreleased(s.Module)), m.file.AddReplace(s.Module, "", m.routerDir, ""), m.adoptSiblings(s))
 }
 
 // adoptSiblings follows the router's own replacements by folders, which Go
 // ignores in a dependency, and without which a release would be built in their place.
-func (m *goModule) adoptSiblings(s *Subject) error {
+func (m *goModule) adoptSiblings(s *subject.Subject) error {
 	path := filepath.Join(m.routerDir, "go.mod")
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -48,11 +50,11 @@ func (m *goModule) adoptSiblings(s *Subject) error {
 		return err
 	}
 	home := m.routerDir
-	if relative, exported := within(s.origin.export, home); exported {
-		home = filepath.Join(s.origin.workTree, relative)
+	if relative, exported := within(s.Origin.Export, home); exported {
+		home = filepath.Join(s.Origin.WorkTree, relative)
 	}
 	for _, replace := range folderReplacements(router, home) {
-		if dir := s.atRevision(replace.New.Path); replace.Old.Path != s.Module && exists(dir, "go.mod") {
+		if dir := atRevision(s, replace.New.Path); replace.Old.Path != s.Module && exists(dir, "go.mod") {
 			err = errors.Join(err, m.file.AddReplace(replace.Old.Path, replace.Old.Version, dir, ""))
 		}
 	}

@@ -1,4 +1,7 @@
-package subject
+// Package build builds each subject alone, with its own dependencies, into the
+// cache, and says how to start it. It is the one package that knows how a subject
+// is made: from an adapter by a Go toolchain, or by its manifest's commands.
+package build
 
 import (
 	"context"
@@ -16,6 +19,7 @@ import (
 	"routebench/internal/printable"
 	"routebench/internal/progress"
 	"routebench/internal/result"
+	"routebench/internal/subject"
 )
 
 // Builder builds subjects into a cache.
@@ -29,7 +33,7 @@ type Builder struct {
 
 // Built is a subject after its build, which may have failed.
 type Built struct {
-	*Subject
+	*subject.Subject
 	Info   result.Subject
 	Status result.Status // OK, Failed or Unavailable
 	Reason string
@@ -41,15 +45,15 @@ type Built struct {
 }
 
 // BuildAll builds the subjects side by side. A failure marks that subject alone.
-func (b *Builder) BuildAll(ctx context.Context, subjects []*Subject) []*Built {
+func (b *Builder) BuildAll(ctx context.Context, subjects []*subject.Subject) []*Built {
 	b.Progress.Prepare(len(subjects))
 	defer b.Progress.End()
 	built := make([]*Built, len(subjects))
 	var group errgroup.Group
 	group.SetLimit(max(2, runtime.GOMAXPROCS(0)/2))
-	for i, subject := range subjects {
+	for i, s := range subjects {
 		group.Go(func() error {
-			built[i] = b.build(ctx, subject)
+			built[i] = b.build(ctx, s)
 			b.Progress.Advance(1)
 			return nil
 		})
@@ -64,18 +68,18 @@ func (b *Builder) building(name string) {
 	b.Progress.Describe(name)
 }
 
-func (b *Builder) build(ctx context.Context, subject *Subject) *Built {
-	built := &Built{Subject: subject, Status: result.OK, downloads: b.Cache.Downloads(), Info: result.Subject{
-		ID: subject.ID, Name: subject.FullName(), Language: subject.Language, Kind: subject.Kind,
-		Algorithm: subject.Algorithm, RequestType: subject.RequestType, Module: subject.Module,
+func (b *Builder) build(ctx context.Context, s *subject.Subject) *Built {
+	built := &Built{Subject: s, Status: result.OK, downloads: b.Cache.Downloads(), Info: result.Subject{
+		ID: s.ID, Name: s.FullName(), Language: s.Language, Kind: s.Kind,
+		Algorithm: s.Algorithm, RequestType: s.RequestType, Module: s.Module,
 	}}
-	if what, remedy := subject.Missing(ctx); what != "" {
+	if what, remedy := Missing(ctx, s); what != "" {
 		built.Status, built.Reason = result.Unavailable, fmt.Sprintf("needs %s: %s", what, remedy)
 		return built
 	}
 	build := b.buildServer
-	if subject.IsGo() {
-		build = b.buildGo
+	if isAdapter(s) {
+		build = b.buildAdapter
 	}
 	if err := build(ctx, built); err != nil {
 		built.Status, built.Reason = result.Failed, printable.Line(err.Error())
@@ -86,6 +90,9 @@ func (b *Builder) build(ctx context.Context, subject *Subject) *Built {
 	}
 	return built
 }
+
+// isAdapter reports whether the subject is Go code that is linked with the harness.
+func isAdapter(s *subject.Subject) bool { return s.Module != "" }
 
 // Row starts the subject's row for a case. If the build failed, the row says so.
 func (b *Built) Row(name string, params result.Params) result.Row {

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"bytes"
@@ -13,13 +13,8 @@ import (
 	"strings"
 
 	"routebench/internal/cache"
+	"routebench/internal/subject"
 )
-
-// checkout is what git knows of a folder.
-type checkout struct {
-	version, commit string
-	dirty           bool
-}
 
 // git runs a command that changes nothing in the repository: not even status may
 // refresh the index. index, if set, is a file to use in place of the real one.
@@ -43,9 +38,9 @@ func git(ctx context.Context, dir, index string, args ...string) (string, error)
 }
 
 // findRevision tries the current folder's repository, then the router's and the subject's.
-func (s *Subject) findRevision(ctx context.Context, store cache.Cache, module goModule, revision string) (origin, error) {
+func findRevision(ctx context.Context, s *subject.Subject, store cache.Cache, module goModule, revision string) (subject.Origin, error) {
 	if revision == "" || revision[0] == '-' {
-		return origin{}, errors.New("git: takes a revision, as in @git:main")
+		return subject.Origin{}, errors.New("git: takes a revision, as in @git:main")
 	}
 	var outside, first error
 	for _, dir := range []string{".", module.routerDir, s.Folder} {
@@ -54,67 +49,67 @@ func (s *Subject) findRevision(ctx context.Context, store cache.Cache, module go
 			outside = cmp.Or(outside, err)
 			continue
 		}
-		o := origin{workTree: filepath.Clean(workTree)}
-		if err = o.exportRevision(ctx, store, revision); err == nil {
-			usual, inside := within(o.workTree, module.routerDir)
+		o := subject.Origin{WorkTree: filepath.Clean(workTree)}
+		if err = exportRevision(ctx, &o, store, revision); err == nil {
+			usual, inside := within(o.WorkTree, module.routerDir)
 			if !inside {
 				usual = ""
 			}
-			if o.dir, err = s.findRouter(module, o.export, usual, revision+" of "+o.workTree); err == nil {
+			if o.Dir, err = findRouter(s, module, o.Export, usual, revision+" of "+o.WorkTree); err == nil {
 				return o, nil
 			}
 		}
 		first = cmp.Or(first, err)
 	}
-	return origin{}, cmp.Or(first, fmt.Errorf("@git: needs git, and is run inside the router's repository: %w", outside))
+	return subject.Origin{}, cmp.Or(first, fmt.Errorf("@git: needs git, and is run inside the router's repository: %w", outside))
 }
 
 // exportRevision copies a commit's files into the cache. It goes through an index of
 // its own, because git archive leaves out what is marked export-ignore.
-func (o *origin) exportRevision(ctx context.Context, store cache.Cache, revision string) error {
-	object, err := git(ctx, o.workTree, "", "rev-parse", "--verify", revision)
+func exportRevision(ctx context.Context, o *subject.Origin, store cache.Cache, revision string) error {
+	object, err := git(ctx, o.WorkTree, "", "rev-parse", "--verify", revision)
 	if err == nil {
-		object, err = git(ctx, o.workTree, "", "rev-parse", "--verify", object+"^{commit}")
+		object, err = git(ctx, o.WorkTree, "", "rev-parse", "--verify", object+"^{commit}")
 	}
 	if err != nil {
-		return fmt.Errorf("the repository %s has no revision %q; a fresh or shallow clone may need origin/BRANCH, or 'git fetch'", o.workTree, revision)
+		return fmt.Errorf("the repository %s has no revision %q; a fresh or shallow clone may need origin/BRANCH, or 'git fetch'", o.WorkTree, revision)
 	}
-	o.revision = describeCommit(ctx, o.workTree, object)
+	o.Revision = describeCommit(ctx, o.WorkTree, object)
 	entry, err := store.Entry(ctx, "git", object, func(dir string) error {
 		index := filepath.Join(dir, "index")
-		if _, err := git(ctx, o.workTree, index, "read-tree", object); err != nil {
+		if _, err := git(ctx, o.WorkTree, index, "read-tree", object); err != nil {
 			return err
 		}
-		_, err := git(ctx, o.workTree, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/tree/")
+		_, err := git(ctx, o.WorkTree, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/tree/")
 		return err
 	})
-	o.export = filepath.Join(entry, "tree")
+	o.Export = filepath.Join(entry, "tree")
 	return err
 }
 
-func describeCommit(ctx context.Context, dir, commit string) checkout {
+func describeCommit(ctx context.Context, dir, commit string) subject.Revision {
 	version, _ := git(ctx, dir, "", "describe", "--tags", "--match=v[0-9]*", "--always", commit)
-	return checkout{version: cmp.Or(version, commit), commit: commit}
+	return subject.Revision{Version: cmp.Or(version, commit), Commit: commit}
 }
 
 // describeFolder calls a folder dirty if a tracked file differs or Go code is
 // untracked. Untracked code in the folder named beside is no part of it.
-func describeFolder(ctx context.Context, dir, beside string) checkout {
+func describeFolder(ctx context.Context, dir, beside string) subject.Revision {
 	commit, _ := git(ctx, dir, "", "rev-parse", "--verify", "--quiet", "HEAD")
 	if tracked, _ := git(ctx, dir, "", "ls-tree", "HEAD", "."); commit == "" || tracked == "" {
-		return checkout{version: "local"}
+		return subject.Revision{Version: "local"}
 	}
 	c := describeCommit(ctx, dir, commit)
 	changed, err := git(ctx, dir, "", "status", "--porcelain", "--untracked-files=no", "--", ".")
-	c.dirty = changed != "" || err != nil
+	c.Dirty = changed != "" || err != nil
 	untracked, _ := git(ctx, dir, "", "ls-files", "-z", "--others", "--exclude-standard", "--", "*.go")
 	for file := range strings.SplitSeq(untracked, "\x00") {
 		if _, apart := within(beside, filepath.Join(dir, file)); file != "" && !apart {
-			c.dirty = true
+			c.Dirty = true
 		}
 	}
-	if c.dirty {
-		c.version += "+dirty"
+	if c.Dirty {
+		c.Version += "+dirty"
 	}
 	return c
 }

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"errors"
@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"routebench/internal/subject"
 )
 
 // goModule is the go.mod and go.sum that a subject is built with. Every folder
@@ -27,7 +29,7 @@ type goModule struct {
 
 // readModule takes go.mod, or else pins.mod, which can be embedded. A subject that
 // imports only the standard library, and the module that it lies in, needs neither.
-func readModule(s *Subject) (goModule, error) {
+func readModule(s *subject.Subject) (goModule, error) {
 	name, text := "go.mod", []byte("go "+oldestGo+"\n")
 	var m goModule
 	for _, stem := range []string{"go", "pins"} {
@@ -48,8 +50,8 @@ func readModule(s *Subject) (goModule, error) {
 	if m.file.Module == nil || m.file.Module.Mod.Path == harnessModule {
 		err = errors.Join(err, m.file.AddModuleStmt("subject"))
 	}
-	for _, replace := range folderReplacements(m.file, s.home()) {
-		dir := s.atRevision(replace.New.Path)
+	for _, replace := range folderReplacements(m.file, home(s)) {
+		dir := atRevision(s, replace.New.Path)
 		if err = errors.Join(err, m.file.AddReplace(replace.Old.Path, replace.Old.Version, dir, "")); replace.Old.Path == s.Module {
 			m.routerDir = dir
 		}
@@ -62,19 +64,19 @@ func readModule(s *Subject) (goModule, error) {
 }
 
 // home is the folder from which the subject's relative paths start.
-func (s *Subject) home() string {
-	if s.copied && s.origin.export == "" {
-		return s.origin.dir
+func home(s *subject.Subject) string {
+	if s.Origin.HoldsSubject && s.Origin.Export == "" {
+		return s.Origin.Dir
 	}
 	return s.Folder
 }
 
 // atRevision moves a folder of the repository to the revision that is built,
 // unless it is a part of an adapter that stays as it is.
-func (s *Subject) atRevision(dir string) string {
-	relative, inRepository := within(s.origin.workTree, dir)
-	if _, inAdapter := within(s.Folder, dir); inRepository && (s.copied || !inAdapter) && exists(s.origin.export, relative) {
-		return filepath.Join(s.origin.export, relative)
+func atRevision(s *subject.Subject, dir string) string {
+	relative, inRepository := within(s.Origin.WorkTree, dir)
+	if _, inAdapter := within(s.Folder, dir); inRepository && (s.Origin.HoldsSubject || !inAdapter) && exists(s.Origin.Export, relative) {
+		return filepath.Join(s.Origin.Export, relative)
 	}
 	return dir
 }
@@ -116,12 +118,12 @@ func imports(files fs.FS, modulePath string) bool {
 
 // fit adds the harness, and a go line that the toolchain accepts. Below 1.22,
 // that line would turn ServeMux's patterns off.
-func (m *goModule) fit(s *Subject, tools toolchain, harnessDir string) error {
+func (m *goModule) fit(s *subject.Subject, tools toolchain, harnessDir string) error {
 	line := "go" + oldestGo
 	if m.file.Go != nil && version.Compare("go"+m.file.Go.Version, line) > 0 {
 		line = "go" + m.file.Go.Version
 	}
-	if release := tools.release(); (s.Folder == "" || s.goCommand != "") && version.IsValid(release) && version.Compare(line, release) > 0 {
+	if release := tools.release(); (s.Folder == "" || s.GoCommand != "") && version.IsValid(release) && version.Compare(line, release) > 0 {
 		line = release
 	}
 	// A toolchain line could have this subject alone built by another Go.

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"cmp"
@@ -9,18 +9,19 @@ import (
 	"time"
 
 	"routebench/internal/proc"
+	"routebench/internal/subject"
 )
 
 // Missing says what the machine lacks for a subject, and how to install it.
 // Both are empty where the subject can run.
-func (s *Subject) Missing(ctx context.Context) (what, remedy string) {
+func Missing(ctx context.Context, s *subject.Subject) (what, remedy string) {
 	requirements := s.Requires
-	if s.IsGo() {
-		requirements = append([]Requirement{{Name: "Go", Program: cmp.Or(s.goCommand, "go"), Hint: "install it from https://go.dev/dl/ and put it on PATH"}}, requirements...)
+	if isAdapter(s) {
+		requirements = append([]subject.Requirement{{Name: "Go", Program: cmp.Or(s.GoCommand, "go"), Hint: "install it from https://go.dev/dl/ and put it on PATH"}}, requirements...)
 	}
 	var names, packages, hints []string
 	for _, requirement := range requirements {
-		if requirement.met(ctx) {
+		if isMet(ctx, requirement) {
 			continue
 		}
 		names = append(names, cmp.Or(requirement.Name, requirement.Program, requirement.File, strings.Join(requirement.Probe, " ")))
@@ -47,7 +48,7 @@ func (s *Subject) Missing(ctx context.Context) (what, remedy string) {
 	return strings.Join(names, ", "), strings.Join(hints, "; ")
 }
 
-func (r Requirement) met(ctx context.Context) bool {
+func isMet(ctx context.Context, r subject.Requirement) bool {
 	var err error
 	if r.Program != "" {
 		_, err = proc.Find(r.Program, "")

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"context"
@@ -10,13 +10,15 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"routebench/internal/subject"
 )
 
 // installedToolchain finds the go command for a path, or for a release such as
 // go1.25.0. A name such as go1.25 takes the newest of its kind. Nothing is downloaded.
 func installedToolchain(ctx context.Context, name string) (string, error) {
 	if isPath(name) {
-		tools, err := findToolchain(ctx, goCommandAt(expandHome(name)))
+		tools, err := findToolchain(ctx, goCommandAt(subject.ExpandHome(name)))
 		return tools.program, err
 	}
 	if version.Compare(version.Lang(name), "go"+oldestGo) < 0 {
@@ -64,7 +66,7 @@ func goCommands(ctx context.Context) []string {
 			look(dir, "go1.")
 		}
 	}
-	look(expandHome("~/sdk"), "go")
+	look(subject.ExpandHome("~/sdk"), "go")
 	if modules, err := (toolchain{}).run(ctx, os.TempDir(), "env", "GOMODCACHE"); err == nil {
 		look(filepath.Join(strings.TrimSpace(modules), "golang.org"), "toolchain@")
 	}

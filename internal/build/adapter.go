@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"cmp"
@@ -14,11 +14,12 @@ import (
 	"strings"
 
 	"routebench/internal/cache"
+	"routebench/internal/subject"
 )
 
-// buildGo builds a copy of the folder against the binary's own harness.
-func (b *Builder) buildGo(ctx context.Context, built *Built) error {
-	tools, err := findToolchain(ctx, built.goCommand)
+// buildAdapter builds a copy of the folder against the binary's own harness.
+func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
+	tools, err := findToolchain(ctx, built.GoCommand)
 	if err != nil {
 		return err
 	}
@@ -79,16 +80,16 @@ func (b *Built) fingerprint(module goModule, counts func(path string) bool) ([]s
 
 // describeSource names the version or the commit, for a build that fails too.
 func (b *Built) describeSource(ctx context.Context, module goModule) {
-	source := checkout{version: b.origin.version}
+	source := subject.Revision{Version: b.Origin.Version}
 	switch {
-	case b.origin.export != "":
-		source = b.origin.revision
+	case b.Origin.Export != "":
+		source = b.Origin.Revision
 	case module.ownRouter:
 		source = describeFolder(ctx, module.routerDir, "")
 	case module.routerDir != "":
 		source = describeFolder(ctx, module.routerDir, b.Folder)
 	}
-	b.Info.Version, b.Info.Commit, b.Info.Dirty = source.version, source.commit, source.dirty
+	b.Info.Version, b.Info.Commit, b.Info.Dirty = source.Version, source.Commit, source.Dirty
 }
 
 func (b *Built) compile(ctx context.Context, tools toolchain, dir, harness string) error {
@@ -115,11 +116,11 @@ func (b *Built) compile(ctx context.Context, tools toolchain, dir, harness strin
 		}
 		if inCopy, ok := strings.CutPrefix(place, dir+string(filepath.Separator)); ok {
 			inAdapter = true
-			return filepath.Join(cmp.Or(b.home(), b.Name), inCopy)
+			return filepath.Join(cmp.Or(home(b.Subject), b.Name), inCopy)
 		}
 		return place
 	})
-	if b.origin.picked() && !b.copied && (inAdapter || strings.Contains(failure.output, "does not contain package")) {
+	if b.Origin.Picked() && !b.Origin.HoldsSubject && (inAdapter || strings.Contains(failure.output, "does not contain package")) {
 		failure.misfit = fmt.Sprintf("the adapter does not fit %s %s", b.Module, b.Info.Version)
 		if b.Folder == "" {
 			failure.remedy = fmt.Sprintf("'routebench new --copy %s DIR' copies it for you to adapt", b.Name)
@@ -145,14 +146,14 @@ func (b *Built) readVersions(ctx context.Context, module goModule) error {
 	}
 	at := slices.IndexFunc(info.Deps, func(m *debug.Module) bool { return m.Path == b.Module })
 	switch {
-	case at >= 0 && (module.routerDir == "" || module.ownRouter && !b.copied):
+	case at >= 0 && (module.routerDir == "" || module.ownRouter && !b.Origin.HoldsSubject):
 		linked := cmp.Or(info.Deps[at].Replace, info.Deps[at]).Version
 		b.Info.Version, b.Info.Commit, b.Info.Dirty = linked, "", false
-		if asked := b.origin.version; asked != "" && asked != linked {
+		if asked := b.Origin.Version; asked != "" && asked != linked {
 			return fmt.Errorf("another dependency of the subject needs %s %s in place of %s; lower that dependency in its go.mod", b.Module, linked, asked)
 		}
-	case at >= 0 || b.copied || info.Main.Path == b.Module:
-	case b.origin.picked():
+	case at >= 0 || b.Origin.HoldsSubject || info.Main.Path == b.Module:
+	case b.Origin.Picked():
 		return fmt.Errorf("the subject does not import %s, so @ would change nothing; import it, or correct module in subject.toml", b.Module)
 	case len(b.Version) > 0:
 		b.Info.Version = b.askVersion(ctx, b.Version)

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"routebench/internal/cache"
 	"routebench/internal/proc"
 	"routebench/internal/result"
+	"routebench/internal/subject"
 	"routebench/internal/testenv"
 )
 
@@ -114,10 +115,10 @@ func commitAll(t *testing.T, dir string) string {
 	return runGit(t, dir, "rev-parse", "HEAD")
 }
 
-func locate(t *testing.T, entries ...string) ([]*Subject, error) {
-	catalog, err := NewCatalog(sources)
+func selectAndLocate(t *testing.T, entries ...string) ([]*subject.Subject, error) {
+	catalog, err := subject.NewCatalog(sources)
 	must(err)
-	subjects, err := catalog.Select(entries, false)
+	subjects, err := catalog.Select(entries)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +127,7 @@ func locate(t *testing.T, entries ...string) ([]*Subject, error) {
 
 func build(t *testing.T, entry string) *Built {
 	t.Helper()
-	subjects, err := locate(t, entry)
+	subjects, err := selectAndLocate(t, entry)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,7 +159,7 @@ func wantFailure(t *testing.T, entry string, words ...string) {
 
 func wantRefusal(t *testing.T, entry, words string) {
 	t.Helper()
-	if _, err := locate(t, entry); err == nil || !strings.Contains(err.Error(), words) {
+	if _, err := selectAndLocate(t, entry); err == nil || !strings.Contains(err.Error(), words) {
 		t.Errorf("%s gave %v; want %q", entry, err, words)
 	}
 }

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"maps"
@@ -35,7 +35,7 @@ func scrubbedEnvironment() []string {
 func (b *Built) Command(workers int, variables map[string]string) proc.Spec {
 	all := map[string]string{"WORKERS": strconv.Itoa(workers)}
 	maps.Copy(all, variables)
-	if !b.IsGo() {
+	if !isAdapter(b.Subject) {
 		return b.command(b.Start, scrubbedEnvironment(), all)
 	}
 	spec := b.command([]string{filepath.Join(b.Dir, binaryName())}, scrubbedEnvironment(), all)

@@ -1,4 +1,4 @@
-package subject
+package build
 
 import (
 	"context"
@@ -13,12 +13,13 @@ import (
 
 	"routebench/internal/printable"
 	"routebench/internal/proc"
+	"routebench/internal/subject"
 )
 
 var bareVersion = regexp.MustCompile(`^\d+\.\d+`)
 
 // findVersion turns a query, such as latest or v5.2, into an exact version.
-func (s *Subject) findVersion(ctx context.Context, query string) (string, error) {
+func findVersion(ctx context.Context, s *subject.Subject, query string) (string, error) {
 	if bareVersion.MatchString(query) {
 		query = "v" + query
 	}
@@ -26,7 +27,7 @@ func (s *Subject) findVersion(ctx context.Context, query string) (string, error)
 		return "", fmt.Errorf("%s has only %s versions, and %s is another module; 'routebench new --copy %s DIR' copies the adapter for you to point at it",
 			s.Module, module.PathMajorPrefix(major), semver.Major(query), s.Name)
 	}
-	tools := toolchain{program: s.goCommand}
+	tools := toolchain{program: s.GoCommand}
 	if _, err := proc.Find(tools.command(), ""); err != nil {
 		return query, nil // its build reports that Go is missing
 	}

@@ -1,0 +1,27 @@
+package subject
+
+import "slices"
+
+// Capability is something that not every subject can do. Code asks for these, and
+// never for a subject's language or for how it is built.
+type Capability int
+
+// The capabilities.
+const (
+	RunInProcess   Capability = iota // it runs as a worker, which answers and is timed without a socket
+	TakeTable                        // it registers any table of routes
+	ReportHandlers                   // it tells, on a control port, how its handlers waited
+)
+
+// Can reports whether the subject has a capability.
+func (m Manifest) Can(c Capability) bool {
+	switch c {
+	case RunInProcess, TakeTable, ReportHandlers:
+		return m.isAdapter() // the harness does these
+	}
+	return false
+}
+
+func (m Manifest) canAll(needs []Capability) bool {
+	return !slices.ContainsFunc(needs, func(c Capability) bool { return !m.Can(c) })
+}
