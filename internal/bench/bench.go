@@ -20,7 +20,7 @@ import (
 	"routebench/internal/rounds"
 	"routebench/internal/session"
 	"routebench/internal/verify"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 	"routebench/internal/workload"
 )
 
@@ -58,7 +58,7 @@ type Runner struct {
 
 // ProcsFor is the GOMAXPROCS of a case.
 func (s Settings) ProcsFor(c workload.Case) int {
-	if s.Procs == 0 && c.Work == worker.WorkParallel {
+	if s.Procs == 0 && c.Work == wire.WorkParallel {
 		return machine.UsableCPUs()
 	}
 	return max(s.Procs, 1)
@@ -132,14 +132,14 @@ func (r *Runner) newField(ctx context.Context, c workload.Case, standings []veri
 }
 
 // Order is what a subject's worker is told in order to time a case.
-func Order(c workload.Case, standing verify.Standing) worker.Time {
-	return worker.Time{
+func Order(c workload.Case, standing verify.Standing) wire.Time {
+	return wire.Time{
 		Routes: standing.Table.Lines(), Requests: c.Timed, Work: c.Work,
 		LiveHeap: max(c.LiveHeapBytes, leastLiveHeap), Warm: warmTime,
 	}
 }
 
-func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.Built, order worker.Time, share float64) *entrant {
+func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.Built, order wire.Time, share float64) *entrant {
 	procs := r.ProcsFor(c)
 	if r.cpu == nil {
 		r.cpu = []int{proc.CurrentCPU()}
@@ -148,19 +148,19 @@ func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.B
 	if procs > 1 {
 		cpus = nil
 	}
-	return &entrant{share: share, start: func(round int) (timer, worker.Reply, error) {
+	return &entrant{share: share, start: func(round int) (timer, wire.Ready, error) {
 		s, err := session.Start(ctx, built, procs, cpus)
 		if err != nil {
-			return nil, worker.Reply{}, err
+			return nil, wire.Ready{}, err
 		}
 		// Steps of the golden ratio spread evenly, however many rounds follow.
 		_, order.GCPhase = math.Modf(0.5 + float64(round)*math.Phi)
-		ready, err := s.Ask(worker.Order{Time: &order}, 2*session.PatienceFor(len(c.Table)))
+		reply, err := s.Ask(wire.Order{Time: &order}, 2*session.PatienceFor(len(c.Table)))
 		if err != nil {
 			s.Close()
-			return nil, ready, err
+			return nil, wire.Ready{}, err
 		}
 		s.Pause()
-		return s, ready, nil
+		return s, reply.Ready, nil
 	}}
 }

@@ -6,20 +6,19 @@ import (
 	"time"
 
 	"routebench/internal/rounds"
-	"routebench/internal/session"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // timer is one process of a subject, built and warm.
 type timer interface {
-	Slice(passes int, patience time.Duration) (session.Slice, error)
-	Finish(patience time.Duration) (worker.Totals, error)
+	Slice(passes int, patience time.Duration) (wire.Slice, error)
+	Finish(patience time.Duration) (wire.Totals, error)
 	Close()
 }
 
 // entrant is a subject, or a floor, in one case.
 type entrant struct {
-	start   func(round int) (timer, worker.Reply, error)
+	start   func(round int) (timer, wire.Ready, error)
 	share   float64 // of a round's time that it needs
 	samples []sample
 	failure error // once set, it takes no more turns
@@ -31,7 +30,7 @@ type sample struct {
 	passes        int64
 	leadIns       int64 // passes that were not timed, but are in the totals
 	charged, wall time.Duration
-	totals        worker.Totals
+	totals        wire.Totals
 	tableBytes    int64
 	heapBytes     int64
 }
@@ -127,7 +126,7 @@ func (t *turn) catchUp(due time.Duration, middle bool, s schedule) {
 	t.passTime = max(t.sample.charged/time.Duration(t.sample.passes), 1)
 }
 
-func (t *turn) run(passes int, patience time.Duration) session.Slice {
+func (t *turn) run(passes int, patience time.Duration) wire.Slice {
 	slice, err := t.timer.Slice(passes, patience+10*time.Duration(passes)*t.passTime)
 	if t.failure = err; err == nil && !slice.Right {
 		t.failure = errChecksum

@@ -6,8 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"routebench/internal/session"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // fake is a subject whose every pass takes the same time.
@@ -20,24 +19,24 @@ type fake struct {
 	open      int
 }
 
-func (f *fake) Slice(passes int, _ time.Duration) (session.Slice, error) {
+func (f *fake) Slice(passes int, _ time.Duration) (wire.Slice, error) {
 	f.log.WriteString(f.name)
 	f.slices++
 	spent := time.Duration(passes) * f.passTime
-	return session.Slice{Charged: spent, Wall: spent, Right: f.wrongFrom == 0 || f.slices < f.wrongFrom}, nil
+	return wire.Slice{Charged: spent, Wall: spent, Right: f.wrongFrom == 0 || f.slices < f.wrongFrom}, nil
 }
 
-func (f *fake) Finish(time.Duration) (worker.Totals, error) { return worker.Totals{}, nil }
-func (f *fake) Close()                                      { f.open = 0 }
+func (f *fake) Finish(time.Duration) (wire.Totals, error) { return wire.Totals{}, nil }
+func (f *fake) Close()                                    { f.open = 0 }
 
 func runFakes(rounds int, fakes ...*fake) ([]*entrant, string) {
 	var log strings.Builder
 	var entrants []*entrant
 	for _, f := range fakes {
 		f.log = &log
-		entrants = append(entrants, &entrant{share: 1, start: func(int) (timer, worker.Reply, error) {
+		entrants = append(entrants, &entrant{share: 1, start: func(int) (timer, wire.Ready, error) {
 			f.open++
-			return f, worker.Reply{PassTime: f.passTime}, nil
+			return f, wire.Ready{PassTime: f.passTime}, nil
 		}})
 	}
 	for round := range rounds {
@@ -80,13 +79,13 @@ type cold struct {
 	last **cold
 }
 
-func (c *cold) Slice(passes int, _ time.Duration) (session.Slice, error) {
+func (c *cold) Slice(passes int, _ time.Duration) (wire.Slice, error) {
 	spent := time.Duration(passes) * c.passTime
 	if *c.last != c {
 		spent += 2 * c.passTime
 	}
 	*c.last = c
-	return session.Slice{Charged: spent, Wall: spent, Right: true}, nil
+	return wire.Slice{Charged: spent, Wall: spent, Right: true}, nil
 }
 
 func TestCachesThatOthersEvictedAreNotCharged(t *testing.T) {
@@ -94,8 +93,8 @@ func TestCachesThatOthersEvictedAreNotCharged(t *testing.T) {
 	var entrants []*entrant
 	for range 3 {
 		c := &cold{fake{passTime: 5 * time.Millisecond}, &last}
-		entrants = append(entrants, &entrant{share: 1, start: func(int) (timer, worker.Reply, error) {
-			return c, worker.Reply{PassTime: c.passTime}, nil
+		entrants = append(entrants, &entrant{share: 1, start: func(int) (timer, wire.Ready, error) {
+			return c, wire.Ready{PassTime: c.passTime}, nil
 		}})
 	}
 	schedule{roundTime: 50 * time.Millisecond, sliceTime: 5 * time.Millisecond, leadInUnder: leadInLimit(10000)}.round(entrants, 0)

@@ -33,7 +33,7 @@ func (f field) rows(c workload.Case, standings []verify.Standing) []result.Row {
 }
 
 func (e *entrant) markFailed(row *result.Row) {
-	problem := result.Problem{Kind: result.ProblemCrash, Cause: "stops while timed", Got: e.failure.Error()}
+	problem := result.Problem{Kind: result.ProblemCrash, Scope: result.ScopeProcess, Cause: "stops while timed", Got: e.failure.Error()}
 	row.Status = result.Failed
 	if errors.Is(e.failure, errChecksum) {
 		row.Status = result.Wrong

@@ -7,7 +7,7 @@ import (
 
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // control asks a Go subject's harness for a number.
@@ -28,14 +28,14 @@ func (e *entrant) countGoroutines(ctx context.Context) {
 	count := func(keepAlive bool) (int, error) {
 		c := e.client()
 		defer c.close()
-		_, err := e.control(ctx, worker.ControlWatch)
+		_, err := e.control(ctx, wire.ControlWatch)
 		for i := 0; i < requests && err == nil; i++ {
 			_, err = c.ask(ctx, &e.requests[0], keepAlive)
 		}
 		if err != nil {
 			return 0, err
 		}
-		return e.control(ctx, worker.ControlGoroutines)
+		return e.control(ctx, wire.ControlGoroutines)
 	}
 	with, errWith := count(true)
 	without, errWithout := count(false)
@@ -51,7 +51,7 @@ func (e *entrant) notePeak(ctx context.Context) {
 	if e.server == nil || e.server.Control == "" {
 		return
 	}
-	if peak, err := e.control(ctx, worker.ControlPeak); err == nil {
+	if peak, err := e.control(ctx, wire.ControlPeak); err == nil {
 		e.load.PeakInFlight = max(e.load.PeakInFlight, peak)
 	}
 }

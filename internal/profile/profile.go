@@ -16,15 +16,15 @@ import (
 	"routebench/internal/machine"
 	"routebench/internal/session"
 	"routebench/internal/verify"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 	"routebench/internal/workload"
 )
 
 // The kinds of profile.
 const (
-	CPU   = "cpu"
-	Mem   = "mem"
-	Mutex = "mutex"
+	CPU   = wire.ProfileCPU
+	Mem   = wire.ProfileMem
+	Mutex = wire.ProfileMutex
 )
 
 // Kinds lists the kinds of profile.
@@ -59,14 +59,14 @@ func (p Profiler) Take(ctx context.Context, kind string, c workload.Case, procs 
 	case kind == CPU:
 		duration = max(duration, leastCPUTime)
 	case kind == Mutex && c.Unit == "":
-		order.Work, procs = worker.WorkParallel, max(procs, machine.UsableCPUs(), 2)
+		order.Work, procs = wire.WorkParallel, max(procs, machine.UsableCPUs(), 2)
 	}
 	profile.Path = p.freePath(profile)
 	absolute, err := filepath.Abs(profile.Path)
 	if profile.Err = errors.Join(err, os.MkdirAll(p.Dir, 0o755)); profile.Err != nil {
 		return profile
 	}
-	order.Profile = &worker.Profile{Kind: kind, Path: absolute}
+	order.Profile = &wire.Profile{Kind: kind, Path: absolute}
 	if profile.Err = exercise(ctx, standing, order, procs, duration); profile.Err == nil {
 		profile.Top, profile.Err = topFunctions(profile.Path, kind)
 	}
@@ -93,20 +93,20 @@ func (p Profiler) freePath(profile Profile) string {
 	}
 }
 
-func exercise(ctx context.Context, standing verify.Standing, order worker.Time, procs int, duration time.Duration) error {
+func exercise(ctx context.Context, standing verify.Standing, order wire.Time, procs int, duration time.Duration) error {
 	s, err := session.Start(ctx, standing.Subject, procs, nil)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
 	patience := 2 * session.PatienceFor(len(order.Routes))
-	ready, err := s.Ask(worker.Order{Time: &order}, patience)
+	reply, err := s.Ask(wire.Order{Time: &order}, patience)
 	if err != nil {
 		return err
 	}
 	// Profiling may slow a pass many times over, so the first slice is one pass.
 	for passes, spent := 1, time.Duration(0); spent < duration; {
-		slice, err := s.Slice(passes, patience+100*ready.PassTime)
+		slice, err := s.Slice(passes, patience+100*reply.Ready.PassTime)
 		if err != nil {
 			return err
 		}

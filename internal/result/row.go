@@ -60,7 +60,15 @@ type Problem struct {
 	Got       string   `json:"got"`                 // what happened, in the subject's own words where it has any
 	Cause     string   `json:"cause,omitempty"`     // a few words, equal for problems that share a cause
 	Reproduce []string `json:"reproduce,omitempty"` // the smallest set of routes that shows it
+	Scope     string   `json:"scope,omitempty"`     // one of the Scope constants; absent where the fault lies with the route or request
 }
+
+// The scopes of a problem that does not lie with its route or request alone.
+const (
+	ScopeGroup        = "group"        // the route is in a refused group that there was no time to search
+	ScopeProcess      = "process"      // the subject's process ended or hung
+	ScopeSimultaneous = "simultaneous" // it shows only under simultaneous requests
+)
 
 // The kinds of problem.
 const (

@@ -4,19 +4,16 @@ package session
 
 import (
 	"context"
-	"encoding/binary"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"routebench/internal/build"
 	"routebench/internal/machine"
 	"routebench/internal/proc"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // Patience is how long a subject may make no progress on a small table.
@@ -24,9 +21,6 @@ const Patience = 10 * time.Second
 
 // PatienceFor allows for routers that take seconds on a huge table.
 func PatienceFor(routes int) time.Duration { return Patience * time.Duration(1+routes/1000) }
-
-// ErrHung is wrapped by the error for a subject that made no progress.
-var ErrHung = errors.New("no progress")
 
 // Session is one living worker.
 type Session struct {
@@ -54,7 +48,7 @@ func Start(ctx context.Context, built *build.Built, procs int, cpus []int) (*Ses
 	// Go returns spare pages to the system by the wall clock, which runs on while a
 	// worker is frozen. Returned lazily, they cost no fault when they are used again.
 	spec.Env = append([]string{"GODEBUG=madvdontneed=0"}, spec.Env...)
-	spec.CPUs, spec.Files, spec.FilesVariable = cpus, []*os.File{theirOrders, theirReplies}, worker.PipesVariable
+	spec.CPUs, spec.Files, spec.FilesVariable = cpus, []*os.File{theirOrders, theirReplies}, wire.PipesVariable
 	process, err := proc.Start(spec)
 	if err != nil {
 		orders.Close()
@@ -88,28 +82,27 @@ func (s *Session) Close() {
 }
 
 // Ask gives one order. After an error the worker is dead.
-func (s *Session) Ask(order worker.Order, patience time.Duration) (reply worker.Reply, err error) {
+func (s *Session) Ask(order wire.Order, patience time.Duration) (reply wire.Reply, err error) {
+	order.Version = wire.Version
 	err = s.exchange(patience, func() error {
 		if err := s.encoder.Encode(order); err != nil {
 			return err
 		}
 		return s.decoder.Decode(&reply)
 	})
+	if err == nil && reply.Version != wire.Version {
+		s.process.Kill()
+		return wire.Reply{}, &wire.VersionError{Routebench: wire.Version, Subject: reply.Version}
+	}
 	return reply, err
 }
 
 // Pause freezes the worker until its next slice.
 func (s *Session) Pause() { s.process.Pause() }
 
-// Slice is the outcome of one timed turn.
-type Slice struct {
-	Charged, Wall time.Duration
-	Right         bool // the checksum
-}
-
 // Slice wakes a worker that got a Time order, times whole passes, and freezes it again.
-func (s *Session) Slice(passes int, patience time.Duration) (Slice, error) {
-	var frame [worker.SliceReplySize]byte
+func (s *Session) Slice(passes int, patience time.Duration) (wire.Slice, error) {
+	var frame wire.SliceReply
 	err := s.exchange(patience, func() error {
 		if err := s.orderPasses(passes); err != nil {
 			return err
@@ -118,16 +111,12 @@ func (s *Session) Slice(passes int, patience time.Duration) (Slice, error) {
 		return err
 	})
 	s.Pause()
-	return Slice{
-		Charged: time.Duration(binary.LittleEndian.Uint64(frame[:])),
-		Wall:    time.Duration(binary.LittleEndian.Uint64(frame[8:])),
-		Right:   frame[16] == 1,
-	}, err
+	return frame.Slice(), err
 }
 
 // Finish ends the slices.
-func (s *Session) Finish(patience time.Duration) (worker.Totals, error) {
-	var reply worker.Reply
+func (s *Session) Finish(patience time.Duration) (wire.Totals, error) {
+	var reply wire.Reply
 	err := s.exchange(patience, func() error {
 		if err := s.orderPasses(0); err != nil {
 			return err
@@ -138,7 +127,9 @@ func (s *Session) Finish(patience time.Duration) (worker.Totals, error) {
 }
 
 func (s *Session) orderPasses(passes int) error {
-	_, err := s.orders.Write(binary.LittleEndian.AppendUint64(nil, uint64(passes)))
+	var frame wire.SliceOrder
+	frame.Put(passes)
+	_, err := s.orders.Write(frame[:])
 	s.process.Resume()
 	return err
 }
@@ -165,5 +156,5 @@ func (s *Session) exchange(patience time.Duration, talk func() error) error {
 	if err := s.process.Wait(); err != nil {
 		status = err.Error()
 	}
-	return errors.New(strings.TrimSuffix("the process ended ("+status+"): "+proc.LastWords(s.process.Output()), ": "))
+	return &EndedError{status, proc.LastWords(s.process.Output())}
 }

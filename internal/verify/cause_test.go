@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 func TestCircumstance(t *testing.T) {
@@ -33,16 +33,16 @@ func TestJudge(t *testing.T) {
 	miss := route.Request{Method: "GET", Target: "/c", Route: route.Miss}
 	for _, c := range []struct {
 		request route.Request
-		seen    worker.Observation
+		seen    wire.Observation
 		want    string
 	}{
-		{hit, worker.Observation{Handlers: 1, Values: []string{"7"}, Status: 200}, ""},
-		{hit, worker.Observation{Handlers: 1, Values: []string{"7"}, Status: 404}, `GET /a/{x} with x="7", status 404`},
-		{hit, worker.Observation{Handlers: 2, Values: []string{"7"}, Status: 200}, `GET /a/{x} with x="7", then 1 more handlers`},
-		{hit, worker.Observation{Route: route.Miss, Status: 301, Location: "/a/7/"}, "no handler, status 301 to /a/7/"},
-		{miss, worker.Observation{Route: route.Miss, Status: 405}, ""},
-		{miss, worker.Observation{Route: route.Miss, Status: 200}, "no handler, status 200"},
-		{miss, worker.Observation{Handlers: 1, Route: 1, Status: 200}, "GET /b"},
+		{hit, wire.Observation{Handlers: 1, Values: []string{"7"}, Status: 200}, ""},
+		{hit, wire.Observation{Handlers: 1, Values: []string{"7"}, Status: 404}, `GET /a/{x} with x="7", status 404`},
+		{hit, wire.Observation{Handlers: 2, Values: []string{"7"}, Status: 200}, `GET /a/{x} with x="7", then 1 more handlers`},
+		{hit, wire.Observation{Route: route.Miss, Status: 301, Location: "/a/7/"}, "no handler, status 301 to /a/7/"},
+		{miss, wire.Observation{Route: route.Miss, Status: 405}, ""},
+		{miss, wire.Observation{Route: route.Miss, Status: 200}, "no handler, status 200"},
+		{miss, wire.Observation{Handlers: 1, Route: 1, Status: 200}, "GET /b"},
 	} {
 		got := ""
 		if problem := Judge(table, c.request, c.seen); problem != nil {

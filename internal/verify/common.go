@@ -12,7 +12,8 @@ import (
 // subject serves, where some cannot serve it all; and its traffic, if known.
 func (c *Checker) UserCases(ctx context.Context, table route.Table, traffic *route.Traffic) []workload.Case {
 	cases := []workload.Case{workload.Whole(workload.UserAll, "every one of your routes", table, c.seed)}
-	if common := c.commonRoutes(ctx, table); len(common) == 0 {
+	common := c.commonRoutes(ctx, table)
+	if len(common) == 0 {
 		cases[0].Notes = append(cases[0].Notes, "No route is served by every subject, so there is no table of common routes.")
 	} else if len(common) < len(table) {
 		shared := workload.Whole(workload.UserCommon, "those of your routes that every subject serves", common, c.seed)

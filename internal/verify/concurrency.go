@@ -7,16 +7,16 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
 
 const simultaneous = 32
 
-// concurrency holds many requests inside their handlers at once: to one URL, to
+// checkConcurrency holds many requests inside their handlers at once: to one URL, to
 // one route with different values, and to different routes. It returns the
 // evidence if the router lets fewer in, and a problem if it mixes them up.
-func (e *examiner) concurrency(table route.Table, requests []route.Request) (serialized string, problem *result.Problem, err error) {
+func (e *examiner) checkConcurrency(table route.Table, requests []route.Request) (serialized string, problem *result.Problem, err error) {
 	// Handlers answer through the body, which a router may drop for HEAD.
 	requests = slices.DeleteFunc(slices.Clone(requests), func(r route.Request) bool { return r.Method == http.MethodHead })
 	if len(requests) == 0 {
@@ -31,36 +31,36 @@ func (e *examiner) concurrency(table route.Table, requests []route.Request) (ser
 		{"to one route", route.NewGenerator(table, 1).Sweeps([]int{widest.Route}, simultaneous)},
 		{"to one URL", slices.Repeat([]route.Request{widest}, simultaneous)},
 	} {
-		reply, err := e.ask(worker.Order{Meet: &worker.Meet{Requests: crowd.requests}})
+		observations, inside, err := e.prober.Meet(crowd.requests)
 		if err != nil {
 			return "", nil, crash{nil, fmt.Errorf("under %d simultaneous requests %s: %w", len(crowd.requests), crowd.name, err)}
 		}
-		for i, seen := range reply.Observations {
+		for i, seen := range observations {
 			if problem := judgeInCrowd(table, crowd.requests[i], seen); problem != nil {
 				return "", problem, nil
 			}
 		}
-		if reply.Inside < len(crowd.requests) {
-			return fmt.Sprintf("%d of %d simultaneous requests %s", reply.Inside, len(crowd.requests), crowd.name), nil, nil
+		if inside < len(crowd.requests) {
+			return fmt.Sprintf("%d of %d simultaneous requests %s", inside, len(crowd.requests), crowd.name), nil, nil
 		}
 	}
 	return "", nil, nil
 }
 
-func judgeInCrowd(table route.Table, request route.Request, seen worker.Observation) *result.Problem {
+func judgeInCrowd(table route.Table, request route.Request, seen wire.Observation) *result.Problem {
 	if seen.Body == string(scenario.Identify(request.Route, request.Values)) && seen.Panic == "" {
 		return nil
 	}
 	problem := &result.Problem{
 		Kind: result.ProblemMisrouted, Route: table[request.Route].String(), Request: request.String(),
-		Cause: causeMixesUp, Expected: reached(table[request.Route], request.Values),
-		Got: message(fmt.Sprintf("status %d and the body %q, which is not its handler's", seen.Status, seen.Body)),
+		Scope: result.ScopeSimultaneous, Cause: "mixes up simultaneous requests", Expected: reached(table[request.Route], request.Values),
+		Got: oneLine(fmt.Sprintf("status %d and the body %q, which is not its handler's", seen.Status, seen.Body)),
 	}
 	if index, values, ok := scenario.ParseIdentity(seen.Body); ok && index < len(table) {
-		problem.Got = message(reached(table[index], values))
+		problem.Got = oneLine(reached(table[index], values))
 	}
 	if seen.Panic != "" {
-		problem.Kind, problem.Cause, problem.Got = result.ProblemCrash, causeCrowdPanic, message(seen.Panic)
+		problem.Kind, problem.Cause, problem.Got = result.ProblemCrash, "panics under simultaneous requests", oneLine(seen.Panic)
 	}
 	return problem
 }

@@ -1,23 +1,17 @@
 package verify
 
 import (
-	"context"
 	"errors"
-	"path/filepath"
-	"strings"
 
-	"routebench/internal/build"
 	"routebench/internal/route"
-	"routebench/internal/session"
-	"routebench/internal/worker"
+	"routebench/internal/verify/probe"
+	"routebench/internal/wire"
 )
 
-// examiner questions one subject, and starts it again whenever it has died.
+// examiner questions one subject.
 type examiner struct {
-	ctx     context.Context
-	built   *build.Built
-	session *session.Session
-	loaded  route.Table
+	prober probe.Prober // supervised, so it outlives a crash
+	loaded route.Table
 }
 
 // crash ends an examination: the subject hung or died, and not by refusing a route.
@@ -26,55 +20,49 @@ type crash struct {
 	error
 }
 
-func (e *examiner) close() {
-	if e.session != nil {
-		e.session.Close()
-		e.session = nil
-	}
+// registration is what became of a table.
+type registration struct {
+	wire.Loaded
+	exited bool // the subject refused by ending its process
 }
 
-func (e *examiner) ask(order worker.Order) (reply worker.Reply, err error) {
-	if err := e.ctx.Err(); err != nil {
-		return reply, err
-	}
-	if e.session == nil {
-		if e.session, err = session.Start(e.ctx, e.built, 1, nil); err != nil {
-			return reply, err
-		}
-	}
-	if reply, err = e.session.Ask(order, session.PatienceFor(len(e.loaded))); err != nil {
-		e.close()
-	}
-	return reply, err
-}
+func (r registration) refused() bool { return r.Refusal != "" }
 
 // load builds a router. Some routers refuse a route by exiting, so an exit is a
 // refusal provided that the subject can start at all.
-func (e *examiner) load(table route.Table) (worker.Reply, error) {
+func (e *examiner) load(table route.Table) (registration, error) {
 	e.loaded = table
-	reply, err := e.ask(worker.Order{Load: &worker.Load{Routes: table.Lines()}})
-	// Messages may name the adapter's file; where the cache lies is nobody's business.
-	reply.Refusal = strings.ReplaceAll(reply.Refusal, filepath.ToSlash(e.built.Dir)+"/", "")
-	if err == nil || errors.Is(err, session.ErrHung) || len(table) == 0 {
-		return reply, err
+	loaded, err := e.prober.Load(table)
+	var ended *probe.EndedError
+	if !errors.As(err, &ended) || len(table) == 0 {
+		return registration{Loaded: loaded}, err
 	}
-	if _, failure := e.load(nil); failure != nil {
-		return reply, failure
+	if _, err := e.load(nil); err != nil {
+		return registration{}, err
 	}
-	return worker.Reply{Refusal: err.Error()}, nil
+	return registration{wire.Loaded{Refusal: ended.Error()}, true}, nil
+}
+
+// reload builds a router of a table that the subject has accepted before.
+func (e *examiner) reload(table route.Table) (registration, error) {
+	loaded, err := e.load(table)
+	if err == nil && loaded.refused() {
+		err = errors.New("it accepts a table and then refuses it: " + oneLine(loaded.Refusal))
+	}
+	return loaded, err
 }
 
 // send hands each observation to judge until that returns false. Batches start
 // small, since most crashes come at once and a batch of one names its culprit.
-func (e *examiner) send(requests []route.Request, work worker.Work, judge func(route.Request, worker.Observation) bool) error {
+func (e *examiner) send(requests []route.Request, work wire.Work, judge func(route.Request, wire.Observation) bool) error {
 	for size := 1; len(requests) > 0; size = min(size*4, 256) {
 		batch := requests[:min(size, len(requests))]
 		requests = requests[len(batch):]
-		reply, err := e.ask(worker.Order{Send: &worker.Send{Requests: batch, Answer: work}})
+		observations, err := e.prober.Send(batch, work)
 		if err != nil {
 			return e.blame(batch, err)
 		}
-		for i, seen := range reply.Observations {
+		for i, seen := range observations {
 			if !judge(batch[i], seen) {
 				return nil
 			}
@@ -88,11 +76,12 @@ func (e *examiner) blame(batch []route.Request, death error) error {
 	if len(batch) == 1 {
 		return crash{&batch[0], death}
 	}
-	if _, err := e.load(e.loaded); err == nil {
-		for i := range batch {
-			if _, err := e.ask(worker.Order{Send: &worker.Send{Requests: batch[i : i+1]}}); err != nil {
-				return crash{&batch[i], err}
-			}
+	if _, err := e.load(e.loaded); err != nil {
+		return crash{nil, death}
+	}
+	for i := range batch {
+		if _, err := e.prober.Send(batch[i:i+1], wire.WorkRead); err != nil {
+			return crash{&batch[i], err}
 		}
 	}
 	return crash{nil, death}

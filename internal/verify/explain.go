@@ -8,7 +8,7 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // explainTime bounds the explaining of one table. Faults past it are still named.
@@ -23,7 +23,7 @@ func (s *survey) explain(written route.Table) error {
 		f := s.faults[index]
 		if f.Kind == result.ProblemInexpressible {
 			f.Reproduce = []string{written[index].String()}
-		} else if f.Cause != causeUnsearched && time.Now().Before(deadline) {
+		} else if f.Scope != result.ScopeGroup && time.Now().Before(deadline) {
 			if err := s.minimise(index, &f, written); err != nil {
 				return err
 			}
@@ -68,7 +68,8 @@ func (s *survey) minimise(index int, f *fault, written route.Table) (failure err
 	}
 	spelling := s.table
 	f.Cause += circumstance(s.table.Pick(set))
-	if asWritten, err := s.reproduce(written.Pick(set), f.request); err == nil && asWritten != nil && asWritten.Kind == shown.Kind {
+	asWritten, err := s.reproduce(written.Pick(set), f.request)
+	if err == nil && asWritten != nil && asWritten.Kind == shown.Kind {
 		spelling, shown = written, asWritten
 	}
 	slices.Sort(set)
@@ -79,17 +80,17 @@ func (s *survey) minimise(index int, f *fault, written route.Table) (failure err
 // reproduce tries a table whose first route is the faulty one. It returns what
 // went wrong, or nil.
 func (s *survey) reproduce(table route.Table, request *route.Request) (shown *result.Problem, err error) {
-	reply, err := s.load(table)
+	loaded, err := s.load(table)
 	switch {
-	case err != nil, (request == nil) != (reply.Refusal != ""):
+	case err != nil, (request == nil) != loaded.refused():
 		return nil, err
 	case request == nil:
-		refusal := refused(reply.Refusal, 1)
+		refusal := refusalFault(loaded, 1)
 		return &refusal.Problem, nil
 	}
 	again := *request
 	again.Route = 0
-	err = s.send([]route.Request{again}, worker.WorkRead, func(request route.Request, seen worker.Observation) bool {
+	err = s.send([]route.Request{again}, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		shown = Judge(table, request, seen)
 		return true
 	})

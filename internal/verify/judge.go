@@ -8,13 +8,13 @@ import (
 	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
 
 // Judge compares what became of a request with what the reference matcher
 // demands. It returns nil where they agree.
-func Judge(table route.Table, request route.Request, seen worker.Observation) *result.Problem {
+func Judge(table route.Table, request route.Request, seen wire.Observation) *result.Problem {
 	problem := &result.Problem{Kind: result.ProblemMisrouted, Request: request.String()}
 	switch {
 	case seen.Panic != "":
@@ -45,12 +45,15 @@ func Judge(table route.Table, request route.Request, seen worker.Observation) *r
 }
 
 // Describe says in a line what became of a request.
-func Describe(table route.Table, seen worker.Observation) string {
+func Describe(table route.Table, seen wire.Observation) string {
 	if seen.Panic != "" {
-		return message(seen.Panic)
+		return oneLine(seen.Panic)
+	}
+	if seen.Handlers == 0 && seen.Location != "" {
+		return fmt.Sprintf("no handler, status %d to %s", seen.Status, oneLine(seen.Location))
 	}
 	if seen.Handlers == 0 {
-		return strings.TrimSuffix(fmt.Sprintf("no handler, status %d to %s", seen.Status, message(seen.Location)), " to ")
+		return fmt.Sprint("no handler, status ", seen.Status)
 	}
 	if seen.Route >= len(table) {
 		return "the handler of a table that was registered earlier; build must make a new router each time"
@@ -76,18 +79,18 @@ func reached(r route.Route, values []string) string {
 	return text
 }
 
-// message makes a subject's own words fit one line.
-func message(text string) string {
+// oneLine makes a subject's own words fit one line.
+func oneLine(text string) string {
 	return printable.Shorten(strings.Join(strings.Fields(printable.Line(text)), " "), 500)
 }
 
 // judgeBody checks the answer of a case whose handler writes one.
-func judgeBody(work worker.Work, request route.Request, seen worker.Observation) *result.Problem {
+func judgeBody(work wire.Work, request route.Request, seen wire.Observation) *result.Problem {
 	var want string
 	switch work {
-	case worker.WorkWrite:
+	case wire.WorkWrite:
 		want = request.Values[0]
-	case worker.WorkSetupJSON:
+	case wire.WorkSetupJSON:
 		want = string(scenario.Greet(request.Values[0]))
 	}
 	if want == "" || seen.Body == want {
@@ -95,6 +98,6 @@ func judgeBody(work worker.Work, request route.Request, seen worker.Observation)
 	}
 	return &result.Problem{
 		Kind: result.ProblemWrongAnswer, Request: request.String(), Cause: "writes a wrong body",
-		Expected: fmt.Sprintf("the body %q", want), Got: message(fmt.Sprintf("the body %q", seen.Body)),
+		Expected: fmt.Sprintf("the body %q", want), Got: oneLine(fmt.Sprintf("the body %q", seen.Body)),
 	}
 }

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"routebench/internal/result"
@@ -15,9 +14,10 @@ const (
 
 // findRefused narrows the accepted routes, which were refused together, to
 // those that the router takes.
-func (s *survey) findRefused(refusal string) error {
+func (s *survey) findRefused(refusal registration) error {
 	candidates := s.accepted
-	if s.accepted = nil; len(candidates) <= largeTable || s.limit == 0 {
+	s.accepted = nil
+	if len(candidates) <= largeTable || s.limit == 0 {
 		return s.sift(candidates, refusal)
 	}
 	// Most conflicts are between neighbours, which a small table shows at little cost.
@@ -57,12 +57,12 @@ func (s *survey) admit(routes []int) error {
 	if s.overLimit() || len(routes) == 0 {
 		return nil
 	}
-	reply, err := s.load(s.table.Pick(slices.Concat(s.accepted, routes)))
+	loaded, err := s.load(s.table.Pick(slices.Concat(s.accepted, routes)))
 	if err != nil {
 		return err
 	}
-	if reply.Refusal != "" {
-		return s.sift(routes, reply.Refusal)
+	if loaded.refused() {
+		return s.sift(routes, loaded)
 	}
 	s.accepted = append(s.accepted, routes...)
 	return nil
@@ -70,10 +70,10 @@ func (s *survey) admit(routes []int) error {
 
 // sift halves a refused list until it has each route that the router will not
 // take beside the earlier ones.
-func (s *survey) sift(candidates []int, refusal string) error {
+func (s *survey) sift(candidates []int, refusal registration) error {
 	if len(candidates) <= 1 || s.limit == 0 || time.Now().After(s.deadline) {
 		for _, index := range candidates {
-			s.faults[index] = refused(refusal, len(candidates))
+			s.faults[index] = refusalFault(refusal, len(candidates))
 		}
 		return nil
 	}
@@ -83,12 +83,14 @@ func (s *survey) sift(candidates []int, refusal string) error {
 	return s.admit(candidates[len(candidates)/2:])
 }
 
-func refused(refusal string, among int) fault {
-	problem := result.Problem{Kind: result.ProblemRefused, Got: message(refusal), Cause: "refuses it"}
-	if among > 1 {
-		problem.Cause = causeUnsearched
-	} else if strings.HasPrefix(refusal, "runtime error: ") {
+// refusalFault is the fault of a route that was refused in a group of so many.
+func refusalFault(refusal registration, among int) fault {
+	problem := result.Problem{Kind: result.ProblemRefused, Got: oneLine(refusal.Refusal), Cause: "refuses it"}
+	switch {
+	case among > 1:
+		problem.Scope, problem.Cause = result.ScopeGroup, "is in a refused group that there was no time to search"
+	case refusal.RuntimeError:
 		problem.Kind, problem.Cause = result.ProblemCrash, "panics while registering"
 	}
-	return fault{Problem: problem}
+	return fault{Problem: problem, exited: refusal.exited}
 }

@@ -7,18 +7,10 @@ import (
 	"routebench/internal/result"
 )
 
-// The causes that are told apart from those of a single route.
-const (
-	causeUnsearched = "is in a refused group that there was no time to search"
-	causeStops      = "stops"
-	causeMixesUp    = "mixes up simultaneous requests"
-	causeCrowdPanic = "panics under simultaneous requests"
-)
-
 // IsOfRoute reports whether a problem lies with its route, rather than having
 // merely shown on it.
 func IsOfRoute(problem result.Problem) bool {
-	return problem.Route != "" && !slices.Contains([]string{causeStops, causeMixesUp, causeCrowdPanic}, problem.Cause)
+	return problem.Route != "" && (problem.Scope == "" || problem.Scope == result.ScopeGroup)
 }
 
 // Count says how many routes have these problems: "12", or "from 12 to 900"
@@ -26,7 +18,7 @@ func IsOfRoute(problem result.Problem) bool {
 func Count(problems []result.Problem) string {
 	unsearched := 0
 	for _, problem := range problems {
-		if problem.Cause == causeUnsearched {
+		if problem.Scope == result.ScopeGroup {
 			unsearched++
 		}
 	}
@@ -39,7 +31,8 @@ func Count(problems []result.Problem) string {
 // Example picks a problem of the commonest cause, and counts those that share
 // it. Where time ran out, it picks among those that were explained.
 func Example(problems []result.Problem) (example result.Problem, sharing int) {
-	if explained := slices.DeleteFunc(slices.Clone(problems), func(p result.Problem) bool { return p.Reproduce == nil }); len(explained) > 0 {
+	explained := slices.DeleteFunc(slices.Clone(problems), func(p result.Problem) bool { return p.Reproduce == nil })
+	if len(explained) > 0 {
 		problems = explained
 	}
 	return result.Commonest(problems)

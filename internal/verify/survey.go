@@ -1,20 +1,20 @@
 package verify
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"time"
 
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // fault is a problem with one route of a table.
 type fault struct {
 	result.Problem
 	request *route.Request // nil for a route that was not registered
+	exited  bool           // the subject refused the route by ending its process
 }
 
 // survey finds what is wrong with each route of a table, as one spelling of it.
@@ -43,26 +43,25 @@ func (e *examiner) survey(table route.Table, requests []route.Request, limit int
 func (s *survey) overLimit() bool { return len(s.faults) > s.limit }
 
 func (s *survey) run() error {
-	reply, err := s.load(s.table)
+	loaded, err := s.load(s.table)
 	if err != nil {
 		return err
 	}
 	s.accepted = s.table.Indexes()
-	s.dropInexpressible(reply)
-	if reply.Refusal != "" {
-		if err := s.findRefused(reply.Refusal); err != nil {
+	s.dropInexpressible(loaded)
+	if loaded.refused() {
+		if err := s.findRefused(loaded); err != nil {
 			return err
 		}
 	}
 	for unsettled := len(s.faults) > 0; unsettled && !s.overLimit() && len(s.accepted) > 0; {
-		if reply, err = s.load(s.table.Pick(s.accepted)); err != nil {
+		loaded, err = s.reload(s.table.Pick(s.accepted))
+		if err != nil {
 			return err
-		} else if reply.Refusal != "" {
-			return errors.New("it accepts a table and then refuses it: " + message(reply.Refusal))
 		}
 		// A router that refused by exiting has not yet said what it cannot express.
-		unsettled = len(reply.Inexpressible) > 0
-		s.dropInexpressible(reply)
+		unsettled = len(loaded.Inexpressible) > 0
+		s.dropInexpressible(loaded)
 	}
 	if s.overLimit() || len(s.accepted) == 0 {
 		return nil
@@ -70,9 +69,9 @@ func (s *survey) run() error {
 	return s.findMisroutes(s.table.Pick(s.accepted))
 }
 
-// dropInexpressible takes the reply to a load of the accepted routes.
-func (s *survey) dropInexpressible(reply worker.Reply) {
-	for at, reason := range reply.Inexpressible {
+// dropInexpressible takes what became of the accepted routes.
+func (s *survey) dropInexpressible(loaded registration) {
+	for at, reason := range loaded.Inexpressible {
 		s.faults[s.accepted[at]] = fault{Problem: result.Problem{Kind: result.ProblemInexpressible, Got: reason, Cause: reason}}
 	}
 	s.accepted = slices.DeleteFunc(s.accepted, s.isFaulty)
@@ -94,10 +93,11 @@ func (s *survey) findMisroutes(registered route.Table) error {
 			requests = append(requests, request)
 		}
 	}
-	return s.send(requests, worker.WorkRead, func(request route.Request, seen worker.Observation) bool {
+	return s.send(requests, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		index := s.accepted[request.Route]
-		if problem := Judge(registered, request, seen); problem != nil && !s.isFaulty(index) {
-			s.faults[index] = fault{*problem, &request}
+		problem := Judge(registered, request, seen)
+		if problem != nil && !s.isFaulty(index) {
+			s.faults[index] = fault{Problem: *problem, request: &request}
 		}
 		return !s.overLimit()
 	})

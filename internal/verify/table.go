@@ -2,14 +2,11 @@ package verify
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/worker"
 	"routebench/internal/workload"
 )
 
@@ -49,50 +46,56 @@ func (e *examiner) examineUnlessCrashed(table route.Table, requests []route.Requ
 	found.renamed = renamed
 	found.served = slices.DeleteFunc(table.Indexes(), s.isFaulty)
 	if len(s.faults) > 0 {
-		if first := s.faults[s.faulty()[0]]; len(s.accepted) == 0 && strings.HasPrefix(first.Got, "the process ended") {
-			return found, errors.New("while registering, " + first.Got)
-		}
-		err := s.explain(table)
-		for _, index := range s.faulty() {
-			problem := s.faults[index].Problem
-			problem.Route = table[index].String()
-			found.problems = append(found.problems, problem)
-		}
-		if err != nil {
-			found.problems = append(found.problems, crashProblem(e.loaded, err))
-		}
-		return found, nil
+		found.problems, err = s.problems(table)
+		return found, err
 	}
-	reply, err := e.ask(worker.Order{Heap: true})
+	found.heapBytes, err = e.prober.LiveHeap()
 	if err != nil {
 		return found, err
 	}
-	found.heapBytes = reply.HeapBytes
-	var problem *result.Problem
-	if found.serialized, problem, err = e.concurrency(s.table, requests); problem != nil {
+	serialized, problem, err := e.checkConcurrency(s.table, requests)
+	if problem != nil {
 		return finding{problems: []result.Problem{*problem}}, nil
 	}
-	if err == nil {
-		found.printed = e.session.Printed()
-	}
+	found.serialized, found.printed = serialized, e.prober.Printed()
 	return found, err
+}
+
+// problems explains the faults, in the names of the table as written.
+func (s *survey) problems(written route.Table) (problems []result.Problem, err error) {
+	first := s.faults[s.faulty()[0]]
+	if len(s.accepted) == 0 && first.exited {
+		return nil, errors.New("while registering, " + first.Got)
+	}
+	crashed := s.explain(written)
+	for _, index := range s.faulty() {
+		problem := s.faults[index].Problem
+		problem.Route = written[index].String()
+		problems = append(problems, problem)
+	}
+	if crashed != nil {
+		problems = append(problems, crashProblem(s.loaded, crashed))
+	}
+	return problems, nil
 }
 
 // bestSpelling tries the table as written and then with its parameters renamed.
 // Where both fail, it keeps the names unless renaming serves more routes.
 func (e *examiner) bestSpelling(table route.Table, requests []route.Request) (s *survey, renamed string, err error) {
-	if s, err = e.survey(table, requests, 0); err != nil || len(s.faults) == 0 {
+	s, err = e.survey(table, requests, 0)
+	if err != nil || len(s.faults) == 0 {
 		return s, "", err
 	}
 	first := s.faults[s.faulty()[0]]
 	// A fresh process, so that nothing left by the failure decides the second try.
-	e.close()
+	e.prober.Close()
 	byPosition, err := e.survey(table.Renamed(), requests, math.MaxInt)
 	if err != nil || len(byPosition.faults) == 0 {
 		return byPosition, first.evidence(), err
 	}
-	if s, err = e.survey(table, requests, len(byPosition.faults)); err != nil {
-		return byPosition, message(err.Error()), nil
+	s, err = e.survey(table, requests, len(byPosition.faults))
+	if err != nil {
+		return byPosition, oneLine(err.Error()), nil
 	}
 	for _, index := range s.faulty() {
 		if _, alsoRenamed := byPosition.faults[index]; s.overLimit() && !alsoRenamed {
@@ -110,7 +113,7 @@ func (f fault) evidence() string {
 }
 
 func crashProblem(table route.Table, err error) result.Problem {
-	problem := result.Problem{Kind: result.ProblemCrash, Got: message(err.Error()), Cause: causeStops}
+	problem := result.Problem{Kind: result.ProblemCrash, Got: oneLine(err.Error()), Scope: result.ScopeProcess, Cause: "stops"}
 	var crashed crash
 	if errors.As(err, &crashed) && crashed.request != nil {
 		problem.Request = crashed.request.String()
@@ -120,34 +123,3 @@ func crashProblem(table route.Table, err error) result.Problem {
 	}
 	return problem
 }
-
-// examineCase verifies the very requests that a case times, on a table that has passed.
-func (e *examiner) examineCase(c workload.Case, table route.Table) (problems []result.Problem, missStatuses []int) {
-	reply, err := e.load(table)
-	if err == nil && reply.Refusal != "" {
-		err = fmt.Errorf("it accepts a table and then refuses it: %s", reply.Refusal)
-	}
-	if err == nil {
-		err = e.send(c.Timed, c.Work, func(request route.Request, seen worker.Observation) bool {
-			problem := Judge(table, request, seen)
-			if problem == nil {
-				problem = judgeBody(c.Work, request, seen)
-			}
-			if problem != nil && !slices.ContainsFunc(problems, func(p result.Problem) bool { return p.Route == problem.Route && p.Got == problem.Got }) {
-				problems = append(problems, *problem)
-			}
-			if request.Route == route.Miss && !slices.Contains(missStatuses, seen.Status) {
-				missStatuses = append(missStatuses, seen.Status)
-			}
-			return len(problems) < maxCaseProblems
-		})
-	}
-	if err != nil {
-		problems = append(problems, crashProblem(table, err))
-	}
-	slices.Sort(missStatuses)
-	return problems, missStatuses
-}
-
-// maxCaseProblems is enough to show a pattern among requests that differ only in their values.
-const maxCaseProblems = 20

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"routebench/internal/route"
+	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
 
@@ -19,15 +21,18 @@ type observer struct {
 	conn    Conn // kept between orders, so that stale state shows as it would when timed
 }
 
-func (o *observer) load(order *Load) Reply {
+func (o *observer) load(order *wire.Load) wire.Loaded {
 	handlers, inexpressible := o.subject.handlers(order.Routes)
-	reply := Reply{Inexpressible: inexpressible}
-	var err error
-	if o.router, err = attempt(o.subject.Builder(handlers)); err != nil {
-		o.router, reply.Refusal = Router{}, cmp.Or(err.Error(), "refused without a message")
+	loaded := wire.Loaded{Inexpressible: inexpressible}
+	router, err := attempt(o.subject.Builder(handlers))
+	if err != nil {
+		var bug runtime.Error
+		router = Router{}
+		loaded.Refusal, loaded.RuntimeError = cmp.Or(err.Error(), "refused without a message"), errors.As(err, &bug)
 	}
+	o.router = router
 	o.conn = o.newConn()
-	return reply
+	return loaded
 }
 
 func (o *observer) newConn() Conn {
@@ -36,35 +41,37 @@ func (o *observer) newConn() Conn {
 	return conn
 }
 
-func (o *observer) send(order *Send) Reply {
-	var seen *Observation
+func (o *observer) send(order *wire.Send) []wire.Observation {
+	var seen *wire.Observation
 	mode = modeRespond
 	respond = func(h *Handler, values []string) (string, []byte) {
-		if seen.Handlers++; seen.Handlers == 1 {
+		seen.Handlers++
+		if seen.Handlers == 1 {
 			seen.Route = h.index
 			for _, value := range values {
 				seen.Values = append(seen.Values, strings.Clone(value))
 			}
 		}
 		switch {
-		case order.Answer == WorkWrite && len(values) > 0:
+		case order.Answer == wire.WorkWrite && len(values) > 0:
 			return "", []byte(values[0])
-		case order.Answer == WorkSetupJSON && len(values) > 0:
+		case order.Answer == wire.WorkSetupJSON && len(values) > 0:
 			return scenario.JSONType, scenario.Greet(values[0])
 		}
 		return "", nil
 	}
-	reply := Reply{Observations: make([]Observation, len(order.Requests))}
+	observations := make([]wire.Observation, len(order.Requests))
 	for i, request := range order.Requests {
-		seen = &reply.Observations[i]
-		if observe(o.conn, request, seen); seen.Panic != "" {
+		seen = &observations[i]
+		observe(o.conn, request, seen)
+		if seen.Panic != "" {
 			o.conn = o.newConn()
 		}
 	}
-	return reply
+	return observations
 }
 
-func observe(conn Conn, request route.Request, seen *Observation) {
+func observe(conn Conn, request route.Request, seen *wire.Observation) {
 	defer func() {
 		if message := recover(); message != nil {
 			seen.Panic = fmt.Sprint("panic: ", message)
@@ -83,7 +90,7 @@ const maxBody = 8 << 10
 // meet reads each request's parameters after all have arrived, which is when
 // storage that they share by mistake has been overwritten. Each handler tells
 // its own caller what it read, through the response.
-func (o *observer) meet(order *Meet) Reply {
+func (o *observer) meet(order *wire.Meet) (observations []wire.Observation, inside int) {
 	var (
 		arrived = make(chan struct{}, 4*len(order.Requests))
 		release = make(chan struct{})
@@ -100,20 +107,20 @@ func (o *observer) meet(order *Meet) Reply {
 	}
 	defer func() { reread = nil }()
 
-	reply := Reply{Observations: make([]Observation, len(order.Requests))}
+	observations = make([]wire.Observation, len(order.Requests))
 	for i, request := range order.Requests {
 		conn := o.newConn()
 		callers.Add(1)
 		go func() {
 			defer callers.Done()
-			observe(conn, request, &reply.Observations[i])
+			observe(conn, request, &observations[i])
 		}()
 	}
 	// Counting short waits, not one long one, lets a stalled machine stretch the patience.
-	for waits := 0; reply.Inside < len(order.Requests) && waits < 30; {
+	for waits := 0; inside < len(order.Requests) && waits < 30; {
 		select {
 		case <-arrived:
-			reply.Inside++
+			inside++
 			waits = 0
 		case <-time.After(10 * time.Millisecond):
 			waits++
@@ -121,7 +128,7 @@ func (o *observer) meet(order *Meet) Reply {
 	}
 	close(release)
 	callers.Wait()
-	return reply
+	return observations, inside
 }
 
 // liveHeap collects twice, since a sync.Pool outlives one collection.

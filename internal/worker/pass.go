@@ -6,21 +6,22 @@ import (
 	"sync/atomic"
 
 	"routebench/internal/route"
+	"routebench/internal/wire"
 )
 
 // workload is the timed loop. A pass is every call once, in order.
 type workload struct {
-	work  Work
+	work  wire.Work
 	calls []Call
 	want  uint64 // the checksum of one pass
 	build func() (Router, error)
 	conns []Conn // one for each goroutine that calls
 }
 
-func newWorkload(subject Subject, order *Time) (*workload, error) {
+func newWorkload(subject Subject, order *wire.Time) (*workload, error) {
 	build, err := subject.builder(order.Routes)
 	w := &workload{work: order.Work, build: build, conns: []Conn{subject.NewConn()}}
-	for order.Work == WorkParallel && len(w.conns) < runtime.GOMAXPROCS(0) {
+	for order.Work == wire.WorkParallel && len(w.conns) < runtime.GOMAXPROCS(0) {
 		w.conns = append(w.conns, subject.NewConn())
 	}
 	for _, request := range order.Requests {
@@ -35,11 +36,11 @@ func newWorkload(subject Subject, order *Time) (*workload, error) {
 func (w *workload) expect(request route.Request) {
 	digest := routeDigest(request.Route)
 	for _, value := range request.Values {
-		if w.work != WorkUnread {
+		if w.work != wire.WorkUnread {
 			digest = mix(digest, value)
 		}
 	}
-	if w.work == WorkParallel {
+	if w.work == wire.WorkParallel {
 		w.want += scramble(digest)
 	} else {
 		w.want = chain(w.want, digest)
@@ -52,13 +53,13 @@ func (w *workload) bind(router Router) {
 		conn.Bind(router)
 	}
 	switch w.work {
-	case WorkUnread:
+	case wire.WorkUnread:
 		mode = modeUnread
-	case WorkWrite:
+	case wire.WorkWrite:
 		mode = modeWrite
-	case WorkParallel:
+	case wire.WorkParallel:
 		mode = modeParallel
-	case WorkSetupJSON:
+	case wire.WorkSetupJSON:
 		mode = modeGreet
 	default:
 		mode = modeSum
@@ -67,7 +68,7 @@ func (w *workload) bind(router Router) {
 
 // run makes whole passes, and reports whether every one had the right checksum.
 func (w *workload) run(passes int) bool {
-	if w.work == WorkParallel {
+	if w.work == wire.WorkParallel {
 		return w.runParallel(passes)
 	}
 	right := true
@@ -80,10 +81,10 @@ func (w *workload) run(passes int) bool {
 
 func (w *workload) pass(conn Conn, calls []Call) (built bool) {
 	switch w.work {
-	case WorkSetupTable:
+	case wire.WorkSetupTable:
 		_, err := w.build()
 		return err == nil
-	case WorkSetupJSON:
+	case wire.WorkSetupJSON:
 		for i := range calls {
 			router, err := w.build()
 			if err != nil {

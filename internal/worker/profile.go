@@ -5,13 +5,15 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+
+	"routebench/internal/wire"
 )
 
 // Linking runtime/pprof turns on the sampling of allocations, which a program
 // without it does not pay for.
 func init() { runtime.MemProfileRate = 0 }
 
-func startProfile(profile *Profile) (stop func() error, err error) {
+func startProfile(profile *wire.Profile) (stop func() error, err error) {
 	if profile == nil {
 		return func() error { return nil }, nil
 	}
@@ -21,9 +23,9 @@ func startProfile(profile *Profile) (stop func() error, err error) {
 	}
 	name := "allocs"
 	switch profile.Kind {
-	case "cpu":
+	case wire.ProfileCPU:
 		return func() error { pprof.StopCPUProfile(); return file.Close() }, pprof.StartCPUProfile(file)
-	case "mutex":
+	case wire.ProfileMutex:
 		name = "mutex"
 		runtime.SetMutexProfileFraction(1)
 	default:

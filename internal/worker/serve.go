@@ -8,11 +8,9 @@ import (
 	"os"
 	"strings"
 
+	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
-
-// RoutesVariable names the file that holds the api scenario's routes, one a line.
-const RoutesVariable = "ROUTEBENCH_ROUTES"
 
 // serve is the subject as a server, set up by its environment.
 func serve(subject Subject) error {
@@ -56,7 +54,7 @@ func setScenario(name string) (lines []string, err error) {
 		respond = func(h *Handler, values []string) (string, []byte) { waiting.wait(); return answer(h, values) }
 	}
 	if served.TakesTable() {
-		text, err := os.ReadFile(os.Getenv(RoutesVariable))
+		text, err := os.ReadFile(os.Getenv(wire.RoutesVariable))
 		return strings.Split(string(text), "\n"), err
 	}
 	return []string{served.Route}, nil

@@ -12,20 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-)
 
-// ControlVariable holds an address at which a server in the delay scenario
-// answers questions about its handlers. That keeps them off the router.
-const ControlVariable = "ROUTEBENCH_CONTROL"
-
-// The paths of the questions. Each answer is a number.
-const (
-	// ControlPeak is the most handlers that have waited at once.
-	ControlPeak = "/peak"
-	// ControlWatch makes handlers note their goroutine, and not wait.
-	ControlWatch = "/watch"
-	// ControlGoroutines ends the watch, and is how many goroutines were noted.
-	ControlGoroutines = "/goroutines"
+	"routebench/internal/wire"
 )
 
 // waiters are the handlers of the delay scenario.
@@ -42,7 +30,7 @@ func newWaiters() (*waiters, error) {
 		return nil, fmt.Errorf("DELAY_MS: %w", err)
 	}
 	w := &waiters{delay: time.Duration(milliseconds * float64(time.Millisecond))}
-	return w, w.listen(os.Getenv(ControlVariable))
+	return w, w.listen(os.Getenv(wire.ControlVariable))
 }
 
 func (w *waiters) wait() {
@@ -81,11 +69,11 @@ func (w *waiters) listen(address string) error {
 func (w *waiters) ServeHTTP(answer http.ResponseWriter, request *http.Request) {
 	var count int64
 	switch request.URL.Path {
-	case ControlPeak:
+	case wire.ControlPeak:
 		count = w.peak.Load()
-	case ControlWatch:
+	case wire.ControlWatch:
 		w.seen.Store(new(sync.Map))
-	case ControlGoroutines:
+	case wire.ControlGoroutines:
 		if seen := w.seen.Swap(nil); seen != nil {
 			seen.Range(func(_, _ any) bool { count++; return true })
 		}

@@ -1,20 +1,11 @@
 package worker
 
 import (
-	"encoding/binary"
-	"encoding/gob"
 	"os"
 	"runtime"
 	"time"
-)
 
-// Slices are ordered and answered in fixed little-endian frames, because gob
-// would allocate between them. An order is a count of passes, and zero ends
-// the series. A reply is the time charged and the time on the wall, both in
-// nanoseconds, and 1 if the checksum was right.
-const (
-	SliceOrderSize = 8
-	SliceReplySize = 24
+	"routebench/internal/wire"
 )
 
 // ballast brings every subject's live heap to one size, so that all collect
@@ -22,32 +13,32 @@ const (
 // serve only the collector from being optimised away.
 var ballast, garbage []byte
 
-func runTimed(subject Subject, order *Time, encoder *gob.Encoder, pipe slicePipe) (Reply, error) {
+func runTimed(subject Subject, order *wire.Time, link link) (wire.Totals, error) {
 	work, err := newWorkload(subject, order)
 	if err != nil {
-		return Reply{}, err
+		return wire.Totals{}, err
 	}
 	order.Routes, order.Requests = nil, nil
 	ready, err := work.prepare(order)
 	if err != nil {
-		return Reply{}, err
+		return wire.Totals{}, err
 	}
 	stopProfile, err := startProfile(order.Profile)
 	if err != nil {
-		return Reply{}, err
+		return wire.Totals{}, err
 	}
-	if err := encoder.Encode(ready); err != nil {
-		return Reply{}, err
+	if err := link.reply(wire.Reply{Ready: ready}); err != nil {
+		return wire.Totals{}, err
 	}
-	totals, err := work.serveSlices(pipe)
+	totals, err := work.serveSlices(link.slices)
 	runtime.KeepAlive(ballast)
 	if err != nil {
-		return Reply{}, err
+		return wire.Totals{}, err
 	}
-	return Reply{Totals: totals}, stopProfile()
+	return totals, stopProfile()
 }
 
-func (w *workload) prepare(order *Time) (ready Reply, err error) {
+func (w *workload) prepare(order *wire.Time) (ready wire.Ready, err error) {
 	if len(w.calls) > 0 {
 		w.bind(Router{})
 		w.conns[0].Call(&w.calls[0]) // so that the conn's buffers do not count as the table's
@@ -60,7 +51,7 @@ func (w *workload) prepare(order *Time) (ready Reply, err error) {
 		}
 	}
 	w.bind(router)
-	if w.work != WorkSetupJSON && w.work != WorkSetupTable {
+	if w.work != wire.WorkSetupJSON && w.work != wire.WorkSetupTable {
 		// Some routers finish their tables on the first request.
 		w.pass(w.conns[0], w.calls[:1])
 		drainCells()
@@ -75,7 +66,8 @@ func (w *workload) prepare(order *Time) (ready Reply, err error) {
 		touchHeap(order.LiveHeap)
 	}
 	// One pass over a huge table can take seconds, and would warm nothing more.
-	if ready.PassTime = passTime; passTime < 100*order.Warm {
+	ready.PassTime = passTime
+	if passTime < 100*order.Warm {
 		ready.PassTime, ready.Wrong = w.warm(order.Warm)
 	}
 	if allocates {
@@ -126,30 +118,25 @@ func (w *workload) warm(duration time.Duration) (passTime time.Duration, wrong b
 	return passTime, wrong
 }
 
-func (w *workload) serveSlices(pipe slicePipe) (Totals, error) {
-	frame := make([]byte, SliceReplySize)
+func (w *workload) serveSlices(pipe slicePipe) (wire.Totals, error) {
+	order, reply := new(wire.SliceOrder), new(wire.SliceReply)
 	before, after := new(runtime.MemStats), new(runtime.MemStats)
 	runtime.ReadMemStats(before)
 	for {
-		if err := pipe.read(frame[:SliceOrderSize]); err != nil {
-			return Totals{}, err
+		if err := pipe.read(order[:]); err != nil {
+			return wire.Totals{}, err
 		}
-		passes := int(binary.LittleEndian.Uint64(frame))
+		passes := order.Passes()
 		if passes == 0 {
 			runtime.ReadMemStats(after)
-			return Totals{after.Mallocs - before.Mallocs, after.TotalAlloc - before.TotalAlloc}, nil
+			return wire.Totals{Allocs: after.Mallocs - before.Mallocs, Bytes: after.TotalAlloc - before.TotalAlloc}, nil
 		}
 		start := readClock()
 		right := w.run(passes)
 		charged, wall := start.elapsed()
-		clear(frame)
-		binary.LittleEndian.PutUint64(frame, uint64(charged))
-		binary.LittleEndian.PutUint64(frame[8:], uint64(wall))
-		if right {
-			frame[16] = 1
-		}
-		if err := pipe.write(frame); err != nil {
-			return Totals{}, err
+		reply.Put(wire.Slice{Charged: charged, Wall: wall, Right: right})
+		if err := pipe.write(reply[:]); err != nil {
+			return wire.Totals{}, err
 		}
 	}
 }

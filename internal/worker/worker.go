@@ -3,8 +3,8 @@
 // over TCP. It judges nothing but its own checksum: the reference matcher and
 // the statistics stay in routebench.
 //
-// Subjects may be built with an older toolchain, so this package, adapter and
-// route use only the standard library of Go 1.22.
+// Subjects may be built with an older toolchain, so this package and those
+// that it imports use only the standard library of Go 1.22.
 package worker
 
 import (
@@ -14,6 +14,7 @@ import (
 	"os"
 
 	"routebench/internal/route"
+	"routebench/internal/wire"
 )
 
 // Subject is what the adapter package makes of a user's file.
@@ -34,17 +35,23 @@ type Router struct {
 // Main follows routebench's orders if routebench left it a pipe, and otherwise
 // is a server. It does not return.
 func Main(subject Subject) {
-	var err error
-	if pipes := os.Getenv(PipesVariable); pipes != "" {
-		err = obey(subject, pipes)
-	} else {
-		err = serve(subject)
-	}
-	if err != nil {
+	if err := run(subject); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	os.Exit(0)
+}
+
+func run(subject Subject) error {
+	pipes := os.Getenv(wire.PipesVariable)
+	if pipes == "" {
+		return serve(subject)
+	}
+	link, err := openLink(pipes)
+	if err != nil {
+		return err
+	}
+	return obey(subject, link)
 }
 
 // handlers makes a handler for each line, in the order of registration, and
@@ -78,11 +85,16 @@ func (s Subject) builder(lines []string) (func() (Router, error), error) {
 // attempt turns a panic, the way that most routers refuse a route, into an error.
 func attempt(build func() (Router, error)) (router Router, err error) {
 	defer func() {
-		if message := recover(); message != nil {
+		switch message := recover().(type) {
+		case nil:
+		case error:
+			err = message
+		default:
 			err = fmt.Errorf("%v", message)
 		}
 	}()
-	if router, err = build(); err == nil && router.Entry == nil {
+	router, err = build()
+	if err == nil && router.Entry == nil {
 		err = errors.New("the adapter returned no router")
 	}
 	return router, err

@@ -6,7 +6,7 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // The cases of a user's table.
@@ -28,8 +28,10 @@ type Case struct {
 	result.Case
 	Table route.Table
 	Timed []route.Request // one pass
-	Work  worker.Work
+	Work  wire.Work
 	Sweep bool // Timed is whole sweeps of the table: see Sweeps
+	// WrongMethods says that Timed has paths of the table with a method that they lack.
+	WrongMethods bool
 }
 
 // Sweeps is the requests of a table's "all" case.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"routebench/internal/route"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // params is /{a}/{b}/... with count parameters.
@@ -23,10 +23,10 @@ func microPlans() []plan {
 		alone("param", "GET "+user, user).on("parameters", 1),
 		alone("param5", "one route with 5 parameters", params(5)).on("parameters", 5),
 		alone("param20", "one route with 20 parameters", params(20)).on("parameters", 20),
-		alone("paramwrite", "GET "+user+", and the name written to the response", user).doing(worker.WorkWrite),
-		alone("param-unread", "GET "+user+", its parameter unread", user).doing(worker.WorkUnread).on("unread parameters", 1),
-		alone("param5-unread", "5 parameters, unread", params(5)).doing(worker.WorkUnread).on("unread parameters", 5),
-		alone("param20-unread", "20 parameters, unread", params(20)).doing(worker.WorkUnread).on("unread parameters", 20),
+		alone("paramwrite", "GET "+user+", and the name written to the response", user).doing(wire.WorkWrite),
+		alone("param-unread", "GET "+user+", its parameter unread", user).doing(wire.WorkUnread).on("unread parameters", 1),
+		alone("param5-unread", "5 parameters, unread", params(5)).doing(wire.WorkUnread).on("unread parameters", 5),
+		alone("param20-unread", "20 parameters, unread", params(20)).doing(wire.WorkUnread).on("unread parameters", 20),
 	}
 }
 
@@ -46,15 +46,15 @@ func depthPlans() []plan {
 }
 
 func setupPlans() []plan {
-	setup := func(work worker.Work, timed int) func(*Case) {
+	setup := func(work wire.Work, timed int) func(*Case) {
 		return func(c *Case) {
 			c.Work, c.Unit, c.Sweep = work, "setup", false
 			c.Timed, c.Requests = c.Timed[:timed], timed
 		}
 	}
 	return []plan{
-		alone("json", "make a router, register /{name} and serve one JSON greeting", "/{name}").with(setup(worker.WorkSetupJSON, 8)),
-		whole("github", "github", "make a router and register the GitHub API").with(setup(worker.WorkSetupTable, 0)),
+		alone("json", "make a router, register /{name} and serve one JSON greeting", "/{name}").with(setup(wire.WorkSetupJSON, 8)),
+		whole("github", "github", "make a router and register the GitHub API").with(setup(wire.WorkSetupTable, 0)),
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/suggest"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 //go:embed tables/*.txt
@@ -79,10 +79,11 @@ func All() []Suite {
 		{"scale", "generated tables of 10 to 10,000 routes", scalePlans()},
 		{"miss", "requests that match no GitHub route", []plan{
 			miss("404", "paths that the GitHub API does not have", (*route.Generator).NotFound),
-			miss("405", "paths of the GitHub API, with a method that they lack", (*route.Generator).WrongMethod),
+			miss("405", "paths of the GitHub API, with a method that they lack", (*route.Generator).WrongMethod).
+				with(func(c *Case) { c.WrongMethods = true }),
 		}},
 		{"parallel", "the GitHub API on every CPU at once", []plan{
-			whole("all", "github", "every route of the GitHub API, on every CPU at once").doing(worker.WorkParallel),
+			whole("all", "github", "every route of the GitHub API, on every CPU at once").doing(wire.WorkParallel),
 		}},
 	}
 }
@@ -156,7 +157,7 @@ func (p plan) with(change func(*Case)) plan {
 	}}
 }
 
-func (p plan) doing(work worker.Work) plan { return p.with(func(c *Case) { c.Work = work }) }
+func (p plan) doing(work wire.Work) plan { return p.with(func(c *Case) { c.Work = work }) }
 
 func (p plan) on(series string, x int) plan {
 	return p.with(func(c *Case) { c.Series = &result.Series{Name: series, X: x} })

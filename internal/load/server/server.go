@@ -20,7 +20,7 @@ import (
 	"routebench/internal/proc"
 	"routebench/internal/route"
 	"routebench/internal/subject"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // Loopback is where servers bind unless told otherwise.
@@ -45,7 +45,7 @@ type Config struct {
 type Server struct {
 	*proc.Process
 	Address string // where to connect
-	Control string // of a Go subject in the delay scenario: see worker.ControlVariable
+	Control string // of a Go subject in the delay scenario: see wire.ControlVariable
 
 	scratch string
 	ports   []int
@@ -94,12 +94,12 @@ func (s *Server) prepare(built *build.Built, config Config) (variables map[strin
 	switch {
 	case config.Table != nil:
 		file := filepath.Join(s.scratch, "routes.txt")
-		variables[worker.RoutesVariable] = file
+		variables[wire.RoutesVariable] = file
 		err = os.WriteFile(file, []byte(strings.Join(config.Table.Lines(), "\n")), 0o600)
 	case config.Scenario == "delay" && built.Can(subject.ReportHandlers):
 		if bound, err = s.claim(Loopback, 0); err == nil {
 			s.Control = bound.String()
-			variables[worker.ControlVariable] = s.Control
+			variables[wire.ControlVariable] = s.Control
 		}
 	}
 	return variables, err

@@ -15,11 +15,11 @@ import (
 	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/route"
-	"routebench/internal/subject"
+	"routebench/internal/verify/probe"
 )
 
-// Survey probes every feature and convention. It leaves out subjects that are
-// not Go routers or were not built.
+// Survey probes every feature and convention. It leaves out subjects that cannot
+// be probed.
 func Survey(ctx context.Context, subjects []*build.Built) []result.Probe {
 	var questions []question
 	for _, f := range features {
@@ -39,11 +39,17 @@ type question struct {
 	probes func([]finding) []result.Probe
 }
 
-func routersAmong(subjects []*build.Built) []*build.Built {
-	var routers []*build.Built
+// router is a subject that can be probed.
+type router struct {
+	id    string
+	start probe.Start
+}
+
+func routersAmong(subjects []*build.Built) []router {
+	var routers []router
 	for _, built := range subjects {
-		if built.Can(subject.RunInProcess) && built.Status == result.OK {
-			routers = append(routers, built)
+		if start := probe.For(built); start != nil {
+			routers = append(routers, router{built.ID, start})
 		}
 	}
 	return routers
@@ -51,20 +57,20 @@ func routersAmong(subjects []*build.Built) []*build.Built {
 
 // ask gives each router one process for all questions. An interruption gives no
 // probes, since it would pass for a crash.
-func ask(ctx context.Context, routers []*build.Built, questions []question) []result.Probe {
+func ask(ctx context.Context, routers []router, questions []question) []result.Probe {
 	findings := make([][]finding, len(questions))
 	for i := range findings {
 		findings[i] = make([]finding, len(routers))
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for at, built := range routers {
+	for at, r := range routers {
 		group.Go(func() error {
-			p := prober{built: built}
-			defer p.close()
+			c := candidate{prober: probe.Supervise(ctx, r.start)}
+			defer c.prober.Close()
 			for i, q := range questions {
-				findings[i][at] = p.try(ctx, q.trial)
-				findings[i][at].ID = built.ID
+				findings[i][at] = c.try(q.trial)
+				findings[i][at].ID = r.id
 			}
 			return nil
 		})

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"routebench/internal/build"
 	"routebench/internal/result"
-	"routebench/internal/session"
+	"routebench/internal/route"
 	"routebench/internal/testenv"
+	"routebench/internal/verify/probe"
+	"routebench/internal/wire"
 )
 
 // Each case is from a public bug report. chi is the control that passes them all.
@@ -103,11 +104,18 @@ func TestSurveyOutlivesBrokenRouters(t *testing.T) {
 	}
 }
 
-func TestSurveyWaitsOnlyOnceForARouterThatHangs(t *testing.T) {
-	built := buildSubjects(t, sabotaged(t, `for r != nil {}`))
-	defer func() { patienceFor = session.PatienceFor }()
-	patienceFor = func(int) time.Duration { return 300 * time.Millisecond }
-	probes := Survey(t.Context(), built)
+// hanging is a subject that takes any table and answers nothing.
+type hanging struct{ probe.Prober }
+
+func (hanging) Load(route.Table) (wire.Loaded, error) { return wire.Loaded{}, nil }
+func (hanging) Send([]route.Request, wire.Work) ([]wire.Observation, error) {
+	return nil, probe.ErrHung
+}
+func (hanging) Close() {}
+
+func TestARouterThatHangsIsWaitedForOnlyOnce(t *testing.T) {
+	start := func(context.Context) (probe.Prober, error) { return hanging{}, nil }
+	probes := ask(t.Context(), []router{{"hanging", start}}, []question{features[0].question(), features[1].question()})
 	if first, second := outcomesOf(probes[0]), outcomesOf(probes[1]); first != hung || second != notAsked {
 		t.Errorf("got %s, then %s", first, second)
 	}

@@ -9,7 +9,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/verify"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // maxExamples bounds the routes that one convention is tried on, since the
@@ -63,12 +63,14 @@ func conventionQuestion(table, whole route.Table, asked []convention) question {
 		for i, c := range asked {
 			var best result.Probe
 			for _, e := range examples[i] {
-				if probe := e.probe(table, findings, at); best.Answers == nil || differing(probe) > differing(best) {
+				probe := e.probe(table, findings, at)
+				if best.Answers == nil || differing(probe) > differing(best) {
 					best = probe
 				}
 				at++
 			}
-			if best.Name = c.name; best.Answers != nil {
+			if best.Answers != nil {
+				best.Name = c.name
 				probes = append(probes, best)
 			}
 		}
@@ -94,7 +96,7 @@ func (e example) probe(table route.Table, findings []finding, at int) result.Pro
 }
 
 // outcome says in a word or two what a client or a handler would notice.
-func (e example) outcome(seen worker.Observation) string {
+func (e example) outcome(seen wire.Observation) string {
 	switch {
 	case seen.Panic != "":
 		return panicked
@@ -116,7 +118,7 @@ func (e example) outcome(seen worker.Observation) string {
 }
 
 // detail gives what the outcome leaves out.
-func detail(table route.Table, seen worker.Observation) string {
+func detail(table route.Table, seen wire.Observation) string {
 	var parts []string
 	if seen.Panic != "" || seen.Handlers > 0 {
 		parts = append(parts, verify.Describe(table, seen))

@@ -8,7 +8,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/verify"
-	"routebench/internal/worker"
+	"routebench/internal/wire"
 )
 
 // feature is something that a table may need. A router has it if it takes the
@@ -85,7 +85,7 @@ func (f feature) question() question {
 			Request: shown.String(), Expected: "no route",
 		}
 		if shown.Route != route.Miss {
-			probe.Expected = verify.Describe(table, worker.Observation{Handlers: 1, Route: shown.Route, Values: shown.Values, Status: http.StatusOK})
+			probe.Expected = verify.Describe(table, wire.Observation{Handlers: 1, Route: shown.Route, Values: shown.Values, Status: http.StatusOK})
 		}
 		for _, found := range findings {
 			probe.Answers = append(probe.Answers, found.Answer)

@@ -11,6 +11,7 @@ import (
 	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/verify/probe"
 )
 
 // Verified is a table, with all that verifying the subjects on it found.
@@ -24,7 +25,7 @@ type Verified struct {
 // probes whose answers differ, and one of each name.
 func Migration(ctx context.Context, subjects []*build.Built, tables []Verified) ([]result.Probe, error) {
 	routers := routersAmong(subjects)
-	if len(routers) < 2 || routers[0] != subjects[0] {
+	if len(routers) < 2 || probe.For(subjects[0]) == nil {
 		return nil, errors.New("it takes the router to move from and one other, both built")
 	}
 	var questions, onConventions []question

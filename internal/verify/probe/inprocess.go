@@ -1,0 +1,56 @@
+package probe
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"routebench/internal/build"
+	"routebench/internal/route"
+	"routebench/internal/session"
+	"routebench/internal/wire"
+)
+
+// workerProber asks a Go subject's worker, which calls the router without a socket.
+type workerProber struct {
+	*session.Session
+	dir    string
+	routes int // in the loaded table
+}
+
+func inProcess(built *build.Built) Start {
+	return func(ctx context.Context) (Prober, error) {
+		s, err := session.Start(ctx, built, 1, nil)
+		if err != nil {
+			return nil, err
+		}
+		return &workerProber{Session: s, dir: built.Dir}, nil
+	}
+}
+
+func (p *workerProber) ask(order wire.Order) (wire.Reply, error) {
+	return p.Ask(order, session.PatienceFor(p.routes))
+}
+
+func (p *workerProber) Load(table route.Table) (wire.Loaded, error) {
+	p.routes = len(table)
+	reply, err := p.ask(wire.Order{Load: &wire.Load{Routes: table.Lines()}})
+	// Messages may name the adapter's file; where the cache lies is nobody's business.
+	reply.Loaded.Refusal = strings.ReplaceAll(reply.Loaded.Refusal, filepath.ToSlash(p.dir)+"/", "")
+	return reply.Loaded, err
+}
+
+func (p *workerProber) Send(requests []route.Request, work wire.Work) ([]wire.Observation, error) {
+	reply, err := p.ask(wire.Order{Send: &wire.Send{Requests: requests, Answer: work}})
+	return reply.Observations, err
+}
+
+func (p *workerProber) Meet(requests []route.Request) ([]wire.Observation, int, error) {
+	reply, err := p.ask(wire.Order{Meet: &wire.Meet{Requests: requests}})
+	return reply.Observations, reply.Inside, err
+}
+
+func (p *workerProber) LiveHeap() (int64, error) {
+	reply, err := p.ask(wire.Order{Heap: true})
+	return reply.HeapBytes, err
+}

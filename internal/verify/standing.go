@@ -1,0 +1,80 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"routebench/internal/build"
+	"routebench/internal/printable"
+	"routebench/internal/result"
+	"routebench/internal/route"
+	"routebench/internal/subject"
+	"routebench/internal/workload"
+)
+
+// Standing is one subject's standing in one case.
+type Standing struct {
+	Subject   *build.Built
+	Row       result.Row
+	Table     route.Table // as the subject accepts it, renamed if need be
+	HeapBytes int64       // live, with the table built
+}
+
+func (f finding) standing(built *build.Built, tested workload.Case) Standing {
+	standing := Standing{built, built.Row(tested.Name, tested.Params), tested.Table, f.heapBytes}
+	row := &standing.Row
+	if !built.Can(subject.TakeTable) {
+		row.Status, row.Problems = result.Unsupported, nil
+		row.Reason = "is a server, not a Go adapter; measure it with 'routebench load'"
+	}
+	markProblems(row, f.problems, len(tested.Table))
+	if f.renamed != "" {
+		standing.Table = tested.Table.Renamed()
+		row.Warn(result.RenamedParams, "fails on the parameter names as written, so they were renamed by position",
+			"", "to use it, give each position one name of letters and digits")
+		row.Notes = append(row.Notes, "with the names as written: "+printable.Shorten(f.renamed, 200))
+	}
+	if f.serialized != "" {
+		row.Warn(result.Serialized, fmt.Sprintf("let only %s into their handlers", f.serialized),
+			"it likely holds a lock while a handler runs, so one slow handler would stall the rest",
+			"release the lock before calling the handler")
+	}
+	if f.printed > int64(len(tested.Table))*1024+8192 {
+		row.Notes = append(row.Notes, "prints while it routes, and that is part of its time")
+	}
+	return standing
+}
+
+// markProblems gives a row the status of its gravest problem, and a line that says why.
+func markProblems(row *result.Row, problems []result.Problem, routes int) {
+	for _, grade := range []struct {
+		status result.Status
+		verb   string
+		kinds  []string
+	}{
+		{result.Failed, "crashes on", []string{result.ProblemCrash}},
+		{result.Wrong, "misroutes", []string{result.ProblemMisrouted, result.ProblemWrongAnswer}},
+		{result.Unsupported, "cannot register", []string{result.ProblemRefused, result.ProblemInexpressible}},
+	} {
+		graded := slices.DeleteFunc(slices.Clone(problems), func(p result.Problem) bool { return !slices.Contains(grade.kinds, p.Kind) })
+		if len(graded) == 0 {
+			continue
+		}
+		row.Status, row.Problems = grade.status, problems
+		example, _ := Example(graded)
+		switch {
+		case example.Scope == result.ScopeProcess && example.Request == "":
+			row.Reason = example.Got
+		case example.Scope == result.ScopeProcess:
+			row.Reason = example.Got + ", on " + example.Request
+		case routes == 0 || example.Reproduce == nil && len(graded) == 1 && example.Request != "":
+			row.Reason = fmt.Sprintf("%s: %s got %s", example.Cause, example.Request, example.Got)
+		default:
+			row.Reason = fmt.Sprintf("%s %s of %d routes, such as %s: %s", grade.verb, Count(graded), routes, example.Route, example.Cause)
+			if others := len(problems) - len(graded); others > 0 {
+				row.Reason += fmt.Sprintf("; %d more fail otherwise", others)
+			}
+		}
+		return
+	}
+}

@@ -1,0 +1,50 @@
+package verify
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"routebench/internal/result"
+	"routebench/internal/route"
+	"routebench/internal/wire"
+	"routebench/internal/workload"
+)
+
+// maxCaseProblems is enough to show a pattern among requests that differ only in their values.
+const maxCaseProblems = 20
+
+// examineTimed verifies the very requests that a case times, on a table that has passed.
+func (e *examiner) examineTimed(c workload.Case, table route.Table) (problems []result.Problem, missStatuses []int) {
+	if _, err := e.reload(table); err != nil {
+		return []result.Problem{crashProblem(table, err)}, nil
+	}
+	err := e.send(c.Timed, c.Work, func(request route.Request, seen wire.Observation) bool {
+		problem := Judge(table, request, seen)
+		if problem == nil {
+			problem = judgeBody(c.Work, request, seen)
+		}
+		isRepeat := func(p result.Problem) bool { return p.Route == problem.Route && p.Got == problem.Got }
+		if problem != nil && !slices.ContainsFunc(problems, isRepeat) {
+			problems = append(problems, *problem)
+		}
+		if request.Route == route.Miss && !slices.Contains(missStatuses, seen.Status) {
+			missStatuses = append(missStatuses, seen.Status)
+		}
+		return len(problems) < maxCaseProblems
+	})
+	if err != nil {
+		problems = append(problems, crashProblem(table, err))
+	}
+	slices.Sort(missStatuses)
+	return problems, missStatuses
+}
+
+// noteMissStatuses says how a subject answers misses, unless that is with the plain 404 that goes without saying.
+func noteMissStatuses(row *result.Row, c workload.Case, statuses []int) {
+	expected := slices.Equal(statuses, []int{http.StatusNotFound}) && !c.WrongMethods
+	if len(statuses) > 0 && !expected {
+		row.Notes = append(row.Notes, "answers misses with status "+strings.Trim(fmt.Sprint(statuses), "[]"))
+	}
+}

@@ -1,0 +1,47 @@
+package wire
+
+import "time"
+
+// Reply answers an Order. An order of another version gets only the Version.
+type Reply struct {
+	Version int
+
+	Loaded       Loaded        // to Load
+	Observations []Observation // to Send and Meet, one for each request
+	Inside       int           // to Meet: the most requests that were in their handlers at once
+	HeapBytes    int64         // to Heap
+	Ready        Ready         // to Time
+	Totals       Totals        // to the last SliceOrder
+}
+
+// Loaded is what became of a table.
+type Loaded struct {
+	Refusal       string         // why the router could not be built
+	RuntimeError  bool           // the refusal is a bug in the router, such as an index out of range
+	Inexpressible map[int]string // by index of route
+}
+
+// Ready says that a router is built and warm.
+type Ready struct {
+	HeapBytes  int64 // live, without ballast
+	TableBytes int64
+	PassTime   time.Duration // an estimate, from the warm-up
+	Wrong      bool          // the warm-up's checksum was off
+}
+
+// Totals cover all slices of a Time order.
+type Totals struct {
+	Allocs, Bytes uint64
+}
+
+// Observation is what became of one request.
+type Observation struct {
+	Handlers int // how many ran
+	Route    int // the first one's index, or route.Miss
+	Values   []string
+	Status   int
+	Body     string
+	Allow    string
+	Location string
+	Panic    string
+}
