@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"routebench/internal/analysis/compare"
+	"routebench/internal/report"
 	"routebench/internal/result"
 )
 
@@ -38,7 +39,7 @@ func (a *app) compare(oldPath, newPath string) error {
 	if err != nil {
 		return err
 	}
-	if _, err = fmt.Fprint(a.stdout, comparison.Text(a.textOptions(false).Width)); err == nil && comparison.Empty() {
+	if _, err = fmt.Fprint(a.stdout, report.Comparison(comparison, a.textOptions(false).Width)); err == nil && comparison.Empty() {
 		return exitError{exitUnmeasured, errors.New("nothing could be compared; measure the same subjects twice with the same table and settings")}
 	}
 	return err

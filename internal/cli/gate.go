@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"routebench/internal/analysis/gate"
+	"routebench/internal/report"
 	"routebench/internal/result"
 	"routebench/internal/subject"
 )
@@ -88,11 +89,11 @@ func (m *measurement) gateOutcome() error {
 	document := m.document
 	regressed := document.Gate != nil && document.Gate.Outcome == result.Regression
 	if row := gate.Unmeasured(document); row != nil && !regressed {
-		return exitError{exitUnmeasured, fmt.Errorf("the baseline %s could not be measured in %s: %s", row.ID, row.Case, gate.WhyUnranked(row))}
+		return exitError{exitUnmeasured, fmt.Errorf("the baseline %s could not be measured in %s: %s", row.ID, row.Case, report.WhyUnranked(*row))}
 	}
 	gaps, _ := gate.Gaps(document)
 	for _, row := range gaps {
-		m.note("Nothing was compared in %s, where the baseline is %s", row.Case, gate.WhyUnranked(&row))
+		m.note("Nothing was compared in %s, where the baseline is %s", row.Case, report.WhyUnranked(row))
 	}
 	switch {
 	case regressed:

@@ -99,6 +99,7 @@ func (m *measurement) add(c result.Case, rows []result.Row) error {
 	}
 	m.document.Cases = append(m.document.Cases, c)
 	m.document.Results = append(m.document.Results, rows...)
+	report.Word(m.document)
 	return m.folder.Save(m.document)
 }
 
@@ -113,6 +114,7 @@ func (m *measurement) finish(ctx context.Context, failure error) error {
 	if document.Gate != nil {
 		document.Gate.Outcome = gate.Conclude(document)
 	}
+	report.Word(document)
 	documents := []*result.Document{document}
 	saving := m.folder.Save(document)
 	if saving == nil {

@@ -124,6 +124,6 @@ func (m *measurement) runCases(ctx context.Context, f *runFlags, subjects []*sub
 		c.Case = measured
 		f.profile.take(ctx, m, c, runner.Duration, verdicts, rows)
 	}
-	m.document.Verdict = advice.Write(m.document, f.atRate)
+	m.document.Advice = advice.For(m.document, f.atRate)
 	return nil
 }

@@ -34,11 +34,11 @@ func (m *markdown) document(doc *result.Document) {
 		m.list(reasons)
 	}
 	boards := view.Boards(doc)
-	answer := view.NewAnswer(doc, boards)
-	m.block("**" + escape(answer.Headline+view.When(answer.Case != "", " in "+answer.Case)) + ".** " + escape(strings.Join(answer.Details, " ")))
+	summary := view.NewSummary(doc, boards)
+	m.block("**" + escape(summary.Headline+view.When(summary.Case != "", " in "+summary.Case)) + ".** " + escape(strings.Join(summary.Details, " ")))
 	m.list(doc.Verdict)
 	if doc.Kind() == "check" {
-		m.verdicts(doc)
+		m.scorecards(doc)
 	} else {
 		for _, board := range boards {
 			m.board(doc, board)
@@ -129,10 +129,10 @@ func (m *markdown) changes(doc *result.Document, board *view.Board) {
 	m.table([]string{"subject", "gate", "change", "interval"}, rows, 2)
 }
 
-func (m *markdown) verdicts(doc *result.Document) {
+func (m *markdown) scorecards(doc *result.Document) {
 	var rows [][]string
-	for _, verdict := range view.Verdicts(doc) {
-		rows = append(rows, []string{code(verdict.ID), escape(string(verdict.Status)), escape(verdict.Summary()), verdict.Tally()})
+	for _, scorecard := range view.Scorecards(doc) {
+		rows = append(rows, []string{code(scorecard.ID), escape(string(scorecard.Status)), escape(scorecard.Summary()), scorecard.Tally()})
 	}
 	m.table([]string{"subject", "verdict", "why", "cases passed"}, rows, 3)
 	m.list(warningLines(doc.Results, nil))

@@ -26,7 +26,8 @@ type Document struct {
 	Cases       []Case      `json:"cases,omitempty"`
 	Results     []Row       `json:"results"`
 	Behaviour   []Probe     `json:"behaviour,omitempty"`
-	Verdict     []string    `json:"verdict,omitempty"` // plain sentences about a user's table
+	Advice      *Advice     `json:"advice,omitempty"`
+	Verdict     []string    `json:"verdict,omitempty"` // Advice, in plain sentences
 	Gate        *Gate       `json:"gate,omitempty"`
 }
 
@@ -128,19 +129,3 @@ type Answer struct {
 	Detail  string `json:"detail,omitempty"`
 	Failed  bool   `json:"failed,omitempty"` // it is not what the probe expected
 }
-
-// Gate is the judgement of --fail-over over all rows.
-type Gate struct {
-	Threshold float64 `json:"threshold"` // 0.05 is 5%
-	Outcome   Outcome `json:"outcome"`
-}
-
-// Outcome is a gate's judgement.
-type Outcome string
-
-// The outcomes of a gate.
-const (
-	Pass         Outcome = "pass"
-	Regression   Outcome = "regression"
-	Inconclusive Outcome = "inconclusive"
-)

@@ -80,18 +80,19 @@ const (
 	ProblemBuild         = "build"
 )
 
-// Change is a row's difference from the baseline. Positive is worse: 0.1 is
-// 10% more time a request, or more latency.
-type Change struct {
-	Metric  string  `json:"metric"`
-	Value   float64 `json:"value"`
-	Low     float64 `json:"low"`
-	High    float64 `json:"high"`
-	Outcome Outcome `json:"outcome,omitempty"` // under --fail-over
-	Reason  string  `json:"reason,omitempty"`
+// Disqualification is the code of the warning that denies the row a rank, or "".
+func (r *Row) Disqualification() string {
+	for _, code := range []string{Serialized, Starved} {
+		if r.Warned(code) {
+			return code
+		}
+	}
+	return ""
 }
 
 // Rankable reports whether the row's figures may be set against others'.
-func (r *Row) Rankable() bool {
-	return r.Status == OK && !r.Warned(Serialized) && !r.Warned(Starved)
-}
+func (r *Row) Rankable() bool { return r.Status == OK && r.Disqualification() == "" }
+
+// AtLeast reports whether the row's throughput is only a lower bound, because
+// the generator and not the server set it.
+func (r *Row) AtLeast() bool { return r.Load != nil && r.Load.AtLeast }

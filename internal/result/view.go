@@ -50,12 +50,12 @@ func (c Case) cost(row Row) float64 {
 
 // caseOf falls back on the row alone, since the list of cases is optional.
 func (d *Document) caseOf(row Row) Case {
-	for _, described := range d.Cases {
-		if described.Holds(row) {
-			return described
-		}
+	c := Case{Name: row.Case, Params: row.Params}
+	if at := slices.IndexFunc(d.Cases, func(described Case) bool { return described.Holds(row) }); at >= 0 {
+		c = d.Cases[at]
 	}
-	return Case{Name: row.Case, Params: row.Params, RankedBy: RankingMetric(d.Kind(), row.Params)}
+	c.RankedBy = cmp.Or(c.RankedBy, RankingMetric(d.Kind(), c.Params))
+	return c
 }
 
 // Kind is the command that wrote the document: run, load or check.

@@ -59,3 +59,6 @@ func (i Interval) exp() Interval {
 // Exceeds reports whether a ratio is significantly above 1, and above it by
 // more than the margin.
 func (i Interval) Exceeds(margin float64) bool { return i.Low > 1 && i.Value > 1+margin }
+
+// Inverse turns a ratio upside down.
+func (i Interval) Inverse() Interval { return Interval{1 / i.Value, 1 / i.High, 1 / i.Low} }

@@ -16,16 +16,23 @@ func IsOfRoute(problem result.Problem) bool {
 // Count says how many routes have these problems: "12", or "from 12 to 900"
 // where the search for refused routes ran out of time.
 func Count(problems []result.Problem) string {
+	least := LeastAtFault(problems)
+	if least == len(problems) {
+		return strconv.Itoa(least)
+	}
+	return "from " + strconv.Itoa(least) + " to " + strconv.Itoa(len(problems))
+}
+
+// LeastAtFault is how many routes are sure to have these problems. Of those that
+// there was no time to search, only one need be at fault.
+func LeastAtFault(problems []result.Problem) int {
 	unsearched := 0
 	for _, problem := range problems {
 		if problem.Scope == result.ScopeGroup {
 			unsearched++
 		}
 	}
-	if unsearched == 0 {
-		return strconv.Itoa(len(problems))
-	}
-	return "from " + strconv.Itoa(len(problems)-unsearched+1) + " to " + strconv.Itoa(len(problems))
+	return len(problems) - max(unsearched-1, 0)
 }
 
 // Example picks a problem of the commonest cause, and counts those that share

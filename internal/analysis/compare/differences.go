@@ -1,44 +1,47 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
-	"routebench/internal/report/view"
 	"routebench/internal/result"
 )
 
-// differences collects what is not the same in both results.
-type differences []string
-
-func (d *differences) add(what string, before, after any) {
-	if was, is := fmt.Sprint(before), fmt.Sprint(after); was != is {
-		*d = append(*d, fmt.Sprintf("%s: %s → %s", what, cmp.Or(was, "none"), cmp.Or(is, "none")))
-	}
+// Difference is something that is not the same in both results.
+type Difference struct {
+	Field         string // as the result's JSON names it
+	Of            string // which subject's runtime, or which limit
+	Before, After any    // nil where the field is absent
 }
 
-func (c *Comparison) skip(skipped result.Case, why string) {
-	c.Skipped = append(c.Skipped, view.Title(skipped.Name, skipped.Params)+": "+why)
+type differences []Difference
+
+func (d *differences) add(field string, before, after any) { d.addOf(field, "", before, after) }
+
+func (d *differences) addOf(field, of string, before, after any) {
+	if before != after {
+		*d = append(*d, Difference{field, of, before, after})
+	}
 }
 
 func machineDifferences(before, after *result.Document) (d differences) {
 	a, b := before.Environment, after.Environment
-	d.add("CPU", a.CPU, b.CPU)
+	d.add("cpu", a.CPU, b.CPU)
 	d.add("cores", a.Cores, b.Cores)
-	d.add("CPU quota", a.CPUQuota, b.CPUQuota)
-	d.add("memory", view.Bytes(float64(a.MemoryBytes)), view.Bytes(float64(b.MemoryBytes)))
-	d.add("system", a.OS, b.OS)
-	d.add("architecture", a.Arch, b.Arch)
-	d.add("Go", a.Go, b.Go)
-	d.add("routebench", before.ToolVersion, after.ToolVersion)
+	d.add("cpu_quota", a.CPUQuota, b.CPUQuota)
+	d.add("memory_bytes", float64(a.MemoryBytes), float64(b.MemoryBytes))
+	d.add("os", a.OS, b.OS)
+	d.add("arch", a.Arch, b.Arch)
+	d.add("go", a.Go, b.Go)
+	d.add("tool_version", before.ToolVersion, after.ToolVersion)
 	for _, name := range slices.Sorted(maps.Keys(a.Limits)) {
-		d.add(name, a.Limits[name], b.Limits[name])
+		d.addOf("limits", name, a.Limits[name], b.Limits[name])
 	}
 	for _, old := range before.Subjects {
-		if now := after.Subject(old.ID).Runtime; old.Runtime != "" && now != "" && (old.Runtime != a.Go || now != b.Go) {
-			d.add("runtime of "+old.ID, old.Runtime, now)
+		now := after.Subject(old.ID).Runtime
+		listedAsGo := old.Runtime == a.Go && now == b.Go
+		if old.Runtime != "" && now != "" && !listedAsGo {
+			d.addOf("runtime", old.ID, old.Runtime, now)
 		}
 	}
 	return d
@@ -47,7 +50,7 @@ func machineDifferences(before, after *result.Document) (d differences) {
 // precisionDifferences change how well a figure is known, and not what it is.
 func precisionDifferences(before, after *result.Document) (d differences) {
 	a, b := before.Settings, after.Settings
-	d.add("measured time", view.Millis(a.DurationMS), view.Millis(b.DurationMS))
+	d.add("duration_ms", a.DurationMS, b.DurationMS)
 	d.add("rounds", a.Rounds, b.Rounds)
 	return d
 }
@@ -56,33 +59,33 @@ func precisionDifferences(before, after *result.Document) (d differences) {
 func settingDifferences(before, after *result.Document, old, added result.Case) (d differences) {
 	a, b := before.Settings, after.Settings
 	d.add("seed", a.Seed, b.Seed)
-	d.add("slice", view.Millis(a.SliceMS), view.Millis(b.SliceMS))
-	d.add("GOGC", a.GOGC, b.GOGC)
-	d.add("live heap", view.Bytes(float64(old.LiveHeapBytes)), view.Bytes(float64(added.LiveHeapBytes)))
-	d.add("requests in a pass", old.Requests, added.Requests)
+	d.add("slice_ms", a.SliceMS, b.SliceMS)
+	d.add("gogc", a.GOGC, b.GOGC)
+	d.add("live_heap_bytes", float64(old.LiveHeapBytes), float64(added.LiveHeapBytes))
+	d.add("requests", old.Requests, added.Requests)
 	d.add("generator", a.Generator, b.Generator)
-	d.add("timeout", view.Millis(a.TimeoutMS), view.Millis(b.TimeoutMS))
+	d.add("timeout_ms", a.TimeoutMS, b.TimeoutMS)
 	d.add("workers", a.Workers, b.Workers)
-	d.add("server CPUs", len(a.ServerCPUs), len(b.ServerCPUs))
-	d.add("generator CPUs", len(a.GeneratorCPUs), len(b.GeneratorCPUs))
-	d.add("metric", old.RankedBy, added.RankedBy)
+	d.add("server_cpus", len(a.ServerCPUs), len(b.ServerCPUs))
+	d.add("generator_cpus", len(a.GeneratorCPUs), len(b.GeneratorCPUs))
+	d.add("ranked_by", old.RankedBy, added.RankedBy)
 	return d
 }
 
 func paramDifferences(a, b result.Params) (d differences) {
-	delay := func(p result.Params) string {
+	delay := func(p result.Params) any {
 		if p.DelayMS == nil {
-			return ""
+			return nil
 		}
-		return fmt.Sprint(*p.DelayMS, " ms")
+		return *p.DelayMS
 	}
-	d.add("table", a.TableHash, b.TableHash)
+	d.add("table_hash", a.TableHash, b.TableHash)
 	d.add("procs", a.Procs, b.Procs)
 	d.add("connections", a.Connections, b.Connections)
-	d.add("delay", delay(a), delay(b))
+	d.add("delay_ms", delay(a), delay(b))
 	d.add("rate", a.Rate, b.Rate)
-	d.add("SLO", a.SLO, b.SLO)
+	d.add("slo", a.SLO, b.SLO)
 	d.add("pipeline", a.Pipeline, b.Pipeline)
-	d.add("keep-alive", !a.NoKeepAlive, !b.NoKeepAlive)
+	d.add("no_keepalive", a.NoKeepAlive, b.NoKeepAlive)
 	return d
 }

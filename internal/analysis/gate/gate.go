@@ -31,7 +31,7 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 	if at < 0 {
 		return 0
 	}
-	j := judge{baseline: &rows[at], threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == "", last: look >= Looks-1}
+	j := judge{baseline: &rows[at], metric: c.RankedBy, threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == "", last: look >= Looks-1}
 	if g.Threshold > 0 {
 		j.alpha /= float64(Looks * max(g.Cases, 1) * max(len(rows)-1, 1))
 	}
@@ -39,8 +39,9 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 		if i == at {
 			continue
 		}
-		var unclear bool
-		if rows[i].Change, unclear = j.compare(&rows[i]); unclear && !j.last {
+		change, unclear := j.compare(&rows[i])
+		rows[i].Change = change
+		if unclear && !j.last {
 			moreRounds = g.Rounds << look
 		}
 	}

@@ -1,9 +1,9 @@
 package gate
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"routebench/internal/result"
@@ -53,42 +53,46 @@ func TestLook(t *testing.T) {
 		unit          string
 		look, more    int
 		outcome       result.Outcome
-		reason        string
+		grounds       string
 	}{
 		{"equal", base, timed(100, 1, 2), "", 0, 0, result.Pass, ""},
 		{"faster", base, timed(50, 9, 0), "", 0, 0, result.Pass, ""},
 		{"significant but small", base, timed(103, 1, 2), "", 0, 0, result.Pass, ""},
-		{"slower", base, timed(110, 1, 2), "", 0, 0, result.Regression, "slower by 10.0%"},
-		{"far slower", base, timed(1428, 1, 2), "", 0, 0, result.Regression, "slower by 1,328%"},
-		{"noisy, first look", base, timed(102, 10, 2), "", 0, 12, result.Inconclusive, "may be over"},
-		{"noisy, second look", base, timed(102, 10, 2), "", 1, 24, result.Inconclusive, "may be over"},
-		{"noisy, last look", base, timed(108, 20, 2), "", 2, 0, result.Inconclusive, "may be over"},
-		{"just over, first look", base, timed(106, 3, 2), "", 0, 12, result.Inconclusive, "may be over"},
-		{"just over, last look", base, timed(106, 3, 2), "", 2, 0, result.Regression, "slower by 6.0%"},
-		{"half an allocation", base, timed(90, 20, 2.5), "", 0, 0, result.Regression, "allocations rose from 2.00 to 2.50"},
+		{"slower", base, timed(110, 1, 2), "", 0, 0, result.Regression, "slower"},
+		{"far slower", base, timed(1428, 1, 2), "", 0, 0, result.Regression, "slower"},
+		{"noisy, first look", base, timed(102, 10, 2), "", 0, 12, result.Inconclusive, "near-threshold"},
+		{"noisy, second look", base, timed(102, 10, 2), "", 1, 24, result.Inconclusive, "near-threshold"},
+		{"noisy, last look", base, timed(108, 20, 2), "", 2, 0, result.Inconclusive, "near-threshold"},
+		{"just over, first look", base, timed(106, 3, 2), "", 0, 12, result.Inconclusive, "near-threshold"},
+		{"just over, last look", base, timed(106, 3, 2), "", 2, 0, result.Regression, "slower"},
+		{"half an allocation", base, timed(90, 20, 2.5), "", 0, 0, result.Regression, "more-allocs"},
 		{"under half an allocation", base, timed(100, 1, 2.49), "", 0, 0, result.Pass, ""},
-		{"both", base, timed(120, 1, 3), "", 0, 0, result.Regression, "), and allocations rose"},
-		{"unsteady allocations", base, unsteady, "", 0, 12, result.Inconclusive, "vary between rounds"},
+		{"both", base, timed(120, 1, 3), "", 0, 0, result.Regression, "slower more-allocs"},
+		{"unsteady allocations", base, unsteady, "", 0, 12, result.Inconclusive, "unsteady-allocs"},
 		{"allocations of a table", base, timed(100, 1, 3), "table", 0, 0, result.Pass, ""},
-		{"wrong", base, result.Row{Status: result.Wrong, Reason: "misroutes"}, "", 0, 0, result.Regression, "lost its rank; wrong: misroutes"},
-		{"unavailable", base, result.Row{Status: result.Unavailable}, "", 0, 0, result.Inconclusive, "unavailable"},
-		{"serialized", loaded(1000, 1, 0), loaded(1000, 1, 0, result.Serialized), "", 0, 0, result.Regression, "lost its rank; serialized"},
-		{"fewer requests", loaded(1000, 1, 0), loaded(800, 1, 0), "", 0, 0, result.Regression, "slower by 25.0%"},
+		{"wrong", base, result.Row{Status: result.Wrong, Reason: "misroutes"}, "", 0, 0, result.Regression, "unranked"},
+		{"unavailable", base, result.Row{Status: result.Unavailable}, "", 0, 0, result.Inconclusive, "unranked"},
+		{"serialized", loaded(1000, 1, 0), loaded(1000, 1, 0, result.Serialized), "", 0, 0, result.Regression, "unranked"},
+		{"fewer requests", loaded(1000, 1, 0), loaded(800, 1, 0), "", 0, 0, result.Regression, "slower"},
 		{"more requests", loaded(1000, 1, 0), loaded(1200, 9, 0), "", 0, 0, result.Pass, ""},
-		{"latency at a rate", loaded(1000, 1, 1000), loaded(1000, 2, 1000), "", 0, 0, result.Regression, "slower by 100.0%"},
-		{"both bound", loaded(1000, 1, 0, result.GeneratorBound), loaded(1000, 1, 0, result.GeneratorBound), "", 0, 0, result.Inconclusive, "load generator"},
-		{"bound and seemingly slower", loaded(1000, 1, 0), loaded(800, 1, 0, result.GeneratorBound), "", 0, 0, result.Inconclusive, "load generator"},
-		{"level with a bound baseline", loaded(1000, 1, 0, result.GeneratorBound), loaded(1000, 1, 0), "", 0, 0, result.Inconclusive, "the baseline was limited"},
+		{"latency at a rate", loaded(1000, 1, 1000), loaded(1000, 2, 1000), "", 0, 0, result.Regression, "slower"},
+		{"both bound", loaded(1000, 1, 0, result.GeneratorBound), loaded(1000, 1, 0, result.GeneratorBound), "", 0, 0, result.Inconclusive, "generator-bound"},
+		{"bound and seemingly slower", loaded(1000, 1, 0), loaded(800, 1, 0, result.GeneratorBound), "", 0, 0, result.Inconclusive, "generator-bound"},
+		{"level with a bound baseline", loaded(1000, 1, 0, result.GeneratorBound), loaded(1000, 1, 0), "", 0, 0, result.Inconclusive, "baseline-generator-bound"},
 		{"below a bound baseline", loaded(1000, 1, 0, result.GeneratorBound), loaded(800, 1, 0), "", 0, 0, result.Regression, "slower"},
-		{"both behind the rate", loaded(500, 900, 1000, result.RateMissed), loaded(500, 900, 1000, result.RateMissed), "", 0, 0, result.Inconclusive, "lower --rate"},
+		{"both behind the rate", loaded(500, 900, 1000, result.RateMissed), loaded(500, 900, 1000, result.RateMissed), "", 0, 0, result.Inconclusive, "rate-missed"},
 		{"alone behind the rate", loaded(1000, 1, 1000), loaded(500, 900, 1000, result.RateMissed), "", 0, 0, result.Regression, "slower"},
-		{"one round", base, result.Row{Status: result.OK, Metrics: result.Metrics{result.NsPerRequest: metric(100)}}, "", 0, 12, result.Inconclusive, "two rounds"},
+		{"one round", base, result.Row{Status: result.OK, Metrics: result.Metrics{result.NsPerRequest: metric(100)}}, "", 0, 12, result.Inconclusive, "too-few-samples"},
 	} {
 		rows := []result.Row{test.row, test.baseline}
 		rows[1].ID = "base"
-		more := Gate{"base", 0.05, 1, 12}.Look(result.Case{Unit: test.unit}, rows, test.look)
-		if got := rows[0].Change; more != test.more || got.Outcome != test.outcome || !strings.Contains(got.Reason, test.reason) || rows[1].Change != nil {
-			t.Errorf("%s: %+v and %d more rounds; want %s, %q and %d", test.name, got, more, test.outcome, test.reason, test.more)
+		c := result.Case{Unit: test.unit, RankedBy: result.NsPerRequest}
+		if _, timed := test.baseline.Metrics[c.RankedBy]; !timed {
+			c.RankedBy = result.RankingMetric("load", test.baseline.Params)
+		}
+		more := Gate{"base", 0.05, 1, 12}.Look(c, rows, test.look)
+		if got := rows[0].Change; more != test.more || got.Outcome != test.outcome || fmt.Sprint(got.Grounds) != "["+test.grounds+"]" || rows[1].Change != nil {
+			t.Errorf("%s: %+v and %d more rounds; want %s, %q and %d", test.name, got, more, test.outcome, test.grounds, test.more)
 		}
 	}
 }
@@ -96,7 +100,7 @@ func TestLook(t *testing.T) {
 func TestBaselineAloneShowsAPlainInterval(t *testing.T) {
 	rows := []result.Row{timed(100, 0, 0), timed(110, 20, 5), {Status: result.Wrong}}
 	rows[0].ID = "base"
-	more := Gate{"base", 0, 30, 12}.Look(result.Case{}, rows, 0)
+	more := Gate{"base", 0, 30, 12}.Look(result.Case{RankedBy: result.NsPerRequest}, rows, 0)
 	// The log ratios are ln 1.3 and ln 0.9, six times each, and t(11) is 2.201.
 	high := math.Sqrt(1.3*0.9)*math.Exp(2.201*math.Log(1.3/0.9)/2/math.Sqrt(11)) - 1
 	if got := rows[1].Change; more != 0 || got.Outcome != "" || math.Abs(got.High-high) > 1e-4 || rows[2].Change != nil {
@@ -117,7 +121,7 @@ func simulate(random *rand.Rand, g Gate, subjects int, slowdown, noise float64) 
 				rows[i] = result.Row{Status: result.OK, Metrics: result.Metrics{result.NsPerRequest: metric(values[i]...)}}
 			}
 			rows[0].ID = g.Baseline
-			more = g.Look(result.Case{}, rows, look)
+			more = g.Look(result.Case{RankedBy: result.NsPerRequest}, rows, look)
 		}
 		document.Results = append(document.Results, rows...)
 	}

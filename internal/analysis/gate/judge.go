@@ -1,12 +1,9 @@
 package gate
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
 	"routebench/internal/analysis/rank"
-	"routebench/internal/report/view"
 	"routebench/internal/result"
 	"routebench/internal/stats"
 )
@@ -17,129 +14,113 @@ const leastAllocationRise = 0.5 - 1e-9
 // judge is one look at one case.
 type judge struct {
 	baseline   *result.Row
+	metric     string
 	threshold  float64
 	alpha      float64
 	perRequest bool // what is timed is a request, and not the building of a table
 	last       bool
 }
 
-// metricOf names the figure by which a row is compared.
-func metricOf(row *result.Row) string {
-	if _, timed := row.Metrics[result.NsPerRequest]; timed {
-		return result.NsPerRequest
-	}
-	switch {
-	case row.Params.SLO != "":
-		return result.SustainedRate
-	case row.Params.Rate > 0:
-		return result.LatencyP99
-	}
-	return result.RequestsPerSecond
-}
-
-// WhyUnranked says in one line why a row is not rankable.
-func WhyUnranked(row *result.Row) string {
-	for _, code := range []string{result.Serialized, result.Starved} {
-		if row.Status == result.OK && row.Warned(code) {
-			return code
-		}
-	}
-	return strings.TrimSuffix(string(row.Status)+": "+row.Reason, ": ")
+func decide(change *result.Change, outcome result.Outcome, grounds ...result.Ground) {
+	change.Outcome, change.Grounds = outcome, grounds
 }
 
 // unranked judges a row without a rank, where the baseline has one.
 func unranked(row *result.Row, metric string) *result.Change {
+	change := &result.Change{Metric: metric}
+	decide(change, result.Regression, result.GroundUnranked)
 	if row.Status == result.Unavailable {
-		return &result.Change{Metric: metric, Outcome: result.Inconclusive, Reason: WhyUnranked(row)}
+		change.Outcome = result.Inconclusive
 	}
-	return &result.Change{Metric: metric, Outcome: result.Regression, Reason: "lost its rank; " + WhyUnranked(row)}
+	return change
 }
 
 // compare gives a row's change, and whether more rounds could alter its outcome.
 func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
-	if !j.baseline.Rankable() || !row.Rankable() && j.threshold == 0 {
+	gated := j.threshold > 0
+	if !j.baseline.Rankable() || !row.Rankable() && !gated {
 		return nil, false
 	}
 	if !row.Rankable() {
-		return unranked(row, metricOf(j.baseline)), false
+		return unranked(row, j.metric), false
 	}
-	change = &result.Change{Metric: metricOf(j.baseline)}
-	slowdown, paired := rank.Slowdown(row, j.baseline, change.Metric, j.alpha)
-	if !paired {
-		change.Reason = "an interval takes " + change.Metric + " from two rounds of both subjects, and there are too few requests or rounds for that; raise -d or --rounds"
-		if j.threshold > 0 {
+	change = &result.Change{Metric: j.metric}
+	slowdown, compared := rank.Slowdown(row, j.baseline, j.metric, j.alpha)
+	if !compared {
+		change.Grounds = []result.Ground{result.GroundTooFewSamples}
+		if gated {
 			change.Outcome = result.Inconclusive
 		}
-		return change, j.threshold > 0
+		return change, gated
 	}
 	// JSON has no infinity, which two far-apart rounds can give.
 	change.Value, change.Low, change.High = slowdown.Value-1, slowdown.Low-1, min(slowdown.High-1, math.MaxFloat32)
-	if j.threshold == 0 {
+	if !gated {
 		return change, false
 	}
-	change.Outcome, change.Reason = j.speed(slowdown, change)
-	if outcome, reason := j.allocations(row); outcome == result.Regression && change.Outcome == result.Regression {
-		change.Reason += ", and " + reason
-	} else if outcome == result.Regression || change.Outcome == result.Pass {
-		change.Outcome, change.Reason = outcome, reason
-	}
-	// Against a limited baseline, a slowdown is if anything understated.
-	if limit := limitOn(row); limit != "" && (generatorBound(row) || change.Outcome == result.Pass) {
-		change.Outcome, change.Reason = result.Inconclusive, "it "+limit
-		return change, false
-	}
-	if limit := limitOn(j.baseline); limit != "" && change.Outcome != result.Regression {
-		change.Outcome, change.Reason = result.Inconclusive, "the baseline "+limit
-		return change, !generatorBound(row) && slowdown.High > 1+j.threshold
-	}
-	return change, change.Outcome == result.Inconclusive
+	j.speed(change, slowdown)
+	j.allocations(change, row)
+	return change, j.limits(change, row)
 }
 
 // speed waits for the interval to clear the threshold while it can. Only the
 // last look settles for a slowdown that is significant and estimated over it.
-func (j judge) speed(slowdown stats.Interval, change *result.Change) (result.Outcome, string) {
-	value, interval := view.Change(result.Row{Status: result.OK, Change: change})
-	figures := value + " (" + interval + ")"
+func (j judge) speed(change *result.Change, slowdown stats.Interval) {
 	switch {
 	case slowdown.High <= 1+j.threshold:
-		return result.Pass, ""
+		decide(change, result.Pass)
 	case slowdown.Low > 1+j.threshold || j.last && slowdown.Exceeds(j.threshold):
-		return result.Regression, "slower by " + figures[1:]
+		decide(change, result.Regression, result.GroundSlower)
+	default:
+		decide(change, result.Inconclusive, result.GroundNearThreshold)
 	}
-	return result.Inconclusive, figures + " may be over the threshold or under it; raise --rounds or -d, or use a quieter machine"
 }
 
-// allocations asks for significance too, since pools and maps make counts vary.
-func (j judge) allocations(row *result.Row) (result.Outcome, string) {
+// allocations can only make an outcome worse. It asks for significance too,
+// since pools and maps make counts vary.
+func (j judge) allocations(change *result.Change, row *result.Row) {
 	before, after := j.baseline.Metrics[result.AllocsPerRequest], row.Metrics[result.AllocsPerRequest]
 	var rises []float64
 	for i := range min(len(before.Samples), len(after.Samples)) {
 		rises = append(rises, after.Samples[i].Value-before.Samples[i].Value)
 	}
 	if !j.perRequest || len(rises) == 0 {
-		return result.Pass, ""
+		return
 	}
-	figures := fmt.Sprintf("from %.2f to %.2f a request", before.Value, after.Value)
-	switch rise := stats.Mean(rises, j.alpha); {
+	rise := stats.Mean(rises, j.alpha)
+	switch {
 	case rise.Value < leastAllocationRise:
-		return result.Pass, ""
+		return
+	case rise.Low > 0 && change.Outcome == result.Regression:
+		change.Grounds = append(change.Grounds, result.GroundMoreAllocs)
 	case rise.Low > 0:
-		return result.Regression, "allocations rose " + figures
+		decide(change, result.Regression, result.GroundMoreAllocs)
+	case change.Outcome == result.Pass:
+		decide(change, result.Inconclusive, result.GroundUnsteadyAllocs)
 	}
-	return result.Inconclusive, "allocations went " + figures + ", but vary between rounds; raise --rounds"
+	change.BaselineAllocs = before.Value
 }
 
-func generatorBound(row *result.Row) bool {
-	return row.Warned(result.GeneratorBound) || row.Load != nil && row.Load.AtLeast
-}
-
-// limitOn says what, other than the subject's speed, set a row's figure.
-func limitOn(row *result.Row) string {
+// limits withdraws an outcome that rests on a figure which something other than
+// the subject's speed set. It reports whether more rounds could alter the outcome.
+func (j judge) limits(change *result.Change, row *result.Row) (unclear bool) {
 	switch {
 	case generatorBound(row):
-		return "was limited by the load generator, which hides a slowdown; gate a costlier scenario, a fixed --rate, or 'routebench run'"
-	case row.Warned(result.RateMissed):
-		return "did not keep up with the rate, so its latency measures a backlog; lower --rate"
+		decide(change, result.Inconclusive, result.GroundGeneratorBound)
+		return false
+	case row.Warned(result.RateMissed) && change.Outcome == result.Pass:
+		decide(change, result.Inconclusive, result.GroundRateMissed)
+		return false
+	case change.Outcome == result.Regression: // against a limited baseline, it is if anything understated
+		return false
+	case generatorBound(j.baseline):
+		decide(change, result.Inconclusive, result.GroundBaselineGeneratorBound)
+	case j.baseline.Warned(result.RateMissed):
+		decide(change, result.Inconclusive, result.GroundBaselineRateMissed)
+	default:
+		return change.Outcome == result.Inconclusive
 	}
-	return ""
+	return change.High > j.threshold
 }
+
+func generatorBound(row *result.Row) bool { return row.Warned(result.GeneratorBound) || row.AtLeast() }

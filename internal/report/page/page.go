@@ -35,12 +35,12 @@ var (
 type part struct {
 	*result.Document
 	ID, Heading string
-	Answer      view.Answer
+	Summary     view.Summary
 	Boards      []*board
 	Suites      []suite
 	Heat        *heatMap
 	Trends      []*chart
-	Verdicts    []view.Verdict
+	Scorecards  []view.Scorecard
 	Warnings    []view.Warning
 	Troubles    []view.Trouble
 	Matrices    []view.Matrix
@@ -64,7 +64,7 @@ func Write(w io.Writer, docs []*result.Document) error {
 	var headlines []string
 	for i, doc := range docs {
 		parts = append(parts, newPart(doc, fmt.Sprint(doc.Kind(), view.When(len(docs) > 1, strconv.Itoa(i+1)))))
-		headlines = append(headlines, parts[i].Answer.Headline)
+		headlines = append(headlines, parts[i].Summary.Headline)
 	}
 	// Browsers hash a script with its line ends made plain, whatever the checkout's were.
 	code := strings.ReplaceAll(script, "\r\n", "\n")
@@ -88,11 +88,11 @@ func newPart(doc *result.Document, id string) *part {
 	p := &part{Document: doc, ID: id, Heading: view.Heading(doc), Troubles: view.Troubles(doc), Matrices: view.Matrices(doc)}
 	p.GateOutcome, p.GateReasons = view.Gate(doc)
 	if doc.Kind() == "check" {
-		p.Answer, p.Verdicts, p.Warnings = view.NewAnswer(doc, nil), view.Verdicts(doc), view.Warnings(doc.Results)
+		p.Summary, p.Scorecards, p.Warnings = view.NewSummary(doc, nil), view.Scorecards(doc), view.Warnings(doc.Results)
 		return p
 	}
 	boards := view.Boards(doc)
-	p.Answer = view.NewAnswer(doc, boards)
+	p.Summary = view.NewSummary(doc, boards)
 	main := view.MainBoard(boards)
 	for i, source := range boards {
 		b := newBoard(doc, source, fmt.Sprint(id, "-case", i+1))

@@ -16,9 +16,9 @@ var (
 	timingBrevity = brevity{causes: 1, examples: 1, lines: 12}
 )
 
-func (p *printer) verdicts(doc *result.Document) {
-	verdicts := view.Verdicts(doc)
-	if len(verdicts) == 0 {
+func (p *printer) scorecards(doc *result.Document) {
+	scorecards := view.Scorecards(doc)
+	if len(scorecards) == 0 {
 		return
 	}
 	groups := doc.Groups()
@@ -30,11 +30,11 @@ func (p *printer) verdicts(doc *result.Document) {
 	p.heading("Checked " + view.Few(titles, 3))
 	p.gap()
 	names, versions, statuses, tallies := []string{"subject"}, []string{"version"}, []string{"verdict"}, []string{"cases"}
-	for _, verdict := range verdicts {
-		names = append(names, shorten(verdict.ID, widestName))
-		versions = append(versions, shorten(verdict.Version, 14))
-		statuses = append(statuses, p.paint(statusStyle(string(verdict.Status)), string(verdict.Status)))
-		tallies = append(tallies, verdict.Tally())
+	for _, scorecard := range scorecards {
+		names = append(names, shorten(scorecard.ID, widestName))
+		versions = append(versions, shorten(scorecard.Version, 14))
+		statuses = append(statuses, p.paint(statusStyle(string(scorecard.Status)), string(scorecard.Status)))
+		tallies = append(tallies, scorecard.Tally())
 	}
 	columns := [][]string{names, versions, statuses, tallies}
 	if len(groups) == 1 {
@@ -47,8 +47,8 @@ func (p *printer) verdicts(doc *result.Document) {
 		return line
 	}
 	p.line(p.paint(faint, shorten(strings.TrimSpace(lead(0)), p.Width)))
-	for i, verdict := range verdicts {
-		words := strings.Split(verdict.Summary(), " ")
+	for i, scorecard := range scorecards {
+		words := strings.Split(scorecard.Summary(), " ")
 		p.flow(plain, lead(i+1), p.indentAfter(lead(0), words), words)
 	}
 	p.gap()

@@ -58,7 +58,7 @@ func Write(w io.Writer, docs []*result.Document, options Options) error {
 func (p *printer) document(doc *result.Document) {
 	p.said = map[string]bool{}
 	if doc.Kind() == "check" {
-		p.verdicts(doc)
+		p.scorecards(doc)
 		p.problems(doc, checkBrevity)
 	} else {
 		for _, board := range view.Boards(doc) {

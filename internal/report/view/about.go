@@ -146,20 +146,3 @@ func Command(doc *result.Document) string {
 	}
 	return strings.Join(words, " ") + When(!seeded, fmt.Sprint(" --seed ", doc.Settings.Seed))
 }
-
-// Gate states the gate's outcome, and why each row did not pass.
-func Gate(doc *result.Document) (outcome string, reasons []string) {
-	if doc.Gate == nil {
-		return "", nil
-	}
-	for _, row := range doc.Results {
-		if row.Change == nil || row.Change.Outcome == "" || row.Change.Outcome == result.Pass {
-			continue
-		}
-		value, interval := Change(row)
-		reasons = append(reasons, fmt.Sprintf("%s in %s, %s: %s", row.ID, Title(row.Case, row.Params),
-			row.Change.Outcome, cmp.Or(row.Change.Reason, value+" ("+interval+")")))
-	}
-	return fmt.Sprintf("Gate: %s (threshold %s%%%s)", doc.Gate.Outcome, Count(doc.Gate.Threshold*100),
-		When(doc.Settings.Baseline != "", ", against "+doc.Settings.Baseline)), reasons
-}

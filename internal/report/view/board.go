@@ -54,7 +54,7 @@ func Boards(doc *result.Document) []*Board {
 func newBoard(doc *result.Document, group result.Group) *Board {
 	b := &Board{Group: group, Title: Title(group.Name, group.Params)}
 	b.Facts = b.facts(doc)
-	b.Lead = b.Column(cmp.Or(group.RankedBy, defaultMetric(doc)))
+	b.Lead = b.Column(group.RankedBy)
 	sharing := map[int]int{}
 	for _, row := range group.Rows {
 		sharing[row.Rank]++
@@ -85,13 +85,6 @@ func newBoard(doc *result.Document, group result.Group) *Board {
 	}
 	b.compare()
 	return b
-}
-
-func defaultMetric(doc *result.Document) string {
-	if doc.Kind() == "load" {
-		return result.RequestsPerSecond
-	}
-	return result.NsPerRequest
 }
 
 // compare sets the ratios and the scale.
@@ -181,16 +174,4 @@ func (b *Board) facts(doc *result.Document) []string {
 // Changed lists the rows that were compared with the baseline.
 func (b *Board) Changed() []result.Row {
 	return slices.DeleteFunc(slices.Clone(b.Rows), func(row result.Row) bool { return row.Change == nil })
-}
-
-// Compared reports whether a row's change holds figures. A subject that lost
-// its rank has an outcome and a reason only.
-func Compared(row result.Row) bool {
-	change := row.Change
-	return change != nil && (change.Value != 0 || change.Low != 0 || change.High != 0 || row.Rankable() && change.Reason == "")
-}
-
-// ChangeHeading says what the changes are measured against.
-func ChangeHeading(doc *result.Document) string {
-	return "Change against " + cmp.Or(doc.Settings.Baseline, "the baseline") + " (+ is worse)"
 }

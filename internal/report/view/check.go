@@ -9,8 +9,8 @@ import (
 	"routebench/internal/result"
 )
 
-// Verdict is how one subject fared over all the cases.
-type Verdict struct {
+// Scorecard is how one subject fared over all the cases.
+type Scorecard struct {
 	ID       string
 	Version  string
 	Status   result.Status // the worst of its rows
@@ -22,42 +22,42 @@ type Verdict struct {
 
 var worstLast = []result.Status{result.OK, result.Unsupported, result.Unavailable, result.Wrong, result.Failed}
 
-// Verdicts sums up each subject, those that pass first.
-func Verdicts(doc *result.Document) []Verdict {
+// Scorecards sums up each subject, those that pass first.
+func Scorecards(doc *result.Document) []Scorecard {
 	rows := bySubject(doc.Results)
-	var verdicts []Verdict
+	var scorecards []Scorecard
 	for _, subject := range Subjects(doc) {
-		verdict := Verdict{ID: subject.ID, Version: Version(subject), Status: result.OK, Cases: len(rows[subject.ID])}
+		scorecard := Scorecard{ID: subject.ID, Version: Version(subject), Status: result.OK, Cases: len(rows[subject.ID])}
 		for _, row := range rows[subject.ID] {
 			for _, warning := range row.Warnings {
-				if !slices.Contains(verdict.Warnings, warning.Code) {
-					verdict.Warnings = append(verdict.Warnings, warning.Code)
+				if !slices.Contains(scorecard.Warnings, warning.Code) {
+					scorecard.Warnings = append(scorecard.Warnings, warning.Code)
 				}
 			}
 			if row.Status == result.OK {
-				verdict.Passed++
+				scorecard.Passed++
 				continue
 			}
-			if verdict.Status == result.OK || slices.Index(worstLast, row.Status) > slices.Index(worstLast, verdict.Status) {
-				verdict.Status = row.Status
+			if scorecard.Status == result.OK || slices.Index(worstLast, row.Status) > slices.Index(worstLast, scorecard.Status) {
+				scorecard.Status = row.Status
 			}
-			verdict.Reasons = merge(verdict.Reasons, Remark{Label: string(row.Status), Text: unrankedReason(row)}, Title(row.Case, row.Params))
+			scorecard.Reasons = merge(scorecard.Reasons, Remark{Label: string(row.Status), Text: unrankedReason(row)}, Title(row.Case, row.Params))
 		}
-		if verdict.Cases > 0 {
-			verdicts = append(verdicts, verdict)
+		if scorecard.Cases > 0 {
+			scorecards = append(scorecards, scorecard)
 		}
 	}
-	slices.SortStableFunc(verdicts, func(a, b Verdict) int {
+	slices.SortStableFunc(scorecards, func(a, b Scorecard) int {
 		return cmp.Compare(slices.Index(worstLast, a.Status), slices.Index(worstLast, b.Status))
 	})
-	return verdicts
+	return scorecards
 }
 
 // Tally is the share of cases passed.
-func (v Verdict) Tally() string { return fmt.Sprintf("%d/%d", v.Passed, v.Cases) }
+func (v Scorecard) Tally() string { return fmt.Sprintf("%d/%d", v.Passed, v.Cases) }
 
 // Why gives the reasons, each with its cases unless it holds for all.
-func (v Verdict) Why() []string {
+func (v Scorecard) Why() []string {
 	var lines []string
 	for _, reason := range v.Reasons {
 		lines = append(lines, When(len(reason.IDs) < v.Cases, Few(reason.IDs, 2)+": ")+reason.Text)
@@ -66,7 +66,7 @@ func (v Verdict) Why() []string {
 }
 
 // Summary is Why and the warnings, on one line.
-func (v Verdict) Summary() string { return strings.Join(append(v.Why(), v.Warnings...), "; ") }
+func (v Scorecard) Summary() string { return strings.Join(append(v.Why(), v.Warnings...), "; ") }
 
 func bySubject(rows []result.Row) map[string][]result.Row {
 	grouped := map[string][]result.Row{}

@@ -37,12 +37,9 @@ func (c Column) Cell(row result.Row) Cell {
 	if !present {
 		return Cell{}
 	}
-	atLeast := result.HigherIsBetter(c.Key) && GeneratorBound(row)
+	atLeast := result.HigherIsBetter(c.Key) && row.AtLeast()
 	return Cell{Metric: metric, Text: When(atLeast, "≥") + c.Format(metric.Value), AtLeast: atLeast}
 }
-
-// GeneratorBound reports whether the generator, not the server, set a row's throughput.
-func GeneratorBound(row result.Row) bool { return row.Load != nil && row.Load.AtLeast }
 
 // Direction says which way is good.
 func (c Column) Direction() string {

@@ -103,19 +103,10 @@ func Spread(metric result.Metric) string {
 	return "±" + Percent(share)
 }
 
-// Change gives a row's difference from the baseline with its interval, if it has one.
-func Change(row result.Row) (value, interval string) {
-	if !Compared(row) {
-		return "", ""
-	}
-	change := row.Change
-	signed := func(share float64) string {
-		if share >= 0 {
-			return "+" + Percent(share)
-		}
-		return Percent(share)
-	}
-	return signed(change.Value), signed(change.Low) + " to " + signed(change.High)
+// Signed formats a change and its interval, where 0.1 is +10%.
+func Signed(share, low, high float64) (value, interval string) {
+	signed := func(share float64) string { return When(share >= 0, "+") + Percent(share) }
+	return signed(share), signed(low) + " to " + signed(high)
 }
 
 // Plural counts things with a regular plural.

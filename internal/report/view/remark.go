@@ -42,15 +42,10 @@ func (r Remark) Sentence(listed []string) string {
 }
 
 func unrankedLabel(row result.Row) string {
-	switch {
-	case row.Status != result.OK:
+	if row.Status != result.OK {
 		return string(row.Status)
-	case row.Warned(result.Serialized):
-		return result.Serialized
-	case row.Warned(result.Starved):
-		return result.Starved
 	}
-	return "unranked"
+	return cmp.Or(row.Disqualification(), "unranked")
 }
 
 func unrankedReason(row result.Row) string {
@@ -160,7 +155,7 @@ func (b *Board) Marks() []string {
 	if types != nil {
 		legend = append(legend, ForeignMark+" not net/http: runs on the request type of "+strings.Join(types, " or "))
 	}
-	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return GeneratorBound(e.Row) }) {
+	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.AtLeast() }) {
 		legend = append(legend, "≥ at least: the generator was the limit, not the server")
 	}
 	return legend

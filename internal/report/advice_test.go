@@ -1,9 +1,11 @@
-package advice
+package report_test
 
 import (
 	"strings"
 	"testing"
 
+	"routebench/internal/analysis/advice"
+	"routebench/internal/report"
 	"routebench/internal/result"
 )
 
@@ -25,7 +27,13 @@ func documentOf(rows ...result.Row) *result.Document {
 	}
 }
 
-func TestWrite(t *testing.T) {
+func verdictOn(document *result.Document, rate float64) string {
+	document.Advice = advice.For(document, rate)
+	report.Word(document)
+	return strings.Join(document.Verdict, "\n")
+}
+
+func TestVerdict(t *testing.T) {
 	renamed := timed("plain", "routes/all", 2, 400)
 	renamed.Warn(result.RenamedParams, "", "", "")
 	document := documentOf(timed("slow", "routes/all", 3, 20_100), timed("fast", "routes/all", 1, 100), renamed, refusing("a"), refusing("b"))
@@ -36,11 +44,11 @@ fast is fastest on your routes, at 100 ns a request.
 fast does not use net/http, so standard handlers and middleware need converting; the fastest on net/http is plain, at 400 ns.
 At 10,000 requests a second, the slowest of them (slow, 20.1 µs) costs 20% of one CPU core more than fast. ` +
 		`fast and plain differ by under 2% of one CPU core, which will not matter: choose among them by features.`
-	if got := strings.Join(Write(document, DefaultRate), "\n"); got != want {
+	if got := verdictOn(document, advice.DefaultRate); got != want {
 		t.Errorf("got:\n%s", got)
 	}
 	for rate, want := range map[float64]string{100: "0.2% of one CPU core more than fast. That will not matter", 1e6: "20 CPU cores more than fast.$"} {
-		if got := strings.Join(Write(document, rate), "\n") + "$"; !strings.Contains(got, want) {
+		if got := verdictOn(document, rate) + "$"; !strings.Contains(got, want) {
 			t.Errorf("at %v:\n%s", rate, got)
 		}
 	}
@@ -48,13 +56,13 @@ At 10,000 requests a second, the slowest of them (slow, 20.1 µs) costs 20% of o
 
 func TestTrafficDecidesWhereThereIsSome(t *testing.T) {
 	document := documentOf(timed("a", "routes/all", 1, 100), timed("b", "routes/all", 2, 200), timed("a", "routes/traffic", 1, 90), timed("b", "routes/traffic", 1, 91))
-	if got := strings.Join(Write(document, DefaultRate), "\n"); !strings.Contains(got, "a and b are tied for fastest on your traffic") {
+	if got := verdictOn(document, advice.DefaultRate); !strings.Contains(got, "a and b are tied for fastest on your traffic") {
 		t.Errorf("got:\n%s", got)
 	}
 }
 
 func TestWhereNoneServesAllTheCommonRoutesAreNamedAsSuch(t *testing.T) {
-	got := strings.Join(Write(documentOf(refusing("a"), timed("a", "routes/common", 1, 100)), DefaultRate), "\n")
+	got := verdictOn(documentOf(refusing("a"), timed("a", "routes/common", 1, 100)), advice.DefaultRate)
 	if !strings.HasPrefix(got, "None of these") || !strings.Contains(got, "on the 8 routes that all serve") {
 		t.Errorf("got:\n%s", got)
 	}
@@ -113,7 +121,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 			"Of those that serve every route, a is fastest", "c is fastest",
 		},
 	} {
-		if got := strings.Join(Write(documentOf(c.rows...), DefaultRate), "\n"); !strings.Contains(got, c.want) || strings.Contains(got, c.unsaid) {
+		if got := verdictOn(documentOf(c.rows...), advice.DefaultRate); !strings.Contains(got, c.want) || strings.Contains(got, c.unsaid) {
 			t.Errorf("%s:\n%s", name, got)
 		}
 	}

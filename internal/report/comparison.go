@@ -1,14 +1,14 @@
-package compare
+package report
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"routebench/internal/analysis/compare"
 	"routebench/internal/printable"
 	"routebench/internal/report/view"
 	"routebench/internal/result"
@@ -17,8 +17,8 @@ import (
 const notInterleaved = "Warning: these runs were not interleaved, so a change may be the machine's and not the code's; " +
 	"the intervals cover only the noise within each run. For a sound answer, measure both in one run with --baseline."
 
-// Text gives the comparison as tables for a terminal of the given width.
-func (c *Comparison) Text(width int) string {
+// Comparison draws two compared results as tables for a terminal of the given width.
+func Comparison(c *compare.Comparison, width int) string {
 	var text strings.Builder
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
@@ -29,11 +29,11 @@ func (c *Comparison) Text(width int) string {
 	if c.Before.Partial || c.After.Partial {
 		text.WriteString("Warning: a run did not finish, and may lack cases.\n")
 	}
-	section("The runs differ in:", c.Differences)
+	section("The runs differ in:", view.Differences(c.Differences))
 	for _, compared := range c.Cases {
-		text.WriteString("\n" + compared.table(width))
+		text.WriteString("\n" + comparedCase(compared, width))
 	}
-	section("Not compared:", c.Skipped)
+	section("Not compared:", skippedInWords(c.Skipped))
 	return text.String()
 }
 
@@ -44,7 +44,7 @@ func indented(lines []string, width int) (text string) {
 	return text
 }
 
-func (c Case) table(width int) string {
+func comparedCase(c compare.Case, width int) string {
 	column := (&view.Board{}).Column(c.RankedBy)
 	if c.Unit != "" {
 		column.Title = "time per " + c.Unit
@@ -66,50 +66,36 @@ func (c Case) table(width int) string {
 	for _, p := range c.Pairs {
 		var change, interval string
 		if s := p.Slowdown; p.Compared {
-			change, interval = view.Change(result.Row{Status: result.OK, Change: &result.Change{Value: s.Value - 1, Low: s.Low - 1, High: s.High - 1}})
+			change, interval = view.Signed(s.Value-1, s.Low-1, s.High-1)
 		}
 		id := cmp.Or(p.After, p.Before).ID
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", printable.Line(id), printable.Line(figure(p.Before)), printable.Line(figure(p.After)), change, interval, p.verdict())
-		if changes := p.otherChanges(); len(changes) > 0 {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", printable.Line(id), printable.Line(figure(p.Before)), printable.Line(figure(p.After)), change, interval, findings[p.Finding()])
+		changes := view.Differences(p.Differences())
+		if len(changes) > 0 {
 			notes = append(notes, id+": "+strings.Join(changes, "; "))
 		}
 	}
 	_ = table.Flush() // it writes to memory
-	if c.Drift > 0 && math.Abs(c.Drift-1) > result.TieMargin {
-		notes = append(notes, fmt.Sprintf("The harness's own floor moved by %+.0f%%, which no router caused.", 100*(c.Drift-1)))
+	if c.FloorChange != 0 {
+		notes = append(notes, fmt.Sprintf("The harness's own floor moved by %+.0f%%, which no router caused.", 100*c.FloorChange))
 	}
 	return text.String() + indented(notes, width)
 }
 
-func (p Pair) verdict() string {
-	switch s := p.Slowdown; {
-	case p.Before == nil || p.After == nil:
-		return "-"
-	case p.Before.Rankable() && !p.After.Rankable():
-		return "lost its rank"
-	case !p.Before.Rankable() && p.After.Rankable():
-		return "gained a rank"
-	case !p.Compared:
-		return "-"
-	case view.GeneratorBound(*p.Before) || view.GeneratorBound(*p.After):
-		return "generator-bound"
-	case s.Exceeds(result.TieMargin):
-		return "slower"
-	case s.High < 1 && 1/s.Value > 1+result.TieMargin:
-		return "faster"
-	}
-	return "no clear change"
+var findings = map[compare.Finding]string{
+	compare.NotCompared: "-", compare.LostRank: "lost its rank", compare.GainedRank: "gained a rank",
+	compare.GeneratorBound: "generator-bound", compare.Slower: "slower", compare.Faster: "faster", compare.NoClearChange: "no clear change",
 }
 
-func (p Pair) otherChanges() (d differences) {
-	if p.Before == nil || p.After == nil {
-		return nil
+func skippedInWords(cases []compare.Skipped) (lines []string) {
+	for _, c := range cases {
+		why := "differs in " + strings.Join(view.Differences(c.Differences), "; ")
+		if c.OnlyBefore {
+			why = "only in the old result"
+		} else if c.OnlyAfter {
+			why = "only in the new result"
+		}
+		lines = append(lines, view.Title(c.Name, c.Params)+": "+why)
 	}
-	d.add("subject", p.Before.ID, p.After.ID)
-	d.add("version", p.Before.Version, p.After.Version)
-	before, had := p.Before.Metrics[result.AllocsPerRequest]
-	if after, has := p.After.Metrics[result.AllocsPerRequest]; had && has && math.Abs(after.Value-before.Value) >= 0.1 {
-		d.add("allocations", view.Mean(before.Value), view.Mean(after.Value))
-	}
-	return d
+	return lines
 }

@@ -10,8 +10,8 @@ import (
 	"routebench/internal/result"
 )
 
-// Answer is what a reader wants to know first.
-type Answer struct {
+// Summary is what a reader wants to know first.
+type Summary struct {
 	Case     string // the one that the headline speaks of
 	Headline string
 	Details  []string
@@ -22,7 +22,7 @@ type Answer struct {
 // before a single route. It returns nil if no case has any figures.
 func MainBoard(boards []*Board) *Board {
 	for _, suits := range []func(*Board) bool{
-		func(b *Board) bool { return len(b.Ranked()) > 0 && strings.HasSuffix(b.Name, "/all") },
+		func(b *Board) bool { return len(b.Ranked()) > 0 && b.sweepsTable() },
 		func(b *Board) bool { return len(b.Ranked()) > 0 },
 		func(b *Board) bool { return len(b.Entries) > 0 },
 	} {
@@ -33,25 +33,30 @@ func MainBoard(boards []*Board) *Board {
 	return nil
 }
 
+// sweepsTable reports whether the case requests every route of its table.
+func (b *Board) sweepsTable() bool {
+	return slices.ContainsFunc(b.Columns, func(c Column) bool { return c.Key == result.NsPerSweep })
+}
+
 // Ranked leaves out the entries without a rank, whose figures would flatter them.
 func (b *Board) Ranked() []Entry {
 	return slices.DeleteFunc(slices.Clone(b.Entries), func(e Entry) bool { return e.Rank == 0 || e.Lead.Text == "" })
 }
 
-// NewAnswer sums up a document and its boards.
-func NewAnswer(doc *result.Document, boards []*Board) Answer {
+// NewSummary sums up a document and its boards.
+func NewSummary(doc *result.Document, boards []*Board) Summary {
 	if doc.Kind() == "check" {
-		return checkAnswer(doc)
+		return checkSummary(doc)
 	}
-	answer := Answer{Headline: "No subject could be ranked", Unranked: unranked(boards)}
+	summary := Summary{Headline: "No subject could be ranked", Unranked: unranked(boards)}
 	if board := MainBoard(boards); board != nil && len(board.Ranked()) > 0 {
-		answer.Case = board.Title
-		answer.Headline, answer.Details = board.lead()
+		summary.Case = board.Title
+		summary.Headline, summary.Details = board.lead()
 	}
 	if firsts := firstPlaces(boards); firsts != "" {
-		answer.Details = append(answer.Details, firsts)
+		summary.Details = append(summary.Details, firsts)
 	}
-	return answer
+	return summary
 }
 
 func (b *Board) lead() (headline string, details []string) {
@@ -150,27 +155,27 @@ func unranked(boards []*Board) []Remark {
 	return remarks
 }
 
-func checkAnswer(doc *result.Document) Answer {
-	var answer Answer
+func checkSummary(doc *result.Document) Summary {
+	var summary Summary
 	var passed []string
-	verdicts := Verdicts(doc)
-	for _, verdict := range verdicts {
-		if verdict.Status == result.OK {
-			passed = append(passed, verdict.ID+When(len(verdict.Warnings) > 0, " ("+strings.Join(verdict.Warnings, ", ")+")"))
+	scorecards := Scorecards(doc)
+	for _, scorecard := range scorecards {
+		if scorecard.Status == result.OK {
+			passed = append(passed, scorecard.ID+When(len(scorecard.Warnings) > 0, " ("+strings.Join(scorecard.Warnings, ", ")+")"))
 		} else {
-			answer.Unranked = merge(answer.Unranked, Remark{Label: string(verdict.Status), Text: strings.Join(verdict.Why(), "; ")}, verdict.ID)
+			summary.Unranked = merge(summary.Unranked, Remark{Label: string(scorecard.Status), Text: strings.Join(scorecard.Why(), "; ")}, scorecard.ID)
 		}
 	}
 	switch {
-	case len(verdicts) == 0:
-		answer.Headline = "No subject was checked"
-	case len(verdicts) == 1:
-		answer.Headline = verdicts[0].ID + " passes " + Count(float64(verdicts[0].Passed)) + " of " + Plural(verdicts[0].Cases, "case")
+	case len(scorecards) == 0:
+		summary.Headline = "No subject was checked"
+	case len(scorecards) == 1:
+		summary.Headline = scorecards[0].ID + " passes " + Count(float64(scorecards[0].Passed)) + " of " + Plural(scorecards[0].Cases, "case")
 	default:
-		answer.Headline = fmt.Sprintf("%d of %d subjects pass%s every case", len(passed), len(verdicts), When(len(passed) == 1, "es"))
+		summary.Headline = fmt.Sprintf("%d of %d subjects pass%s every case", len(passed), len(scorecards), When(len(passed) == 1, "es"))
 		if len(passed) > 0 {
-			answer.Details = []string{"Passing: " + Few(passed, 10) + "."}
+			summary.Details = []string{"Passing: " + Few(passed, 10) + "."}
 		}
 	}
-	return answer
+	return summary
 }

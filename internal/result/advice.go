@@ -1,0 +1,64 @@
+package result
+
+// Advice is what a run on a user's own routes means for the choice of a router.
+// Subjects are named by ID.
+type Advice struct {
+	Routes     int         `json:"routes"`
+	AsWritten  []string    `json:"as_written,omitempty"` // those that serve every route as it is written
+	Renamed    []string    `json:"renamed,omitempty"`    // those that do once parameters are renamed
+	Serialized []string    `json:"serialized,omitempty"` // those among both that make requests wait for each other
+	Shortfalls []Shortfall `json:"shortfalls,omitempty"` // the nearest to serving the table first
+	Speed      *Speed      `json:"speed,omitempty"`      // absent where no subject has a rank
+}
+
+// Shortfall is why a subject is no choice.
+type Shortfall struct {
+	ID     string        `json:"id"`
+	Kind   ShortfallKind `json:"kind"`
+	Reason string        `json:"reason,omitempty"` // its row's
+	Faults *RouteFaults  `json:"faults,omitempty"` // with ShortfallRoutes
+}
+
+// ShortfallKind says where a subject falls short.
+type ShortfallKind string
+
+// The kinds of shortfall.
+const (
+	ShortfallRoutes     ShortfallKind = "routes"     // other routes would help
+	ShortfallUntried    ShortfallKind = "untried"    // it could not be built or started
+	ShortfallUnreliable ShortfallKind = "unreliable" // it dies, or mixes requests up
+	ShortfallTraffic    ShortfallKind = "traffic"    // it passes on the table, and fails on its traffic
+)
+
+// RouteFaults sums up the routes that a subject cannot serve.
+type RouteFaults struct {
+	Least       int    `json:"least"` // under Most where the search for refused routes ran out of time
+	Most        int    `json:"most"`
+	Example     string `json:"example"`                // a route of the commonest cause
+	Beside      string `json:"beside,omitempty"`       // the one route that it conflicts with
+	Cause       string `json:"cause"`                  // the example's
+	OtherCauses int    `json:"other_causes,omitempty"` // how many routes are known to fail otherwise
+	Misrouted   int    `json:"misrouted,omitempty"`    // how many it accepts, and then answers wrongly
+	Renamed     bool   `json:"renamed,omitempty"`      // it needs the parameters renamed as well
+}
+
+// Speed sizes the differences in the case that best stands for the user's service.
+type Speed struct {
+	Case   string `json:"case"`
+	Routes int    `json:"routes"`
+	// OthersOnCommon says that more subjects are ranked on the routes that all serve.
+	OthersOnCommon bool    `json:"others_on_common,omitempty"`
+	NoisyTie       bool    `json:"noisy_tie,omitempty"` // the first place is shared, and by a noisy row
+	Rate           float64 `json:"rate"`                // requests a second
+	Negligible     float64 `json:"negligible"`          // a difference of fewer cores decides nothing
+	Costs          []Cost  `json:"costs"`               // of the ranked subjects, the best first
+}
+
+// Cost is what routing takes with one subject.
+type Cost struct {
+	ID           string  `json:"id"`
+	Rank         int     `json:"rank"`
+	NsPerRequest float64 `json:"ns_per_request"`
+	Cores        float64 `json:"cores"`             // at the rate
+	Matters      bool    `json:"matters,omitempty"` // it is more than negligibly above the best
+}

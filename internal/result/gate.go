@@ -1,0 +1,47 @@
+package result
+
+// Gate is the judgement of --fail-over over all rows.
+type Gate struct {
+	Threshold float64 `json:"threshold"` // 0.05 is 5%
+	Outcome   Outcome `json:"outcome"`
+}
+
+// Outcome is a gate's judgement.
+type Outcome string
+
+// The outcomes of a gate.
+const (
+	Pass         Outcome = "pass"
+	Regression   Outcome = "regression"
+	Inconclusive Outcome = "inconclusive"
+)
+
+// Change is a row's difference from the baseline. Positive is worse: 0.1 is
+// 10% more time a request, or more latency.
+type Change struct {
+	Metric         string   `json:"metric"`
+	Value          float64  `json:"value"`
+	Low            float64  `json:"low"`
+	High           float64  `json:"high"`
+	Outcome        Outcome  `json:"outcome,omitempty"`         // under --fail-over
+	Grounds        []Ground `json:"grounds,omitempty"`         // why it has no figures, or did not pass
+	Reason         string   `json:"reason,omitempty"`          // the grounds, in words
+	BaselineAllocs float64  `json:"baseline_allocs,omitempty"` // a request, where allocations are a ground
+}
+
+// Ground is one reason for a change's outcome.
+type Ground string
+
+// The grounds of a change.
+const (
+	GroundUnranked               Ground = "unranked" // the row has no rank, and the baseline has one
+	GroundTooFewSamples          Ground = "too-few-samples"
+	GroundSlower                 Ground = "slower"
+	GroundNearThreshold          Ground = "near-threshold" // the interval lies across it
+	GroundMoreAllocs             Ground = "more-allocs"
+	GroundUnsteadyAllocs         Ground = "unsteady-allocs"
+	GroundGeneratorBound         Ground = "generator-bound"
+	GroundRateMissed             Ground = "rate-missed"
+	GroundBaselineGeneratorBound Ground = "baseline-generator-bound"
+	GroundBaselineRateMissed     Ground = "baseline-rate-missed"
+)
