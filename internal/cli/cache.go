@@ -19,10 +19,10 @@ func (a *app) cacheCommand() *cobra.Command {
 			switch {
 			case err != nil:
 			case len(args) == 1 && args[0] == "dir":
-				_, err = fmt.Fprintln(a.stdout, store)
+				_, err = fmt.Fprintln(a.Stdout, store)
 			case len(args) == 1 && args[0] == "clean":
 				if err = store.Clean(); err == nil {
-					a.note("Emptied %s", store)
+					a.Note("Emptied %s", store)
 				}
 			default:
 				err = fmt.Errorf("say 'routebench cache dir' or 'routebench cache clean'")

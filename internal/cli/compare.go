@@ -2,13 +2,8 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"routebench/internal/analysis/compare"
-	"routebench/internal/report"
-	"routebench/internal/result"
 )
 
 func (a *app) compareCommand() *cobra.Command {
@@ -22,25 +17,6 @@ func (a *app) compareCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error { return a.compare(args[0], args[1]) },
+		RunE: func(_ *cobra.Command, args []string) error { return a.Compare(args[0], args[1]) },
 	}
-}
-
-func (a *app) compare(oldPath, newPath string) error {
-	before, err := result.Open(oldPath)
-	if err != nil {
-		return err
-	}
-	after, err := result.Open(newPath)
-	if err != nil {
-		return err
-	}
-	comparison, err := compare.New(before, after)
-	if err != nil {
-		return err
-	}
-	if _, err = fmt.Fprint(a.stdout, report.Comparison(comparison, a.textOptions(false).Width)); err == nil && comparison.Empty() {
-		return exitError{exitUnmeasured, errors.New("nothing could be compared; measure the same subjects twice with the same table and settings")}
-	}
-	return err
 }

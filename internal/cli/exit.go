@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"routebench/internal/job"
 )
 
 // The exit statuses.
@@ -18,13 +20,6 @@ const (
 	exitInterrupted  = 130
 )
 
-// exitError ends a command with a status other than exitUsage, which is what
-// any plain error gives.
-type exitError struct {
-	status int
-	error
-}
-
 func (a *app) exitStatus(ctx context.Context, err error) int {
 	if err == nil {
 		return exitDone
@@ -32,10 +27,14 @@ func (a *app) exitStatus(ctx context.Context, err error) int {
 	if ctx.Err() != nil {
 		return exitInterrupted
 	}
-	a.note("routebench: %v", err)
-	var exit exitError
-	if errors.As(err, &exit) {
-		return exit.status
+	a.Note("routebench: %v", err)
+	switch {
+	case errors.Is(err, job.ErrRegression):
+		return exitRegression
+	case errors.Is(err, job.ErrInconclusive):
+		return exitInconclusive
+	case errors.As(err, new(job.UnmeasuredError)):
+		return exitUnmeasured
 	}
 	return exitUsage
 }
@@ -47,7 +46,7 @@ func (a *app) interruptible(parent context.Context) (context.Context, func()) {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		<-signals
-		a.note("\nStopping. Interrupt again to exit at once.")
+		a.Note("\nStopping. Interrupt again to exit at once.")
 		cancel()
 		<-signals
 		os.Exit(exitInterrupted)

@@ -1,20 +1,7 @@
 package cli
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"slices"
-	"strings"
-	"sync"
-	"text/tabwriter"
-
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
-
-	"routebench/internal/build"
-	"routebench/internal/subject"
-	"routebench/internal/workload"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -22,70 +9,6 @@ func (a *app) listCommand() *cobra.Command {
 		Use:   "list",
 		Short: "Show the subjects, groups and suites, and what can run here",
 		Args:  noArguments,
-		RunE: func(command *cobra.Command, _ []string) error {
-			catalog, err := subject.NewCatalog(a.sources)
-			if err != nil {
-				return err
-			}
-			_, err = fmt.Fprint(a.stdout, listSubjects(command.Context(), catalog), listSuites())
-			return err
-		},
+		RunE:  func(command *cobra.Command, _ []string) error { return a.List(command.Context()) },
 	}
-}
-
-func listSubjects(ctx context.Context, catalog subject.Catalog) string {
-	catalog = slices.Clone(catalog)
-	slices.SortStableFunc(catalog, func(a, b *subject.Subject) int {
-		if a.Can(subject.RunInProcess) != b.Can(subject.RunInProcess) {
-			return len(b.Module) - len(a.Module) // Go subjects first
-		}
-		return cmp.Compare(a.Language, b.Language)
-	})
-	remedies := make([]string, len(catalog))
-	var probes sync.WaitGroup
-	for i, s := range catalog {
-		probes.Go(func() { _, remedies[i] = build.Missing(ctx, s) })
-	}
-	probes.Wait()
-
-	var text, missing strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SUBJECT\tGROUPS\tHERE\tWHAT")
-	for i, s := range catalog {
-		here := "ready"
-		if remedies[i] != "" {
-			here = "missing"
-			fmt.Fprintf(&missing, "  %s: %s\n", s.ID, remedies[i])
-		}
-		what := cmp.Or(strings.TrimPrefix(s.Module, "github.com/"), s.Description, s.Kind)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.ID, strings.Join(append([]string{s.Language}, s.Groups...), ","), here, ansi.Truncate(what, 39, "…"))
-	}
-	_ = table.Flush()
-	text.WriteString("\nThe group all has every subject. Go subjects work in every command, and the\nothers in load, serve and check.\n")
-	if missing.Len() > 0 {
-		text.WriteString("\nTo install what is missing:\n" + missing.String())
-	}
-	return text.String()
-}
-
-func listSuites() string {
-	text := "\nSUITE     TABLE, AND CASES\n"
-	for _, s := range workload.All() {
-		cases := wrapWords(s.Cases(), 68)
-		text += fmt.Sprintf("%-9s %s\n%12s%s\n", s.Name, s.Description, "", strings.Join(cases, "\n            "))
-	}
-	return text
-}
-
-// wrapWords breaks lines between words only, and not at the hyphen within one.
-func wrapWords(words []string, width int) []string {
-	lines := words[:1:1]
-	for _, word := range words[1:] {
-		if last := &lines[len(lines)-1]; len(*last)+1+len(word) <= width {
-			*last += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }

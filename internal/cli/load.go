@@ -1,28 +1,21 @@
 package cli
 
 import (
-	"context"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/build"
+	"routebench/internal/job"
 	"routebench/internal/load"
-	"routebench/internal/loadgen"
-	"routebench/internal/subject"
+	"routebench/internal/workload/scenario"
 )
 
+// loadFlags are the spec, and the flags that must be read before they join it.
 type loadFlags struct {
-	measureFlags
-	table    tableFlags
-	remote   remoteFlags
-	gate     gateFlags
-	choice   load.Choice
-	settings load.Settings
-
-	slo, serverCPUs, generatorCPUs string
-	given                          func(flag string) bool
+	job.LoadSpec
+	remote remoteFlags
+	slo    string
 }
 
 func (a *app) loadCommand() *cobra.Command {
@@ -36,128 +29,54 @@ func (a *app) loadCommand() *cobra.Command {
   routebench load -s chi,fiber --slo p99=10ms
   routebench load --url http://localhost:8080/health --rate 5000`,
 		Args: noArguments,
-		RunE: func(command *cobra.Command, _ []string) error { return a.load(command.Context(), &f) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := f.complete(command.Flags().Changed); err != nil {
+				return err
+			}
+			f.Command = a.recorded(command)
+			return a.Load(command.Context(), f.LoadSpec)
+		},
 	}
-	f.register(a, command)
+	a.registerCommon(command, &f.Common)
 	flags := command.Flags()
-	f.given = flags.Changed
-	flags.StringSliceVar(&f.choice.Scenarios, "scenario", nil, "`LIST` of hello, json, delay, cpu and api, or all (default hello; api with a table)")
-	flags.IntSliceVarP(&f.choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
-	flags.Var((*delayList)(&f.choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
-	flags.DurationVarP(&f.settings.Duration, "duration", "d", load.DefaultDuration, "measured `TIME` for each subject and case, all rounds together")
-	flags.IntVar(&f.settings.Rounds, "rounds", load.DefaultRounds, "`N` rounds, in which the subjects take turns")
-	flags.Float64Var(&f.choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")
+	flags.StringSliceVar(&f.Choice.Scenarios, "scenario", nil, "`LIST` of hello, json, delay, cpu and api, or all (default hello; api with a table)")
+	flags.IntSliceVarP(&f.Choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
+	flags.Var((*delayList)(&f.Choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
+	flags.DurationVarP(&f.Settings.Duration, "duration", "d", load.DefaultDuration, "measured `TIME` for each subject and case, all rounds together")
+	flags.IntVar(&f.Settings.Rounds, "rounds", load.DefaultRounds, "`N` rounds, in which the subjects take turns")
+	flags.Float64Var(&f.Choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
-	flags.IntVar(&f.choice.Pipeline, "pipeline", 1, "keep `N` requests in flight on each connection")
-	flags.BoolVar(&f.choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
-	flags.DurationVar(&f.settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
-	flags.DurationVar(&f.settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 15s where the runtime compiles as it runs)")
-	flags.StringVar((*string)(&f.settings.Generator), "generator", "", "`NAME` of the generator: epoll, portable or wrk (default epoll where it works)")
-	flags.StringVar(&f.serverCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
-	flags.StringVar(&f.generatorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
-	f.gate.register(a, command)
-	f.table.register(command)
+	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "keep `N` requests in flight on each connection")
+	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
+	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
+	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 15s where the runtime compiles as it runs)")
+	flags.StringVar((*string)(&f.Settings.Generator), "generator", "", "`NAME` of the generator: epoll, portable or wrk (default epoll where it works)")
+	flags.StringVar(&f.ServerCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
+	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
+	a.registerGate(command, &f.Gate)
+	registerTables(command, &f.Tables)
 	f.remote.register(flags)
-	_ = command.RegisterFlagCompletionFunc("scenario", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return completeList(typed, append([]string{"all"}, load.Scenarios...))
-	})
+	completeListFlag(command, "scenario", append([]string{"all"}, scenario.Names(true)...))
 	_ = command.RegisterFlagCompletionFunc("generator", cobra.FixedCompletions([]string{"epoll", "portable", "wrk"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
-func (a *app) load(ctx context.Context, f *loadFlags) error {
-	remotes, err := f.remote.targets(f.given)
-	if err != nil {
+func (f *loadFlags) complete(given func(flag string) bool) (err error) {
+	if f.URLs, err = f.remote.targets(given); err != nil {
 		return err
 	}
-	cases, err := f.cases(a, remotes != nil)
-	if err != nil {
-		return err
-	}
-	runner, err := f.runner(a, cases, remotes)
-	if err != nil {
-		return err
-	}
-	var subjects []*subject.Subject
-	if remotes == nil {
-		var needs []subject.Capability
-		if !slices.ContainsFunc(cases, func(c load.Case) bool { return c.Scenario != load.CPU && c.Scenario != load.API }) {
-			needs = append(needs, subject.TakeTable)
-		}
-		if subjects, err = a.selectSubjects(ctx, f.subjects, needs...); err != nil {
-			return err
-		}
-		if subjects, err = f.gate.withBaseline(ctx, a, subjects); err != nil {
-			return err
-		}
-	}
-	m, err := a.begin(ctx, "load", &f.measureFlags)
-	if err != nil {
-		return err
-	}
-	hideSecrets(m.document.Command)
-	return m.finish(ctx, m.loadCases(ctx, &f.gate, runner, cases, subjects, remotes))
-}
-
-func (f *loadFlags) runner(a *app, cases []load.Case, remotes []load.Target) (_ *load.Runner, err error) {
-	runner := &load.Runner{Settings: f.settings, Progress: a.progress}
-	runner.Seed, runner.Limits = f.seed, load.ReadLimits()
-	secure := slices.ContainsFunc(remotes, func(t load.Target) bool { return t.Remote.Secure() })
-	if runner.Generator == "" {
-		runner.Generator = loadgen.Default(secure)
-	}
-	if runner.CPUs, err = load.DivideCPUs(f.serverCPUs, f.generatorCPUs, remotes); err != nil {
-		return nil, err
-	}
-	for _, c := range cases {
-		if err := runner.Validate(c, secure); err != nil {
-			return nil, err
-		}
-	}
-	return runner, nil
-}
-
-func (m *measurement) loadCases(ctx context.Context, gate *gateFlags, runner *load.Runner, cases []load.Case, subjects []*subject.Subject, targets []load.Target) error {
-	settings := &m.document.Settings
-	settings.DurationMS, settings.TimeoutMS = milliseconds(runner.Duration), milliseconds(runner.Timeout)
-	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
-	m.document.Environment.Limits = runner.Limits.Named()
-	if subjects != nil {
-		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, build.GOGC
-		built, err := m.build(ctx, subjects)
-		if err != nil {
-			return err
-		}
-		targets = load.Subjects(built)
-	}
-	steps := 0
-	for _, c := range cases {
-		settings.Rounds = max(settings.Rounds, runner.RoundsFor(c))
-		steps += (1 + runner.RoundsFor(c)) * len(targets)
-	}
-	m.progress.Begin(fmt.Sprintf("Loading %s in %s", count(len(targets), "server"), count(len(cases), "case")), steps)
-	for _, c := range cases {
-		runner.Look = gate.look(m, c.Describe(), len(cases), runner.RoundsFor(c))
-		measured, rows := runner.Measure(ctx, c, targets)
-		if ctx.Err() != nil {
-			break
-		}
-		if rounds := runner.RoundsFor(c); rounds < settings.Rounds {
-			measured.Notes = append(slices.Clone(measured.Notes), fmt.Sprintf("took %d longer rounds, to suit its delay", rounds))
-		}
-		if err := m.add(measured, rows); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (m *measurement) checkServers(ctx context.Context, servers []*build.Built, seed uint64) error {
-	if len(servers) == 0 {
+	switch {
+	case given("rate") && !(f.Choice.Rate > 0):
+		return errors.New("--rate must be above zero; leave it out for a closed loop")
+	case given("slo") && given("fail-over"):
+		return errors.New("--fail-over gates throughput, or p99 under --rate, so leave out --slo")
+	case f.Choice.Pipeline < 1:
+		return errors.New("--pipeline must be at least 1")
+	case !given("slo"):
 		return nil
 	}
-	m.progress.Begin("Checking "+count(len(servers), "server"), 3)
-	probes, err := load.Check(ctx, servers, seed, m.progress, m.add)
-	m.document.Behaviour = append(m.document.Behaviour, probes...)
-	return err
+	if f.Choice.SLO, err = load.ParseSLO(f.slo); err != nil {
+		return fmt.Errorf("--slo: %w", err)
+	}
+	return nil
 }

@@ -2,15 +2,10 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/printable"
 	"routebench/internal/scaffold"
-	"routebench/internal/subject"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -30,20 +25,8 @@ func (a *app) newCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			if plan.Dir = args[0]; original != "" {
-				subjects, err := a.selectSubjects(command.Context(), []string{original})
-				if err != nil {
-					return fmt.Errorf("--copy: %w", err)
-				}
-				if plan.From = subjects[0]; plan.From.Folder != "" || plan.From.Name != original {
-					return fmt.Errorf("--copy takes the plain name of one built-in subject, such as chi, and not %q", original)
-				}
-			}
-			if err := scaffold.Write(a.sources, plan); err != nil {
-				return err
-			}
-			a.note("%s", nextSteps(plan))
-			return nil
+			plan.Dir = args[0]
+			return a.New(command.Context(), plan, original)
 		},
 	}
 	command.Flags().BoolVar(&plan.Server, "server", false, "write a manifest and an example for a server in any language")
@@ -53,16 +36,4 @@ func (a *app) newCommand() *cobra.Command {
 	_ = command.MarkFlagDirname("router")
 	_ = command.RegisterFlagCompletionFunc("copy", a.completeSubjects)
 	return command
-}
-
-func nextSteps(plan scaffold.Plan) string {
-	entry := filepath.Clean(plan.Dir)
-	if !filepath.IsAbs(entry) && !strings.HasPrefix(entry, ".") {
-		entry = "./" + entry
-	}
-	edit, measure := "Put your router in "+filepath.Join(plan.Dir, "main.go"), "run -s "+printable.ShellWord(entry+",popular")
-	if plan.Server || plan.From != nil && !plan.From.Can(subject.RunInProcess) {
-		edit, measure = "Put your server's commands in "+filepath.Join(plan.Dir, "subject.toml"), "load -s "+printable.ShellWord(entry+",servemux")
-	}
-	return fmt.Sprintf("Wrote %s, which runs as it is. %s, then:\n\n  routebench check -s %s\n  routebench %s", plan.Dir, edit, printable.ShellWord(entry), measure)
 }

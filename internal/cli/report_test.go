@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"routebench/internal/job"
 	"routebench/internal/result"
 )
 
@@ -22,7 +23,7 @@ func TestReportCommand(t *testing.T) {
 	}
 	report := func(args ...string) (string, error) {
 		var out strings.Builder
-		a := &app{args: append([]string{"report"}, args...), stdout: &out, stderr: &out}
+		a := &app{args: append([]string{"report"}, args...), App: job.App{Stdout: &out, Stderr: &out}}
 		err := a.rootCommand().Execute()
 		return out.String(), err
 	}

@@ -1,36 +1,32 @@
-// Package cli turns flags into calls, one file a command. Results go to
-// standard output; progress and notes go to standard error.
+// Package cli turns flags into a job's spec, one file a command, and a job's error
+// into an exit status.
 package cli
 
 import (
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"routebench/internal/printable"
+	"routebench/internal/job"
 	"routebench/internal/progress"
 )
 
-// app is what every command needs from the outside.
+// app is the jobs, with the command line that chooses one.
 type app struct {
-	sources fs.FS // holds _subjects and the harness
-	args    []string
-	stdin   io.Reader
-	stdout  io.Writer
-	stderr  io.Writer
-
-	progress *progress.Bar
+	job.App
+	args []string
 }
 
 // Main runs one command line and returns its exit status.
 func Main(sources fs.FS, args []string) int {
-	a := &app{sources: sources, args: args, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	a.progress = progress.New(a.stderr, terminalWidth(a.stderr) > 0)
+	a := &app{args: args, App: job.App{
+		Sources: sources, Version: version(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Progress: progress.New(os.Stderr, terminalWidth(os.Stderr) > 0), Text: textOptions(os.Stdout),
+	}}
 	ctx, stop := a.interruptible(context.Background())
 	defer stop()
 	return a.exitStatus(ctx, a.rootCommand().ExecuteContext(ctx))
@@ -47,8 +43,8 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", ".LocalFlags.FlagUsagesWrapped 80", 1))
 	root.SetArgs(a.args)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, command.CommandPath())
 	})
@@ -65,9 +61,4 @@ func (a *app) rootCommand() *cobra.Command {
 		a.cacheCommand(),
 	)
 	return root
-}
-
-// note tells the user something that is not the result.
-func (a *app) note(format string, args ...any) {
-	fmt.Fprintln(a.stderr, printable.Text(fmt.Sprintf(format, args...)))
 }

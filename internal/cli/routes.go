@@ -3,11 +3,13 @@ package cli
 import (
 	"errors"
 
+	"routebench/internal/job"
+
 	"github.com/spf13/cobra"
 )
 
 func (a *app) routesCommand() *cobra.Command {
-	var user userRoutes
+	var user job.UserRoutes
 	command := &cobra.Command{
 		Use:   "routes FILE...",
 		Short: "Print your routes as they were understood",
@@ -19,18 +21,15 @@ Flask; - is standard input. With --traffic, a tab and a count follow each route.
 		Example: `  routebench routes openapi.yaml
   rails routes | routebench routes -
   routebench routes openapi.yaml --traffic access.log.gz > weighted.txt`,
-		RunE: func(_ *cobra.Command, files []string) error {
-			if user.files = append(user.files, files...); len(user.files) == 0 {
+		RunE: func(command *cobra.Command, files []string) error {
+			user.Files = append(user.Files, files...)
+			if len(user.Files) == 0 {
 				return errors.New("name a file of routes, or - for standard input; see 'routebench routes --help'")
 			}
-			routes, err := user.load(a)
-			if err != nil {
-				return err
-			}
-			return routes.Write(a.stdout)
+			return a.Routes(command.Context(), user)
 		},
 	}
-	user.register(command.Flags())
+	registerUserRoutes(command.Flags(), &user)
 	command.Flags().Lookup("routes").Hidden = true
 	return command
 }

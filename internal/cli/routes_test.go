@@ -3,6 +3,8 @@ package cli
 import (
 	"strings"
 	"testing"
+
+	"routebench/internal/job"
 )
 
 func TestRoutesCommand(t *testing.T) {
@@ -20,7 +22,7 @@ func TestRoutesCommand(t *testing.T) {
 		{"routes", "", exitUsage, "", "name a file of routes"},
 	} {
 		var stdout, stderr strings.Builder
-		a := &app{args: strings.Fields(c.args), stdin: strings.NewReader(c.stdin), stdout: &stdout, stderr: &stderr}
+		a := &app{args: strings.Fields(c.args), App: job.App{Stdin: strings.NewReader(c.stdin), Stdout: &stdout, Stderr: &stderr}}
 		status := a.exitStatus(t.Context(), a.rootCommand().ExecuteContext(t.Context()))
 		if status != c.status || stdout.String() != c.stdout || !strings.Contains(stderr.String(), c.stderr) {
 			t.Errorf("%s: status %d, output %q, notes %q", c.args, status, &stdout, &stderr)

@@ -3,6 +3,8 @@ package cli
 import (
 	"strings"
 	"testing"
+
+	"routebench/internal/job"
 )
 
 func TestRunRefusesFlagsThatWouldDoNothing(t *testing.T) {
@@ -11,7 +13,7 @@ func TestRunRefusesFlagsThatWouldDoNothing(t *testing.T) {
 		"run --procs 0":    "--procs must be from 1",
 	} {
 		var output strings.Builder
-		a := &app{args: strings.Fields(args), stdout: &output, stderr: &output}
+		a := &app{args: strings.Fields(args), App: job.App{Stdout: &output, Stderr: &output}}
 		status := a.exitStatus(t.Context(), a.rootCommand().ExecuteContext(t.Context()))
 		if status != exitUsage || !strings.Contains(output.String(), want) {
 			t.Errorf("%s: status %d, output %q", args, status, &output)

@@ -21,7 +21,7 @@ func terminalWidth(w io.Writer) int {
 	return 80
 }
 
-func (a *app) textOptions(verbose bool) report.TextOptions {
-	width := terminalWidth(a.stdout)
-	return report.TextOptions{Width: max(width, 80), Color: width > 0 && os.Getenv("NO_COLOR") == "", Verbose: verbose}
+func textOptions(stdout io.Writer) report.TextOptions {
+	width := terminalWidth(stdout)
+	return report.TextOptions{Width: max(width, 80), Color: width > 0 && os.Getenv("NO_COLOR") == ""}
 }

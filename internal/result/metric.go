@@ -1,5 +1,7 @@
 package result
 
+import "time"
+
 // Metrics maps a metric's name to its figures. One that does not apply is absent.
 type Metrics map[string]Metric
 
@@ -91,3 +93,6 @@ func RankingMetric(command string, params Params) string {
 	}
 	return RequestsPerSecond
 }
+
+// Milliseconds gives a time in the unit that results use.
+func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

@@ -1,4 +1,4 @@
-package cli
+package job
 
 import (
 	"context"
@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"routebench/internal/analysis/gate"
 	"routebench/internal/build"
@@ -19,30 +17,20 @@ import (
 	"routebench/internal/subject"
 )
 
-// measureFlags are the flags that run, load and check share.
-type measureFlags struct {
-	subjects []string
-	seed     uint64
-	out      string
-	json     bool
-	verbose  bool
-}
-
-func (f *measureFlags) register(a *app, command *cobra.Command) {
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringSliceVarP(&f.subjects, "subjects", "s", []string{"popular"}, "`LIST` of names, groups and subject folders")
-	flags.Uint64Var(&f.seed, "seed", 1, "seed `N` for the requests and the order of turns")
-	flags.StringVar(&f.out, "out", "", "write result.json and report.html into `DIR` (default a new folder in routebench-results)")
-	flags.BoolVar(&f.json, "json", false, "print the result document in place of the tables")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print every problem, not a few of each kind")
-	_ = command.RegisterFlagCompletionFunc("subjects", a.completeSubjects)
+// Common is what the specs of run, load and check share.
+type Common struct {
+	Command  []string // saved as it is, so it must hold no secret
+	Subjects []string
+	Seed     uint64
+	Out      string // the result's folder; a new one where empty
+	JSON     bool
+	Verbose  bool
 }
 
 // measurement is one command's result, from claiming its folder to printing it.
 type measurement struct {
-	*app
-	flags    *measureFlags
+	*App
+	common   Common
 	folder   result.Folder
 	document *result.Document
 	started  time.Time
@@ -50,20 +38,16 @@ type measurement struct {
 }
 
 // begin claims the output folder, so call it once the input is known to be good.
-func (a *app) begin(ctx context.Context, command string, flags *measureFlags) (*measurement, error) {
+func (a *App) begin(ctx context.Context, common Common) (*measurement, error) {
 	started := time.Now()
-	folder, err := result.NewFolder(flags.out, started)
+	folder, err := result.NewFolder(common.Out, started)
 	if err != nil {
 		return nil, err
 	}
-	args := slices.Clone(a.args)
-	if at := slices.Index(args, command); at >= 0 {
-		args = slices.Delete(args, at, at+1)
-	}
-	m := &measurement{app: a, flags: flags, folder: folder, started: started, document: &result.Document{
-		Format: result.Format, ToolVersion: version(), Command: append([]string{command}, args...),
+	m := &measurement{App: a, common: common, folder: folder, started: started, document: &result.Document{
+		Format: result.Format, ToolVersion: a.Version, Command: common.Command,
 		Partial: true, Started: started.UTC().Truncate(time.Second),
-		Settings:    result.Settings{Seed: flags.seed, TieMargin: result.TieMargin},
+		Settings:    result.Settings{Seed: common.Seed, TieMargin: result.TieMargin},
 		Environment: environmentOf(machine.Describe(ctx)),
 	}}
 	if store, err := cache.Open(); err == nil {
@@ -78,7 +62,7 @@ func environmentOf(d machine.Description) result.Environment {
 
 // build builds the subjects and records what they are.
 func (m *measurement) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
-	built, err := m.app.build(ctx, subjects)
+	built, err := m.App.build(ctx, subjects)
 	for _, b := range slices.Backward(built) {
 		m.document.Subjects = slices.Insert(m.document.Subjects, 0, b.Info)
 		if b.Can(subject.RunInProcess) && b.Info.Runtime != "" {
@@ -106,7 +90,7 @@ func (m *measurement) add(c result.Case, rows []result.Row) error {
 // finish saves and prints the result, whole or not, and gives the command's
 // outcome. failure is what ended the command early, if anything did.
 func (m *measurement) finish(ctx context.Context, failure error) error {
-	m.progress.End()
+	m.Progress.End()
 	m.presence.Leave()
 	document := m.document
 	document.Partial = failure != nil || ctx.Err() != nil
@@ -121,13 +105,13 @@ func (m *measurement) finish(ctx context.Context, failure error) error {
 		saving = m.folder.Write(result.PageName, func(w io.Writer) error { return report.HTML(w, documents) })
 	}
 	var printing error
-	if m.flags.json {
-		printing = document.Encode(m.stdout)
+	if m.common.JSON {
+		printing = document.Encode(m.Stdout)
 	} else if len(document.Results)+len(document.Behaviour) > 0 {
-		printing = report.Text(m.stdout, documents, m.textOptions(m.flags.verbose))
+		printing = report.Text(m.Stdout, documents, m.textOptions(m.common.Verbose))
 	}
 	if saving == nil {
-		m.note("\nSaved %s and %s", filepath.Join(string(m.folder), result.DocumentName), result.PageName)
+		m.Note("\nSaved %s and %s", filepath.Join(string(m.folder), result.DocumentName), result.PageName)
 	}
 	for _, err := range []error{ctx.Err(), failure, saving, printing} {
 		if err != nil {
@@ -140,14 +124,14 @@ func (m *measurement) finish(ctx context.Context, failure error) error {
 	return outcome(document)
 }
 
-// outcome turns a whole result into an exit status.
+// outcome turns a whole result into the job's error.
 func outcome(document *result.Document) error {
 	answered := func(row result.Row) bool { return row.Status == result.OK }
 	if document.Kind() == "check" {
 		answered = func(row result.Row) bool { return row.Status != result.Failed && row.Status != result.Unavailable }
 	}
 	if !slices.ContainsFunc(document.Results, answered) {
-		return exitError{exitUnmeasured, errors.New("no subject could be measured")}
+		return UnmeasuredError{errors.New("no subject could be measured")}
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package cli
+package job
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 )
 
 // withOrigin puts the subject of --from before those that it is compared with.
-func (a *app) withOrigin(ctx context.Context, from string, subjects []*subject.Subject) ([]*subject.Subject, error) {
+func (a *App) withOrigin(ctx context.Context, from string, subjects []*subject.Subject) ([]*subject.Subject, error) {
 	origin, err := a.selectSubjects(ctx, []string{from}, subject.RunInProcess)
 	if err != nil {
 		return nil, fmt.Errorf("--from: %w", err)
@@ -29,7 +29,7 @@ func (a *app) withOrigin(ctx context.Context, from string, subjects []*subject.S
 
 // probeBehaviour follows verification. In a migration, the first router is the origin.
 func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, routers []*build.Built, cases []workload.Case) {
-	m.progress.Describe("behaviour")
+	m.Progress.Describe("behaviour")
 	if !migrating {
 		m.document.Behaviour = append(m.document.Behaviour, behaviour.Survey(ctx, routers)...)
 		return
@@ -50,7 +50,7 @@ func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, router
 	}
 	probes, err := behaviour.Migration(ctx, routers, tables)
 	if err != nil {
-		m.note("The move was not probed: %v", err)
+		m.Note("The move was not probed: %v", err)
 		return
 	}
 	m.document.Settings.From = routers[0].ID

@@ -1,0 +1,103 @@
+package job
+
+import (
+	"context"
+	"fmt"
+
+	"routebench/internal/build"
+	"routebench/internal/load"
+	"routebench/internal/machine"
+	"routebench/internal/result"
+	"routebench/internal/session"
+	"routebench/internal/subject"
+	"routebench/internal/verify"
+)
+
+// CheckSpec says what check is to verify.
+type CheckSpec struct {
+	Common
+	Tables Tables
+	From   string // the subject that a migration starts from
+}
+
+// Check verifies subjects and compares their behaviour, without timing.
+func (a *App) Check(ctx context.Context, spec CheckSpec) error {
+	// A table means nothing to a server, so with one, groups leave them out.
+	var needs []subject.Capability
+	if spec.Tables.given() || spec.From != "" {
+		needs = append(needs, subject.TakeTable)
+	}
+	subjects, err := a.selectSubjects(ctx, spec.Subjects, needs...)
+	if err == nil && spec.From != "" {
+		subjects, err = a.withOrigin(ctx, spec.From, subjects)
+	}
+	if err != nil {
+		return err
+	}
+	if err := session.Room(min(len(subjects), machine.UsableCPUs())); err != nil {
+		return err
+	}
+	tables, err := a.readTables(ctx, spec.Tables, spec.Seed)
+	if err != nil {
+		return err
+	}
+	m, err := a.begin(ctx, spec.Common)
+	if err != nil {
+		return err
+	}
+	return m.finish(ctx, m.checkAll(ctx, spec, subjects, tables))
+}
+
+func (m *measurement) checkAll(ctx context.Context, spec CheckSpec, subjects []*subject.Subject, tables chosenTables) error {
+	built, err := m.build(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	var routers, servers []*build.Built
+	for _, b := range built {
+		if b.Can(subject.RunInProcess) {
+			routers = append(routers, b)
+		} else {
+			servers = append(servers, b)
+		}
+	}
+	if err := m.checkRouters(ctx, spec, routers, tables); err != nil {
+		return err
+	}
+	return m.checkServers(ctx, servers, spec.Seed)
+}
+
+func (m *measurement) checkRouters(ctx context.Context, spec CheckSpec, routers []*build.Built, tables chosenTables) error {
+	if len(routers) == 0 {
+		return nil
+	}
+	checker := verify.New(routers, spec.Seed)
+	cases := tables.cases(ctx, m.App, checker)
+	m.Progress.Begin(fmt.Sprintf("Checking %s in %s", count(len(routers), "router"), count(len(cases), "case")), len(cases))
+	for _, c := range cases {
+		m.Progress.Describe(c.Name)
+		var rows []result.Row
+		for _, standing := range checker.Case(ctx, c) {
+			rows = append(rows, standing.Row)
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		if err := m.add(c.Case, rows); err != nil {
+			return err
+		}
+		m.Progress.Advance(1)
+	}
+	m.probeBehaviour(ctx, spec.From != "", routers, cases)
+	return nil
+}
+
+func (m *measurement) checkServers(ctx context.Context, servers []*build.Built, seed uint64) error {
+	if len(servers) == 0 {
+		return nil
+	}
+	m.Progress.Begin("Checking "+count(len(servers), "server"), 3)
+	probes, err := load.Check(ctx, servers, seed, m.Progress, m.add)
+	m.document.Behaviour = append(m.document.Behaviour, probes...)
+	return err
+}

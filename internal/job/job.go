@@ -1,0 +1,50 @@
+// Package job is what the commands do: choose, build, verify, measure, judge and
+// save. Each command has a spec, which is plain data, and a method of App that
+// carries it out. Results go to standard output; progress and notes go to
+// standard error.
+package job
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"routebench/internal/printable"
+	"routebench/internal/progress"
+	"routebench/internal/report"
+	"routebench/internal/report/view"
+)
+
+// App is what every job needs from the outside.
+type App struct {
+	Sources  fs.FS // holds _subjects and the harness
+	Version  string
+	Stdin    io.Reader
+	Stdout   io.Writer
+	Stderr   io.Writer
+	Progress *progress.Bar
+	Text     report.TextOptions // how tables are drawn on Stdout
+}
+
+// A job that ends with one of these did its work. Any other error is one of usage.
+var (
+	ErrRegression   = errors.New("the gate found a regression")
+	ErrInconclusive = errors.New("the gate is inconclusive")
+)
+
+// UnmeasuredError means that the input was good, but gave no figures.
+type UnmeasuredError struct{ error }
+
+// Note tells the user something that is not the result.
+func (a *App) Note(format string, args ...any) {
+	fmt.Fprintln(a.Stderr, printable.Text(fmt.Sprintf(format, args...)))
+}
+
+func (a *App) textOptions(verbose bool) report.TextOptions {
+	options := a.Text
+	options.Verbose = verbose
+	return options
+}
+
+func count(n int, noun string) string { return view.Plural(n, noun) }

@@ -1,0 +1,102 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+
+	"routebench/internal/build"
+	"routebench/internal/load"
+	"routebench/internal/load/server"
+	"routebench/internal/result"
+	"routebench/internal/verify"
+	"routebench/internal/workload/scenario"
+)
+
+// ServeSpec says what serve is to run.
+type ServeSpec struct {
+	Subject  string
+	Scenario string // where empty, the one that the other fields imply
+	Delays   []time.Duration
+	Tables   Tables
+	Config   server.Config // its host, port and workers
+}
+
+// servedDelay is the wait of the delay scenario where none is given.
+const servedDelay = 10 * time.Millisecond
+
+func (a *App) servedCase(ctx context.Context, spec ServeSpec) (load.Case, error) {
+	choice := load.Choice{Delays: spec.Delays, Connections: []int{1}}
+	if spec.Scenario != "" {
+		choice.Scenarios = []string{spec.Scenario}
+	}
+	if spec.Scenario == scenario.Delay.Name && spec.Delays == nil {
+		choice.Delays = []time.Duration{servedDelay}
+	}
+	cases, err := a.loadCases(ctx, choice, spec.Tables, scenario.Hello.Name)
+	switch {
+	case err != nil:
+		return load.Case{}, err
+	case len(cases) != 1:
+		return load.Case{}, errors.New("a server has one scenario, with one delay or one table")
+	case spec.Config.Port < 0 || spec.Config.Port > 65535:
+		return load.Case{}, errors.New("--port must be from 0 to 65535")
+	case spec.Config.Workers < 1 || spec.Config.Workers > 1024:
+		return load.Case{}, errors.New("--workers must be from 1 to 1024")
+	}
+	return cases[0], nil
+}
+
+// Serve runs one subject as a server, until ctx ends.
+func (a *App) Serve(ctx context.Context, spec ServeSpec) error {
+	c, err := a.servedCase(ctx, spec)
+	if err != nil {
+		return err
+	}
+	subjects, err := a.selectSubjects(ctx, []string{spec.Subject})
+	switch {
+	case err != nil:
+		return err
+	case len(subjects) != 1:
+		return fmt.Errorf("%s is %d subjects, and serve runs one; 'routebench list' shows them", spec.Subject, len(subjects))
+	case !subjects[0].Serves(c.Scenario):
+		return fmt.Errorf("%s has no %s scenario", spec.Subject, c.Scenario)
+	}
+	built, err := a.build(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	if err := a.serveUntilStopped(ctx, built[0], c, spec.Config); err != nil {
+		return UnmeasuredError{fmt.Errorf("%s: %w", built[0].ID, err)}
+	}
+	return ctx.Err()
+}
+
+func (a *App) serveUntilStopped(ctx context.Context, built *build.Built, c load.Case, config server.Config) error {
+	row := built.Row(c.Scenario, c.Params)
+	if c.Table != nil {
+		standing := verify.New([]*build.Built{built}, 1).Case(ctx, *c.Table)[0]
+		row, config.Table = standing.Row, standing.Table
+	}
+	if row.Status != result.OK {
+		return errors.New(strings.TrimSpace(row.Reason + "\n" + built.Output))
+	}
+	config.Scenario, config.Delay, config.Echo = c.Scenario, c.Delay, a.Stderr
+	running, err := server.Start(ctx, built, config)
+	if err != nil {
+		return err
+	}
+	defer running.Close(2 * time.Second)
+	_, port, _ := net.SplitHostPort(running.Address)
+	fmt.Fprintln(a.Stdout, "http://"+net.JoinHostPort(config.Host, port))
+	a.Note("Serving %s in the %s scenario, with %s. Interrupt to stop.", built.ID, c.Scenario, count(config.Workers, "worker"))
+	select {
+	case <-ctx.Done():
+		return nil
+	case <-running.Done():
+		return running.Ended(0)
+	}
+}

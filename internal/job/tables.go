@@ -1,0 +1,117 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	"routebench/internal/importer"
+	"routebench/internal/verify"
+	"routebench/internal/workload"
+)
+
+// UserRoutes names the files in which users bring their own routes.
+type UserRoutes struct {
+	Files   []string
+	Options importer.Options
+}
+
+// Given is true for any of the fields, so that an option without a file is
+// refused and not ignored.
+func (u UserRoutes) Given() bool {
+	return len(u.Files) > 0 || !reflect.ValueOf(u.Options).IsZero()
+}
+
+// Tables chooses between built-in suites and the user's own routes.
+type Tables struct {
+	Suites []string
+	User   UserRoutes
+}
+
+func (t Tables) given() bool { return t.Suites != nil || t.User.Given() }
+
+// Routes prints the user's routes as they were understood.
+func (a *App) Routes(ctx context.Context, user UserRoutes) error {
+	routes, err := a.readRoutes(ctx, user)
+	if err != nil {
+		return err
+	}
+	return routes.Write(a.Stdout)
+}
+
+// readRoutes reads the files and prints the notes.
+func (a *App) readRoutes(ctx context.Context, user UserRoutes) (*importer.Routes, error) {
+	user.Options.Stdin = a.Stdin
+	var routes *importer.Routes
+	var err error
+	read := make(chan struct{})
+	// A read of standard input cannot be cancelled, so an interrupt leaves it behind.
+	go func() {
+		defer close(read)
+		routes, err = importer.Load(user.Files, user.Options)
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-read:
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range slices.Concat(routes.Notes, routes.TerminalNotes) {
+		a.Note("%s", note)
+	}
+	return routes, nil
+}
+
+// chosenTables holds built-in cases, or else a user's routes.
+type chosenTables struct {
+	builtIn []workload.Case
+	user    *importer.Routes
+}
+
+func (a *App) readTables(ctx context.Context, tables Tables, seed uint64) (t chosenTables, err error) {
+	switch {
+	case tables.Suites != nil && tables.User.Given():
+		err = errors.New("give either --suite or --routes, not both")
+	case tables.User.Given():
+		t.user, err = a.readRoutes(ctx, tables.User)
+	case tables.Suites == nil:
+		t.builtIn, err = workload.Select([]string{"github"}, seed)
+	default:
+		t.builtIn, err = workload.Select(tables.Suites, seed)
+	}
+	return t, err
+}
+
+// cases lists the cases of run and check. Those of a user's routes depend on what
+// the subjects serve.
+func (t chosenTables) cases(ctx context.Context, a *App, checker *verify.Checker) []workload.Case {
+	if t.user == nil {
+		return t.builtIn
+	}
+	a.Note("Verifying each subject on your %s", count(len(t.user.Table), "route"))
+	return checker.UserCases(ctx, t.user.Table, t.user.Traffic)
+}
+
+// served gives the tables that a server takes: each whole, or in the mix of its traffic.
+func (t chosenTables) served(seed uint64) ([]workload.Case, error) {
+	switch {
+	case t.user != nil && t.user.Traffic != nil:
+		return []workload.Case{workload.Traffic(t.user.Table, *t.user.Traffic, seed)}, nil
+	case t.user != nil:
+		return []workload.Case{workload.Whole(workload.UserAll, "every one of your routes", t.user.Table, seed)}, nil
+	}
+	var whole []workload.Case
+	seen := map[string]bool{}
+	for _, c := range t.builtIn {
+		if c.Sweep && c.Params.Procs == 0 && !seen[c.Params.TableHash] {
+			whole, seen[c.Params.TableHash] = append(whole, c), true
+		}
+	}
+	if whole == nil {
+		return nil, errors.New("the api scenario serves whole tables; give --suite one such as github, parse or gplus")
+	}
+	return whole, nil
+}
