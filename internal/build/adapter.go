@@ -31,7 +31,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(module.pickRouter(built.Subject), module.fit(built.Subject, tools, harness)); err != nil {
+	if err := errors.Join(module.pickRouter(built.Subject), module.addHarness(built.Subject, tools, harness)); err != nil {
 		return err
 	}
 	built.describeSource(ctx, module)
@@ -45,7 +45,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 	}
 	key := cache.Key(all, built.Tags, built.GOPATH, tools.settings, built.toolStamps())
 	built.Dir, err = b.Cache.Entry(ctx, built.Name, key, func(dir string) error {
-		b.building(built.ID)
+		b.showBuilding(built.ID)
 		if err := copySource(built.Files, dir); err != nil {
 			return err
 		}
@@ -56,7 +56,8 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 			return err
 		}
 		// Otherwise the edited code would be cached as the code from before.
-		if now, _ := built.fingerprint(module, isGoCode); !slices.Equal(now, code) {
+		codeNow, _ := built.fingerprint(module, isGoCode)
+		if !slices.Equal(codeNow, code) {
 			return errors.New("its source was edited during the build; run again")
 		}
 		return nil
@@ -116,12 +117,12 @@ func (b *Built) compile(ctx context.Context, tools toolchain, dir, harness strin
 		}
 		if inCopy, ok := strings.CutPrefix(place, dir+string(filepath.Separator)); ok {
 			inAdapter = true
-			return filepath.Join(cmp.Or(home(b.Subject), b.Name), inCopy)
+			return filepath.Join(cmp.Or(pathBase(b.Subject), b.Name), inCopy)
 		}
 		return place
 	})
 	if b.Origin.Picked() && !b.Origin.HoldsSubject && (inAdapter || strings.Contains(failure.output, "does not contain package")) {
-		failure.misfit = fmt.Sprintf("the adapter does not fit %s %s", b.Module, b.Info.Version)
+		failure.likelyCause = fmt.Sprintf("the adapter does not fit %s %s", b.Module, b.Info.Version)
 		if b.Folder == "" {
 			failure.remedy = fmt.Sprintf("'routebench new --copy %s DIR' copies it for you to adapt", b.Name)
 		}

@@ -62,8 +62,8 @@ func (b *Builder) BuildAll(ctx context.Context, subjects []*subject.Subject) []*
 	return built
 }
 
-// building is called only for what the cache lacks, so a warm start stays quiet.
-func (b *Builder) building(name string) {
+// showBuilding is called only for what the cache lacks, so a warm start stays quiet.
+func (b *Builder) showBuilding(name string) {
 	b.announce.Do(func() { b.Progress.Show("Building into the cache; later runs skip this") })
 	b.Progress.Describe(name)
 }
@@ -73,7 +73,8 @@ func (b *Builder) build(ctx context.Context, s *subject.Subject) *Built {
 		ID: s.ID, Name: s.FullName(), Language: s.Language, Kind: s.Kind,
 		Algorithm: s.Algorithm, RequestType: s.RequestType, Module: s.Module,
 	}}
-	if what, remedy := Missing(ctx, s); what != "" {
+	what, remedy := Missing(ctx, s)
+	if what != "" {
 		built.Status, built.Reason = result.Unavailable, fmt.Sprintf("needs %s: %s", what, remedy)
 		return built
 	}

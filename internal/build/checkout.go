@@ -63,7 +63,8 @@ func foldersBelow(root string) []string {
 		if err != nil || !entry.IsDir() || path == "." {
 			return nil
 		}
-		if name := entry.Name(); name[0] == '.' || name == "vendor" || name == "node_modules" || strings.Count(path, "/") >= searchDepth {
+		name := entry.Name()
+		if name[0] == '.' || name == "vendor" || name == "node_modules" || strings.Count(path, "/") >= searchDepth {
 			return fs.SkipDir
 		}
 		folders = append(folders, path)

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -15,7 +16,7 @@ type buildFailure struct {
 	output  string
 	exit    error
 
-	misfit, remedy string // explain a compile error, where its likely cause is known
+	likelyCause, remedy string // explain an error in the code, where more is known of it
 }
 
 func runBuildStep(ctx context.Context, spec proc.Spec) (string, error) {
@@ -28,24 +29,24 @@ func runBuildStep(ctx context.Context, spec proc.Spec) (string, error) {
 
 var noNetwork = regexp.MustCompile(`dial tcp|GOPROXY=off|i/o timeout|TLS handshake|x509:|proxyconnect`)
 
-const compileError = "the build failed"
+const buildFailed = "the build failed"
 
 // knownCauses are tried in order on each line of a failed build's output.
 var knownCauses = []struct {
 	line          *regexp.Regexp
-	cause, remedy string
+	cause, remedy string // empty for an error in the code, which its line explains
 }{
 	{regexp.MustCompile(`(?i)no space left on device|disk quota exceeded`),
 		"the disk is full", "make room, or set ROUTEBENCH_CACHE and GOCACHE to another disk"},
 	{regexp.MustCompile(`(?i)too many open files`), "the limit on open files is too low", "raise it with 'ulimit -n 4096'"},
 	{regexp.MustCompile(`requires go >= |requires newer Go version`), "Go is too old", "use a newer one (https://go.dev/dl/), or an older version of the router"},
 	{noNetwork, "a download failed", "check the network and 'go env GOPROXY', then run again"},
-	{regexp.MustCompile(`does not contain package`), compileError, ""},
+	{regexp.MustCompile(`does not contain package`), "", ""},
 	{regexp.MustCompile(`cannot find module providing|is not in std|unrecognized import path|reading (https?|file)://`),
 		"a module was not found", "check its path, its version and 'go env GOPROXY'; an unpublished one needs a replace line in the subject's go.mod"},
 	{regexp.MustCompile(`(?i)could not (resolve|transfer)|failed to (download|get)|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|failure in name resolution`),
 		"a download failed", "check the network and the package manager's proxy settings, then run again"},
-	{regexp.MustCompile(`^\S.*:\d+:\d+: |(?i)\berror\b`), compileError, ""},
+	{regexp.MustCompile(`^\S.*:\d+:\d+: |(?i)\berror\b`), "", ""},
 }
 
 // Error gives the cause, the line that shows it, and the remedy.
@@ -56,12 +57,12 @@ func (f *buildFailure) Error() string {
 			if !known.line.MatchString(line) {
 				continue
 			}
-			if known.cause == compileError && f.misfit != "" {
-				known.cause, known.remedy = f.misfit, f.remedy
+			if known.cause == "" {
+				known.cause, known.remedy = cmp.Or(f.likelyCause, buildFailed), f.remedy
 			}
 			return strings.TrimSuffix(known.cause+": "+printable.Shorten(strings.TrimSpace(line), 400)+"; "+known.remedy, "; ")
 		}
 	}
 	last := printable.Shorten(strings.TrimSpace(lines[len(lines)-1]), 400)
-	return strings.TrimSuffix(compileError+": "+f.program+": "+f.exit.Error()+": "+last, ": ")
+	return strings.TrimSuffix(buildFailed+": "+f.program+": "+f.exit.Error()+": "+last, ": ")
 }

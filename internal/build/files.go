@@ -42,7 +42,8 @@ func eachSource(files fs.FS, visit func(path string, info fs.FileInfo) error) er
 		case !info.Mode().IsRegular():
 			return nil
 		}
-		if size += info.Size(); size > maxSourceSize {
+		size += info.Size()
+		if size > maxSourceSize {
 			return fmt.Errorf("the folder holds over 1 GiB (reached at %s); keep only the source in it", path)
 		}
 		return visit(path, info)

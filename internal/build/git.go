@@ -42,26 +42,35 @@ func findRevision(ctx context.Context, s *subject.Subject, store cache.Cache, mo
 	if revision == "" || revision[0] == '-' {
 		return subject.Origin{}, errors.New("git: takes a revision, as in @git:main")
 	}
-	var outside, first error
+	var notARepository, firstFailure error
 	for _, dir := range []string{".", module.routerDir, s.Folder} {
 		workTree, err := git(ctx, dir, "", "rev-parse", "--show-toplevel")
 		if err != nil {
-			outside = cmp.Or(outside, err)
+			notARepository = cmp.Or(notARepository, err)
 			continue
 		}
-		o := subject.Origin{WorkTree: filepath.Clean(workTree)}
-		if err = exportRevision(ctx, &o, store, revision); err == nil {
-			usual, inside := within(o.WorkTree, module.routerDir)
-			if !inside {
-				usual = ""
-			}
-			if o.Dir, err = findRouter(s, module, o.Export, usual, revision+" of "+o.WorkTree); err == nil {
-				return o, nil
-			}
+		origin, err := findInRepository(ctx, s, store, module, filepath.Clean(workTree), revision)
+		if err == nil {
+			return origin, nil
 		}
-		first = cmp.Or(first, err)
+		firstFailure = cmp.Or(firstFailure, err)
 	}
-	return subject.Origin{}, cmp.Or(first, fmt.Errorf("@git: needs git, and is run inside the router's repository: %w", outside))
+	return subject.Origin{}, cmp.Or(firstFailure, fmt.Errorf("@git: needs git, and is run inside the router's repository: %w", notARepository))
+}
+
+// findInRepository finds the router in a copy of the repository's revision.
+func findInRepository(ctx context.Context, s *subject.Subject, store cache.Cache, module goModule, workTree, revision string) (subject.Origin, error) {
+	origin := subject.Origin{WorkTree: workTree}
+	err := exportRevision(ctx, &origin, store, revision)
+	if err != nil {
+		return origin, err
+	}
+	usual, inside := within(workTree, module.routerDir)
+	if !inside {
+		usual = ""
+	}
+	origin.Dir, err = findRouter(s, module, origin.Export, usual, revision+" of "+workTree)
+	return origin, err
 }
 
 // exportRevision copies a commit's files into the cache. It goes through an index of
@@ -96,7 +105,8 @@ func describeCommit(ctx context.Context, dir, commit string) subject.Revision {
 // untracked. Untracked code in the folder named beside is no part of it.
 func describeFolder(ctx context.Context, dir, beside string) subject.Revision {
 	commit, _ := git(ctx, dir, "", "rev-parse", "--verify", "--quiet", "HEAD")
-	if tracked, _ := git(ctx, dir, "", "ls-tree", "HEAD", "."); commit == "" || tracked == "" {
+	tracked, _ := git(ctx, dir, "", "ls-tree", "HEAD", ".")
+	if commit == "" || tracked == "" {
 		return subject.Revision{Version: "local"}
 	}
 	c := describeCommit(ctx, dir, commit)
@@ -104,7 +114,8 @@ func describeFolder(ctx context.Context, dir, beside string) subject.Revision {
 	c.Dirty = changed != "" || err != nil
 	untracked, _ := git(ctx, dir, "", "ls-files", "-z", "--others", "--exclude-standard", "--", "*.go")
 	for file := range strings.SplitSeq(untracked, "\x00") {
-		if _, apart := within(beside, filepath.Join(dir, file)); file != "" && !apart {
+		_, isBeside := within(beside, filepath.Join(dir, file))
+		if file != "" && !isBeside {
 			c.Dirty = true
 		}
 	}

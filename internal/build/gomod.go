@@ -44,27 +44,30 @@ func readModule(s *subject.Subject) (goModule, error) {
 	if m.file, err = modfile.Parse(filepath.Join(s.Folder, name), text, nil); err != nil {
 		return m, err
 	}
-	if around := enclosingModule(s.Folder); m.file.Module == nil && around != "" && ModuleAt(around) == s.Module && imports(s.Files, s.Module) {
+	around := enclosingModule(s.Folder)
+	if m.file.Module == nil && around != "" && ModuleAt(around) == s.Module && imports(s.Files, s.Module) {
 		err = m.file.AddReplace(s.Module, "", around, "")
 	}
 	if m.file.Module == nil || m.file.Module.Mod.Path == harnessModule {
 		err = errors.Join(err, m.file.AddModuleStmt("subject"))
 	}
-	for _, replace := range folderReplacements(m.file, home(s)) {
+	for _, replace := range folderReplacements(m.file, pathBase(s)) {
 		dir := atRevision(s, replace.New.Path)
-		if err = errors.Join(err, m.file.AddReplace(replace.Old.Path, replace.Old.Version, dir, "")); replace.Old.Path == s.Module {
+		err = errors.Join(err, m.file.AddReplace(replace.Old.Path, replace.Old.Version, dir, ""))
+		if replace.Old.Path == s.Module {
 			m.routerDir = dir
 		}
 	}
 	linked := !isStandard(s.Module) && (m.routerDir != "" || m.requires(s.Module) || imports(s.Files, s.Module))
-	if m.ownRouter = s.Folder != "" && (m.file.Module.Mod.Path == s.Module || !linked); m.ownRouter {
+	m.ownRouter = s.Folder != "" && (m.file.Module.Mod.Path == s.Module || !linked)
+	if m.ownRouter {
 		m.routerDir = s.Folder
 	}
 	return m, err
 }
 
-// home is the folder from which the subject's relative paths start.
-func home(s *subject.Subject) string {
+// pathBase is the folder from which the subject's relative paths start.
+func pathBase(s *subject.Subject) string {
 	if s.Origin.HoldsSubject && s.Origin.Export == "" {
 		return s.Origin.Dir
 	}
@@ -75,19 +78,21 @@ func home(s *subject.Subject) string {
 // unless it is a part of an adapter that stays as it is.
 func atRevision(s *subject.Subject, dir string) string {
 	relative, inRepository := within(s.Origin.WorkTree, dir)
-	if _, inAdapter := within(s.Folder, dir); inRepository && (s.Origin.HoldsSubject || !inAdapter) && exists(s.Origin.Export, relative) {
+	_, inAdapter := within(s.Folder, dir)
+	if inRepository && (s.Origin.HoldsSubject || !inAdapter) && exists(s.Origin.Export, relative) {
 		return filepath.Join(s.Origin.Export, relative)
 	}
 	return dir
 }
 
 // folderReplacements lists the replacements by folders, made absolute.
-func folderReplacements(file *modfile.File, home string) []modfile.Replace {
+func folderReplacements(file *modfile.File, base string) []modfile.Replace {
 	var replacements []modfile.Replace
 	for _, replace := range file.Replace {
-		if absolute := *replace; replace.New.Path != "" && replace.New.Version == "" && replace.Old.Path != harnessModule {
+		absolute := *replace
+		if replace.New.Path != "" && replace.New.Version == "" && replace.Old.Path != harnessModule {
 			if !filepath.IsAbs(replace.New.Path) {
-				absolute.New.Path = filepath.Join(home, replace.New.Path)
+				absolute.New.Path = filepath.Join(base, replace.New.Path)
 			}
 			replacements = append(replacements, absolute)
 		}
@@ -116,14 +121,15 @@ func imports(files fs.FS, modulePath string) bool {
 	return false
 }
 
-// fit adds the harness, and a go line that the toolchain accepts. Below 1.22,
+// addHarness adds the harness, and a go line that the toolchain accepts. Below 1.22,
 // that line would turn ServeMux's patterns off.
-func (m *goModule) fit(s *subject.Subject, tools toolchain, harnessDir string) error {
+func (m *goModule) addHarness(s *subject.Subject, tools toolchain, harnessDir string) error {
 	line := "go" + oldestGo
 	if m.file.Go != nil && version.Compare("go"+m.file.Go.Version, line) > 0 {
 		line = "go" + m.file.Go.Version
 	}
-	if release := tools.release(); (s.Folder == "" || s.GoCommand != "") && version.IsValid(release) && version.Compare(line, release) > 0 {
+	release := tools.release()
+	if (s.Folder == "" || s.GoCommand != "") && version.IsValid(release) && version.Compare(line, release) > 0 {
 		line = release
 	}
 	// A toolchain line could have this subject alone built by another Go.

@@ -31,7 +31,8 @@ func (m *goModule) pickRouter(s *subject.Subject) (err error) {
 			err = errors.Join(err, m.file.DropReplace(s.Module, replace.Old.Version))
 		}
 	}
-	if m.file.Cleanup(); s.Origin.Version != "" {
+	m.file.Cleanup()
+	if s.Origin.Version != "" {
 		return errors.Join(err, m.file.AddRequire(s.Module, s.Origin.Version))
 	}
 	return errors.Join(err, m.file.AddRequire(s.Module, Unreleased(s.Module)), m.file.AddReplace(s.Module, "", m.routerDir, ""), m.adoptSiblings(s))
@@ -54,7 +55,8 @@ func (m *goModule) adoptSiblings(s *subject.Subject) error {
 		home = filepath.Join(s.Origin.WorkTree, relative)
 	}
 	for _, replace := range folderReplacements(router, home) {
-		if dir := atRevision(s, replace.New.Path); replace.Old.Path != s.Module && exists(dir, "go.mod") {
+		dir := atRevision(s, replace.New.Path)
+		if replace.Old.Path != s.Module && exists(dir, "go.mod") {
 			err = errors.Join(err, m.file.AddReplace(replace.Old.Path, replace.Old.Version, dir, ""))
 		}
 	}

@@ -51,7 +51,7 @@ func (b *Builder) harnessDir(ctx context.Context, tools toolchain) (string, erro
 	}
 	within := filepath.Join("src", harnessModule)
 	root, err := b.Cache.Entry(ctx, "harness", cache.Key(source, tools.settings), func(root string) error {
-		b.building("the harness")
+		b.showBuilding("the harness")
 		if err := os.CopyFS(filepath.Join(root, within), files); err != nil {
 			return err
 		}

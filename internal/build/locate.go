@@ -33,7 +33,7 @@ func locate(ctx context.Context, s *subject.Subject, store cache.Cache) (err err
 	source, tools := s.Pick, ""
 	if namesToolchain(source) {
 		source, tools = "", source
-	} else if at := beforeToolchain(source); at >= 0 {
+	} else if at := indexOfToolchain(source); at >= 0 {
 		source, tools = source[:at], source[at+1:]
 	}
 	if tools != "" {
@@ -105,8 +105,8 @@ func exists(path ...string) bool {
 	return err == nil
 }
 
-// beforeToolchain finds the @ that a toolchain follows, whose path may hold another.
-func beforeToolchain(pick string) int {
+// indexOfToolchain finds the @ that a toolchain follows, whose path may hold another.
+func indexOfToolchain(pick string) int {
 	for at, character := range pick {
 		if character == '@' && namesToolchain(pick[at+1:]) {
 			return at

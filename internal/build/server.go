@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"routebench/internal/cache"
@@ -19,12 +20,12 @@ func (b *Builder) buildServer(ctx context.Context, built *Built) error {
 	}
 	key := cache.Key(source, built.Variant, built.toolStamps(), runtime.GOOS, runtime.GOARCH)
 	built.Dir, err = b.Cache.Entry(ctx, built.Name, key, func(dir string) error {
-		b.building(built.ID)
+		b.showBuilding(built.ID)
 		if err := copySource(built.Files, dir); err != nil {
 			return err
 		}
 		built.Dir = dir
-		for _, command := range append(built.Prepare[:len(built.Prepare):len(built.Prepare)], built.Build) {
+		for _, command := range append(slices.Clone(built.Prepare), built.Build) {
 			if len(command) == 0 {
 				continue
 			}
@@ -45,7 +46,7 @@ func (b *Builder) buildServer(ctx context.Context, built *Built) error {
 // toolStamps change when a required program or library is upgraded.
 func (b *Built) toolStamps() []any {
 	var stamps []any
-	programs := b.Build[:min(1, len(b.Build)):min(1, len(b.Build))]
+	programs := slices.Clone(b.Build[:min(1, len(b.Build))])
 	for _, requirement := range b.Requires {
 		programs = append(programs, requirement.Program, requirement.File)
 	}

@@ -43,7 +43,8 @@ func findToolchain(ctx context.Context, program string) (toolchain, error) {
 		if err := json.NewDecoder(strings.NewReader(output[max(strings.Index(output, "{"), 0):])).Decode(&t.settings); err != nil {
 			return t, fmt.Errorf("'%s env -json' gave no JSON; is it a go command?", t.command())
 		}
-		if release := t.release(); version.IsValid(release) && version.Compare(release, "go"+oldestGo) < 0 {
+		release := t.release()
+		if version.IsValid(release) && version.Compare(release, "go"+oldestGo) < 0 {
 			return t, tooOld(release)
 		}
 		return t, nil

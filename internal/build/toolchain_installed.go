@@ -40,7 +40,8 @@ func installedToolchain(ctx context.Context, name string) (string, error) {
 		return best.program, nil
 	}
 	found := ""
-	if slices.SortFunc(others, version.Compare); len(others) > 0 {
+	slices.SortFunc(others, version.Compare)
+	if len(others) > 0 {
 		found = " (found: " + strings.Join(slices.Compact(others), ", ") + ")"
 	}
 	if version.Lang(name) == name {
@@ -67,7 +68,8 @@ func goCommands(ctx context.Context) []string {
 		}
 	}
 	look(subject.ExpandHome("~/sdk"), "go")
-	if modules, err := (toolchain{}).run(ctx, os.TempDir(), "env", "GOMODCACHE"); err == nil {
+	modules, err := (toolchain{}).run(ctx, os.TempDir(), "env", "GOMODCACHE")
+	if err == nil {
 		look(filepath.Join(strings.TrimSpace(modules), "golang.org"), "toolchain@")
 	}
 	var programs []string
@@ -87,7 +89,8 @@ func goCommandAt(path string) string {
 		if runtime.GOOS == "windows" {
 			name = strings.TrimSuffix(name, ".exe")
 		}
-		if program, err := exec.LookPath(candidate); err == nil && (name == "go" || name == "gotip" || releaseName.MatchString(name)) {
+		program, err := exec.LookPath(candidate)
+		if err == nil && (name == "go" || name == "gotip" || releaseName.MatchString(name)) {
 			return program
 		}
 	}

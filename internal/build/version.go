@@ -23,7 +23,8 @@ func findVersion(ctx context.Context, s *subject.Subject, query string) (string,
 	if bareVersion.MatchString(query) {
 		query = "v" + query
 	}
-	if _, major, _ := module.SplitPathVersion(s.Module); major != "" && semver.IsValid(query) && module.CheckPathMajor(query, major) != nil {
+	_, major, _ := module.SplitPathVersion(s.Module)
+	if major != "" && semver.IsValid(query) && module.CheckPathMajor(query, major) != nil {
 		return "", fmt.Errorf("%s has only %s versions, and %s is another module; 'routebench new --copy %s DIR' copies the adapter for you to point at it",
 			s.Module, module.PathMajorPrefix(major), semver.Major(query), s.Name)
 	}

@@ -57,7 +57,7 @@ func Key(parts ...any) string {
 // fill is first called with the empty folder, while no other run can touch it.
 func (c Cache) Entry(ctx context.Context, name, key string, fill func(dir string) error) (string, error) {
 	dir := filepath.Join(c.builds(), name+"-"+key)
-	if intact(dir) {
+	if isIntact(dir) {
 		return dir, nil
 	}
 	if err := errors.Join(os.MkdirAll(c.builds(), 0o755), os.MkdirAll(c.Downloads(), 0o755)); err != nil {
@@ -68,7 +68,7 @@ func (c Cache) Entry(ctx context.Context, name, key string, fill func(dir string
 		return "", c.unwritable(err)
 	}
 	defer lock.Close()
-	if intact(dir) {
+	if isIntact(dir) {
 		return dir, nil
 	}
 	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
@@ -116,7 +116,7 @@ func seal(dir string) error {
 	return os.WriteFile(filepath.Join(dir, sealName), data, 0o644)
 }
 
-func intact(dir string) bool {
+func isIntact(dir string) bool {
 	var stamps map[string]stamp
 	data, err := os.ReadFile(filepath.Join(dir, sealName))
 	if err != nil || json.Unmarshal(data, &stamps) != nil || len(stamps) == 0 {

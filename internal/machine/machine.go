@@ -29,7 +29,8 @@ func Describe(ctx context.Context) Description {
 		CPU: "unknown", Cores: runtime.NumCPU(), OS: runtime.GOOS, Arch: runtime.GOARCH,
 		Go: runtime.Version(), CPUQuota: CPUQuota(),
 	}
-	if cpus, err := cpu.InfoWithContext(ctx); err == nil && len(cpus) > 0 && cpus[0].ModelName != "" {
+	cpus, err := cpu.InfoWithContext(ctx)
+	if err == nil && len(cpus) > 0 && cpus[0].ModelName != "" {
 		description.CPU = strings.TrimSpace(cpus[0].ModelName)
 	}
 	if kernel, err := host.KernelVersionWithContext(ctx); err == nil {

@@ -14,7 +14,8 @@ func cpuQuota(root fs.FS) float64 {
 	}
 	tightest := 0.0
 	consider := func(quota, period string) {
-		if cpus := number(quota) / number(period); cpus > 0 && number(period) > 0 && (tightest == 0 || cpus < tightest) {
+		cpus := number(quota) / number(period)
+		if cpus > 0 && number(period) > 0 && (tightest == 0 || cpus < tightest) {
 			tightest = cpus
 		}
 	}

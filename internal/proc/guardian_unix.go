@@ -39,7 +39,9 @@ var startGuardian = sync.OnceValues(func() (*guardian, error) {
 func (g *guardian) update(group int, alive bool) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	if g.groups[group] = true; !alive {
+	if alive {
+		g.groups[group] = true
+	} else {
 		delete(g.groups, group)
 	}
 	var line []byte

@@ -39,7 +39,8 @@ func startTree(command *exec.Cmd, spec Spec) (*tree, error) {
 		return nil, err
 	}
 	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
-	if t.process, err = windows.OpenProcess(access, false, uint32(command.Process.Pid)); err == nil {
+	t.process, err = windows.OpenProcess(access, false, uint32(command.Process.Pid))
+	if err == nil {
 		err = windows.AssignProcessToJobObject(job, t.process)
 	}
 	if err != nil {

@@ -54,7 +54,9 @@ func Write(sources fs.FS, plan Plan) error {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if _, taken := fs.Stat(files, entry.Name()); taken == nil || !strings.HasPrefix(entry.Name(), ".") {
+		_, err := fs.Stat(files, entry.Name())
+		wouldOverwrite := err == nil
+		if wouldOverwrite || !strings.HasPrefix(entry.Name(), ".") {
 			return fmt.Errorf("%s already holds %s, and nothing is overwritten; name a new or empty folder", plan.Dir, entry.Name())
 		}
 	}

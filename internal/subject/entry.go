@@ -27,7 +27,8 @@ func isFolder(entry string) bool {
 // splitVariant parts ./mine:variant, but not a folder with a colon in its path.
 func splitVariant(entry string) (dir, variant string) {
 	dir = ExpandHome(entry)
-	if colon := strings.LastIndexByte(dir, ':'); colon > len(filepath.VolumeName(dir)) && !exists(dir) {
+	colon := strings.LastIndexByte(dir, ':')
+	if colon > len(filepath.VolumeName(dir)) && !exists(dir) {
 		dir, variant = dir[:colon], dir[colon+1:]
 	}
 	if filepath.Base(dir) == manifestName {

@@ -66,13 +66,15 @@ func (c Catalog) Select(entries []string, needs ...Capability) ([]*Subject, erro
 	var selected []*Subject
 	times := map[string]int{}
 	add := func(subject Subject) {
-		if times[subject.ID]++; times[subject.ID] > 1 {
+		times[subject.ID]++
+		if times[subject.ID] > 1 {
 			subject.ID = fmt.Sprintf("%s#%d", subject.ID, times[subject.ID])
 		}
 		selected = append(selected, &subject)
 	}
 	for _, entry := range entries {
-		if entry = strings.TrimSpace(entry); entry == "" {
+		entry = strings.TrimSpace(entry)
+		if entry == "" {
 			continue
 		}
 		members := c.group(entry)
