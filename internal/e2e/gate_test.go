@@ -47,51 +47,44 @@ func TestTheGatesExitStatuses(t *testing.T) {
 	}
 }
 
+// Both servers mostly wait, and one ten times as long as the other. So neither a
+// busy machine nor the generator can change which is slower.
 func TestLoadGatesThroughputAndLatency(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "python3")
 	a := newAuthor(t)
 	a.want("routebench new --server quick; routebench new --server slow", 0)
-	a.edit("quick/server.py", "body = text.encode()", "body = text.encode(); time.sleep(0.002)")
-	a.edit("slow/server.py", "body = text.encode()", "body = text.encode(); time.sleep(0.06)")
+	a.edit("quick/server.py", "body = text.encode()", "body = text.encode(); time.sleep(0.02)")
+	a.edit("slow/server.py", "body = text.encode()", "body = text.encode(); time.sleep(0.2)")
 	for _, test := range []struct {
 		flags, metric string
+		outcome       result.Outcome
 		status        int
 	}{
-		{"-s ./slow --baseline ./quick -c 4", result.RequestsPerSecond, 1},
-		{"-s ./quick --baseline ./slow -c 4", result.RequestsPerSecond, 0},
-		{"-s ./slow --baseline ./quick -c 40 --rate 300", result.LatencyP99, 1},
+		{"-s ./slow --baseline ./quick -c 4", result.RequestsPerSecond, result.Regression, 1},
+		{"-s ./quick --baseline ./slow -c 4", result.RequestsPerSecond, result.Pass, 0},
+		{"-s ./slow --baseline ./quick -c 100 --rate 250", result.LatencyP99, result.Regression, 1},
 	} {
-		outcome := a.shell("routebench load -d 1800ms --rounds 6 --warmup 100ms --fail-over 20% --json " + test.flags)
+		outcome := a.shell("routebench load -d 3s --rounds 6 --warmup 100ms --fail-over 20% --json " + test.flags)
 		row := outcome.Document(t).Results[1]
-		if row.Change == nil || row.Change.Metric != test.metric || (row.Change.Value > 0.2) != (test.status == 1) {
-			t.Fatalf("%s: %+v", test.flags, row.Change)
-		}
-		// On a busy machine the generator may send late, which must not decide a gate.
-		if row.Warned(result.GeneratorBound) {
-			test.status = 4
-		}
-		if outcome.Status != test.status {
-			t.Errorf("%s: status %d, %+v", test.flags, outcome.Status, row.Change)
+		if outcome.Status != test.status || row.Change == nil || row.Change.Metric != test.metric || row.Change.Outcome != test.outcome || !row.Rankable() {
+			t.Errorf("%s: status %d, %+v, %+v", test.flags, outcome.Status, row.Change, row.Warnings)
 		}
 	}
 }
 
 func TestAnUnclearGateTakesMoreRoundsAndThenSaysSo(t *testing.T) {
 	t.Parallel()
-	// Equal code is under so small a threshold only by rare chance, which further tries remove.
-	for range 4 {
-		outcome := testenv.Run(t, "run", "-s", "servemux,servemux", "--baseline", "servemux", "--fail-over", "0.01%", "--suite", "static/all", "-d", "6ms", "--rounds", "6", "--json")
-		if outcome.Status != 4 {
-			continue
-		}
-		document := outcome.Document(t)
-		if rounds := len(document.Results[1].Metrics[result.NsPerRequest].Samples); rounds != 24 || document.Gate.Outcome != result.Inconclusive {
-			t.Errorf("%d rounds, then %s", rounds, document.Gate.Outcome)
-		}
-		return
+	seesaw := filepath.Join(testenv.Root(), "internal", "e2e", "testdata", "seesaw")
+	command := testenv.Command(t, "run", "-s", seesaw+":odd", "--baseline", seesaw+":even", "--fail-over", "5%", "--suite", "static/all", "-d", "30ms", "--rounds", "6", "--json")
+	command.Env = append(command.Env, "TMP="+t.TempDir()) // where the subject counts its starts
+	outcome := testenv.Execute(t, command)
+	document := outcome.Document(t)
+	row := testenv.Row(t, document, seesaw+":odd", "static/all")
+	rounds := len(row.Metrics[result.NsPerRequest].Samples)
+	if outcome.Status != 4 || rounds != 24 || document.Gate.Outcome != result.Inconclusive {
+		t.Errorf("status %d after %d rounds: %+v", outcome.Status, rounds, row.Change)
 	}
-	t.Error("never inconclusive")
 }
 
 func TestBadPicksAndGateFlagsAreRefusedBeforeAnythingIsWritten(t *testing.T) {
