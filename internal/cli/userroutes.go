@@ -21,4 +21,6 @@ func registerUserRoutes(flags *pflag.FlagSet, u *job.UserRoutes) {
 		"weight the routes by the access log `FILE`, plain or gzipped; repeat to add")
 	flags.StringVar(&u.Options.TrafficFormat, "traffic-format", "",
 		"`FORMAT` of the log, where the guess is wrong: "+strings.Join(importer.TrafficFormats(), ", "))
+	flags.StringVar(&u.Options.TrafficFields, "traffic-fields", "",
+		"the log's own `NAMES` for its fields or columns, as in method=verb,path=req.where,status=code")
 }

@@ -51,7 +51,7 @@ func FuzzLog(f *testing.F) {
 		for _, count := range routes.Traffic.Counts {
 			total += count
 		}
-		if lines := strings.Count(log, "\n") + strings.Count(log, "\r") + 1; total > int64(lines) && log[0] != 0x1f {
+		if lines := strings.Count(log, "\n") + strings.Count(log, "\r") + strings.Count(log, "{") + 1; total > int64(lines) && log[0] != 0x1f {
 			t.Errorf("%d requests in %d lines", total, lines)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"routebench/internal/importer/accesslog"
 	"routebench/internal/importer/source"
 	"routebench/internal/route"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Traffic []string
 	// TrafficFormat is one of TrafficFormats, or empty to recognise each line.
 	TrafficFormat string
+	// TrafficFields names a log's fields, as in "method=verb,path=req.where".
+	TrafficFields string
 	// Stdin is read for the file "-". It defaults to os.Stdin.
 	Stdin io.Reader
 }
@@ -83,8 +86,11 @@ func (o Options) check(files []string) error {
 		return fmt.Errorf("unknown format of logs %q; choose from %s", o.TrafficFormat, strings.Join(TrafficFormats(), ", "))
 	case strings.ContainsAny(o.BasePath, "?#") || strings.Contains(o.BasePath, "//"):
 		return fmt.Errorf("the base path %q is not a plain path; give one such as /api/v1", o.BasePath)
+	case o.TrafficFields != "" && len(o.Traffic) == 0:
+		return errors.New("--traffic-fields names the fields of a log; give one with --traffic")
 	}
-	return nil
+	_, err := accesslog.ParseFields(o.TrafficFields)
+	return err
 }
 
 type printableError struct{ error }

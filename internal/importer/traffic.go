@@ -55,7 +55,8 @@ func (t *tally) readLog(path string, options Options) ([]string, error) {
 	defer raw.Close()
 	var notes source.Notes
 	matched, misses := t.matched, t.Misses
-	err = accesslog.Read(raw, options.TrafficFormat, &notes, t.count)
+	fields, _ := accesslog.ParseFields(options.TrafficFields) // checked with the other options
+	err = accesslog.Read(raw, accesslog.Options{Format: options.TrafficFormat, Fields: fields}, &notes, t.count)
 	notes.Say("requests that match a route: %d; that match none, counted as misses: %d", t.matched-matched, t.Misses-misses)
 	return notes.List(source.Name(path)), err
 }

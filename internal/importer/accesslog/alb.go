@@ -12,5 +12,6 @@ func parseALB(line string) (logged, bool) {
 	fields := strings.Split(head, " ")
 	status, ok := parseStatus(fields[len(fields)-4])
 	request, _, closed := cutQuoted(tail)
-	return fromRequestLine(request, status), ok && closed && strings.HasSuffix(fields[len(fields)-11], "Z")
+	method, target := splitRequestLine(request)
+	return answered(method, target, status), ok && closed && strings.HasSuffix(fields[len(fields)-11], "Z")
 }

@@ -27,7 +27,8 @@ func parseCombined(line string) (logged, bool) {
 	if strings.Contains(request, `\`) {
 		request = unescape.Replace(request)
 	}
-	return fromRequestLine(request, status), true
+	method, target := splitRequestLine(request)
+	return answered(method, target, status), true
 }
 
 // unescape turns the \xHH with which both servers log a raw byte into a percent escape.

@@ -5,45 +5,80 @@ import (
 	"strings"
 )
 
+// logged is a request as a format has it.
+type logged struct {
+	Request
+	format    string
+	hasStatus bool // it has a place for one, though perhaps a dash in it
+	decoded   bool // the target is no longer percent-encoded
+	bare      bool // the line has nothing that a list of routes would not have
+}
+
 // keepSlashes protects an encoded slash from decoding: it is part of a value,
 // as in /projects/group%2Fname, and divides no segments.
 func keepSlashes(path string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(path, "%2F", "%252F"), "%2f", "%252F")
 }
 
-// request gives what a server would hand its router, if anything.
-func (l logged) request() (Request, bool) {
-	method, path := strings.ToUpper(l.method), l.target
-	if method == "" || method == "-" || strings.ContainsFunc(method, func(r rune) bool { return (r < 'A' || r > 'Z') && r != '-' }) {
-		return Request{}, false
+// resolve sets what a server would hand its router, if anything.
+func (l *logged) resolve() outcome {
+	if l.Method = strings.ToUpper(l.Method); !isMethodName(l.Method) {
+		return isMalformed
 	}
-	if query := strings.IndexByte(path, '?'); query >= 0 {
-		path = path[:query]
-	}
+	path, _, _ := strings.Cut(l.Target, "?")
 	if !strings.HasPrefix(path, "/") {
 		_, rest, absolute := strings.Cut(path, "://")
 		if !absolute {
-			return Request{}, false
+			return isMalformed
 		}
-		_, rest, _ = strings.Cut(rest, "/")
-		path = "/" + rest
+		path = "/"
+		if slash := strings.IndexByte(rest, '/'); slash >= 0 {
+			path = rest[slash:]
+		}
 	}
 	if !l.decoded && strings.Contains(path, "%") {
 		var err error
 		if path, err = url.PathUnescape(keepSlashes(path)); err != nil {
-			return Request{}, false
+			return isMalformed
 		}
 	}
-	return Request{Method: method, Path: path, Status: l.status}, true
+	l.Path = path
+	return isRequest
 }
 
-// fromRequestLine reads "GET /path HTTP/1.1".
-func fromRequestLine(line string, status int) logged {
-	method, target, _ := strings.Cut(line, " ")
+func isMethodName(word string) bool {
+	return word != "" && word != "-" && !strings.ContainsFunc(word, func(r rune) bool { return (r < 'A' || r > 'Z') && r != '-' && r != '_' })
+}
+
+func isKnownMethod(word string) bool {
+	switch word {
+	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT", "QUERY",
+		"PROPFIND", "PROPPATCH", "MKCOL", "COPY", "MOVE", "LOCK", "UNLOCK", "REPORT", "SEARCH", "PURGE":
+		return true
+	}
+	return false
+}
+
+func isTarget(text string) bool {
+	if strings.HasPrefix(text, "/") {
+		return true
+	}
+	scheme, _, absolute := strings.Cut(text[:min(len(text), len("https://"))], "://")
+	return absolute && (scheme == "http" || scheme == "https" || scheme == "ws" || scheme == "wss")
+}
+
+// splitRequestLine reads "GET /path HTTP/1.1".
+func splitRequestLine(line string) (method, target string) {
+	method, target, _ = strings.Cut(line, " ")
 	if space := strings.LastIndexByte(target, ' '); space >= 0 && strings.HasPrefix(target[space:], " HTTP/") {
 		target = target[:space]
 	}
-	return logged{method: method, target: target, status: status}
+	return method, target
+}
+
+// answered is a request in a format that always has a status.
+func answered(method, target string, status int) logged {
+	return logged{Request: Request{Method: method, Target: target, Status: status}, hasStatus: true}
 }
 
 // parseStatus reads three digits, or the dash that stands for no answer.

@@ -88,24 +88,19 @@ func Decode(raw io.Reader, limit int64) (io.Reader, error) {
 			return nil, errors.New(kind.advice)
 		}
 	}
-	var text io.Reader = stream
-	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		_, _ = stream.Discard(len(byteOrderMark))
-	} else if order, wide := utf16Order(head); wide {
-		text = transform.NewReader(stream, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-	}
-	return &limited{text: text, limit: limit}, nil
+	return &limited{text: transform.NewReader(stream, unicode.BOMOverride(unmarked(head))), limit: limit}, nil
 }
 
-// utf16Order recognises UTF-16 by its mark, or by the zero half of ASCII letters.
-func utf16Order(head []byte) (unicode.Endianness, bool) {
+// unmarked decodes text that has no byte-order mark. Only UTF-16 has a zero beside each letter.
+func unmarked(head []byte) transform.Transformer {
 	switch {
-	case len(head) < 2:
-		return unicode.BigEndian, false
-	case head[0] == 0xff && head[1] == 0xfe, len(head) > 3 && head[0] != 0 && head[2] != 0 && head[1]|head[3] == 0:
-		return unicode.LittleEndian, true
+	case len(head) < 4:
+	case head[1]|head[3] == 0 && head[0] != 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case head[0]|head[2] == 0 && head[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
 	}
-	return unicode.BigEndian, head[0] == 0xfe && head[1] == 0xff || len(head) > 3 && head[1] != 0 && head[3] != 0 && head[0]|head[2] == 0
+	return transform.Nop
 }
 
 type limited struct {

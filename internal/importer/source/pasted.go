@@ -3,6 +3,8 @@ package source
 import (
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 const byteOrderMark = "\ufeff"
@@ -11,7 +13,10 @@ const byteOrderMark = "\ufeff"
 // codes, and a prefix such as "api-1  | ". It runs on every line of a log, so
 // it uses no regular expression.
 func Unpaste(line string) string {
-	line = stripEscapes(strings.TrimPrefix(line, byteOrderMark))
+	line = strings.TrimPrefix(line, byteOrderMark) // of a file that was joined to another
+	if strings.Contains(line, "\x1b[") {
+		line = ansi.Strip(line)
+	}
 	end := 0
 	for end < len(line) && isServiceByte(line[end]) {
 		end++
@@ -35,20 +40,4 @@ var tableWords = []string{"method", "verb", "path", "route", "get", "head", "pos
 
 func isServiceByte(b byte) bool {
 	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '-' || b == '_' || b == '.'
-}
-
-// stripEscapes removes control sequences: ESC, "[", parameters and a final letter.
-func stripEscapes(line string) string {
-	before, after, found := strings.Cut(line, "\x1b[")
-	if !found {
-		return line
-	}
-	var plain strings.Builder
-	for found {
-		plain.WriteString(before)
-		after = strings.TrimLeft(after, "0123456789;:?")
-		before, after, found = strings.Cut(after[min(1, len(after)):], "\x1b[")
-	}
-	plain.WriteString(before)
-	return plain.String()
 }
