@@ -85,6 +85,9 @@ func TestAnUnclearGateTakesMoreRoundsAndThenSaysSo(t *testing.T) {
 	if outcome.Status != 4 || rounds != 24 || document.Gate.Outcome != result.Inconclusive {
 		t.Errorf("status %d after %d rounds: %+v", outcome.Status, rounds, row.Change)
 	}
+	if change := row.Change; change == nil || change.Low >= 0.05 || change.High <= 0.05 {
+		t.Errorf("want an interval across the threshold, got %+v", change)
+	}
 }
 
 func TestBadPicksAndGateFlagsAreRefusedBeforeAnythingIsWritten(t *testing.T) {

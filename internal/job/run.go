@@ -87,6 +87,7 @@ func (m *measurement) run(ctx context.Context, spec RunSpec, profiles *profiles,
 	for _, c := range cases {
 		m.Progress.Describe(c.Name)
 		c.Params.Procs = runner.ProcsFor(c)
+		c.RankedBy = result.RankingMetric("run", c.Params)
 		runner.Look = spec.Gate.look(m, c.Case, len(cases), runner.Rounds)
 		standings := checker.Case(ctx, c)
 		measured, rows := runner.Measure(ctx, c, standings)
