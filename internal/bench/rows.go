@@ -14,10 +14,6 @@ import (
 	"routebench/internal/workload"
 )
 
-// noisyWidth is the half-width of an interval, over its value, past which a
-// figure gets a warning.
-const noisyWidth = 0.10
-
 func (f field) rows(c workload.Case, standings []verify.Standing) []result.Row {
 	rows := make([]result.Row, len(standings))
 	for i, standing := range standings {
@@ -68,10 +64,7 @@ func (e *entrant) report(c workload.Case, row *result.Row) {
 	if heap > c.LiveHeapBytes {
 		row.Notes = append(row.Notes, "keeps more live heap than was stated, and so collects garbage less often")
 	}
-	if m := row.Metrics[result.NsPerRequest]; (m.High-m.Low)/2 > noisyWidth*m.Value {
-		row.Warn(result.Noisy, fmt.Sprintf("its time varied by over %.0f%% between rounds", 100*noisyWidth),
-			"other work on the machine is the likely cause", "stop that, or raise -d and --rounds")
-	} else if wall > charged*3/2 {
+	if wall > charged*3/2 {
 		row.Warn(result.Noisy, "it waited for its CPU over a third of the time, behind other programs or a CPU quota",
 			"the waits are not counted, but they cool its caches", "free the CPU for exact figures")
 	}

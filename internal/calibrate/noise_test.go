@@ -2,12 +2,15 @@ package calibrate
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
 
 	"routebench/internal/analysis/rank"
+	"routebench/internal/result"
 	"routebench/internal/stats"
 	"routebench/internal/testenv"
 )
@@ -63,6 +66,11 @@ func (p pairs) holding(value float64) float64 {
 	return 100 * held / float64(len(p.ratios))
 }
 
+// halfWidth is how far the median interval reaches to either side, in percent.
+func (p pairs) halfWidth() float64 {
+	return median(p.each(func(i stats.Interval) float64 { return percent(math.Sqrt(i.High / i.Low)) }))
+}
+
 // reportAsEqual is for a subject against itself. The bias is the mean of second
 // over first, which shows any favour from the order in -s.
 func (p pairs) reportAsEqual(b *testing.B) {
@@ -70,6 +78,7 @@ func (p pairs) reportAsEqual(b *testing.B) {
 	b.ReportMetric(float64(p.apart), "apart-of-20")
 	b.ReportMetric(percent(p.longRun()), "%-bias")
 	b.ReportMetric(p.holding(1), "%-intervals-holding")
+	b.ReportMetric(p.halfWidth(), "%-median-half-width")
 }
 
 func BenchmarkTargetSameRouter(b *testing.B) {
@@ -101,6 +110,19 @@ func BenchmarkTargetIntervalsOfUnlikeRouters(b *testing.B) {
 	p := comparePairs(b, "gin", "chi", 2*repeats)
 	b.ReportMetric(p.holding(p.longRun()), "%-intervals-holding")
 	b.ReportMetric(median(p.each(func(i stats.Interval) float64 { return gap(i.Value / p.longRun()) })), "%-median-error")
+	b.ReportMetric(p.halfWidth(), "%-median-half-width")
+}
+
+// Eight subjects make 28 comparisons, and any of them could rank noise.
+func BenchmarkTargetEightRouters(b *testing.B) {
+	apart := 0.0
+	for seed := range repeats {
+		rows := measure(b, "run", "-s", "chi"+strings.Repeat(",chi", 7), "--suite", "github/all", "--seed", fmt.Sprint(seed+1)).Results
+		if slices.ContainsFunc(rows, func(row result.Row) bool { return row.Rank != 1 }) {
+			apart++
+		}
+	}
+	b.ReportMetric(apart, "any-apart-of-20")
 }
 
 // chi allocates 640 bytes a request, so it shows whether garbage escapes the clock between slices.

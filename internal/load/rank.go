@@ -1,8 +1,8 @@
 package load
 
 import (
-	"routebench/internal/analysis/rank"
 	"routebench/internal/result"
+	"routebench/internal/rounds"
 )
 
 func ranked(c Case, entrants []*entrant) []result.Row {
@@ -10,7 +10,7 @@ func ranked(c Case, entrants []*entrant) []result.Row {
 	for i, e := range entrants {
 		rows[i] = e.summarize()
 	}
-	rank.Assign(rows, c.RankedBy())
+	rounds.Rank(rows, c.RankedBy())
 	return rows
 }
 

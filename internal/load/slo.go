@@ -94,6 +94,7 @@ func (e *entrant) searchRound(ctx context.Context, round int, window time.Durati
 func (s *search) sustained() result.Metric {
 	metric := rounds.Summarize(s.held)
 	metric.High = max(metric.High, metric.Value+s.ceiling()/(1<<searchSteps))
+	metric.Bounds = []result.Bound{{Low: metric.Low, High: metric.High}}
 	return metric
 }
 

@@ -76,7 +76,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 	alone := func(kind, line, cause string) result.Problem {
 		return result.Problem{Kind: kind, Route: line, Cause: cause, Reproduce: []string{line}}
 	}
-	unsearched := result.Problem{Kind: result.ProblemRefused, Route: "GET /fine", Cause: "is in a refused group that there was no time to search"}
+	unsearched := result.Problem{Kind: result.ProblemRefused, Route: "GET /fine", Scope: result.ScopeGroup, Cause: "is in a refused group that there was no time to search"}
 	for name, c := range map[string]struct {
 		rows         []result.Row
 		want, unsaid string
@@ -90,7 +90,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 			"a could not be tried: does not build.", "change the routes",
 		},
 		"nor is a race": {
-			[]result.Row{faulty("a", result.Wrong, "mixes up", result.Problem{Kind: result.ProblemMisrouted, Route: "GET /x", Cause: "mixes up simultaneous requests"})},
+			[]result.Row{faulty("a", result.Wrong, "mixes up", result.Problem{Kind: result.ProblemMisrouted, Route: "GET /x", Scope: result.ScopeSimultaneous, Cause: "mixes up simultaneous requests"})},
 			"a cannot be relied on: mixes up.", "cannot serve",
 		},
 		"a crash while timed was tried": {

@@ -84,6 +84,12 @@ func changeColumn(head string, read func(*result.Change) float64) csvColumn {
 	})
 }
 
+func ratioColumn(head string, read func(*result.Ratio) float64) csvColumn {
+	return numberColumn(head, func(row result.Row) (float64, bool) {
+		return read(cmp.Or(row.Ratio, &result.Ratio{})), row.Ratio != nil
+	})
+}
+
 var identityColumns = []csvColumn{
 	{"command", func(doc *result.Document, _ result.Row) string { return inert(doc.Kind()) }},
 	{"started", func(doc *result.Document, _ result.Row) string {
@@ -130,6 +136,9 @@ var remarkColumns = []csvColumn{
 		return strings.Join(codes, " ")
 	}),
 	textColumn("reason", func(r result.Row) string { return r.Reason }),
+	ratioColumn("ratio", func(r *result.Ratio) float64 { return r.Value }),
+	ratioColumn("ratio_low", func(r *result.Ratio) float64 { return r.Low }),
+	ratioColumn("ratio_high", func(r *result.Ratio) float64 { return r.High }),
 }
 
 // metricColumns gives three columns to each metric that any row has.

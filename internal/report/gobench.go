@@ -47,7 +47,11 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 		if doc.Kind() == "load" {
 			out.WriteString("Unit req/s better=higher\n")
 		}
-		for _, row := range doc.Results {
+		var rows []result.Row
+		for _, group := range doc.Groups() {
+			rows = append(rows, group.Rows...)
+		}
+		for _, row := range rows {
 			name := benchName(doc, row)
 			if !row.Rankable() {
 				fmt.Fprintf(&out, "# not ranked: %s\n", name)
@@ -55,6 +59,9 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 			}
 			for _, warning := range row.Warnings {
 				fmt.Fprintf(&out, "# %s: %s\n", warning.Code, name)
+			}
+			if r := row.Ratio; r != nil {
+				fmt.Fprintf(&out, "# %s (%s to %s) the best: %s\n", view.Times(r.Value), view.Times(r.Low), view.Times(r.High), name)
 			}
 			lines := benchRounds(row)
 			rounds += len(lines)

@@ -70,7 +70,7 @@ func (m *markdown) board(doc *result.Document, board *view.Board) {
 	}
 	var rows [][]string
 	for _, entry := range board.Entries {
-		strong := view.When(entry.Rank == 1 && entry.Lead.Text != "", "**")
+		strong := view.When(entry.Leads && entry.Lead.Text != "", "**")
 		name := code(entry.ID) + view.When(entry.RequestType != "", view.ForeignMark) + view.When(entry.Flagged(), " ⚠")
 		cells := []string{entry.Place, name, strong + entry.Lead.Text + strong, view.Spread(entry.Lead.Metric)}
 		if ratios {

@@ -124,8 +124,22 @@ func sampleRun() *result.Document {
 	rowOf(doc, "gorilla").Warn(result.RenamedParams, "passes only with parameters renamed by position", "", "")
 	rowOf(doc, "gorilla").Warn(result.Serialized, "served one request at a time", "", "")
 	rowOf(doc, "gorilla").Rank = 0
+	addRatios(doc)
 	doc.Verdict = []string{"Six of the eight routers serve this API.", "At 1,000 requests a second the difference will never matter."}
 	return doc
+}
+
+// addRatios gives a document the ratios that the first release did not store.
+func addRatios(doc *result.Document) {
+	for _, group := range doc.Groups() {
+		best := group.Rows[0]
+		for i, row := range doc.Results {
+			if group.Holds(row) && row.Rank > 0 && row.ID != best.ID {
+				ratio := row.Metrics[group.RankedBy].Value / best.Metrics[group.RankedBy].Value
+				doc.Results[i].Ratio = &result.Ratio{To: best.ID, Value: ratio, Low: ratio / 1.02, High: ratio * 1.02}
+			}
+		}
+	}
 }
 
 func sampleGate() *result.Document {
@@ -140,6 +154,7 @@ func sampleGate() *result.Document {
 	broken := rowOf(doc, "./broken")
 	fail(broken, result.Failed, "does not build", result.Problem{Kind: result.ProblemBuild, Got: "main.go:3:1: undefined: x\nmain.go:9:2: missing return"})
 	broken.Change = &result.Change{Metric: result.NsPerRequest, Outcome: result.Regression, Reason: "lost its rank"}
+	addRatios(doc)
 	doc.Gate = &result.Gate{Threshold: 0.05, Outcome: result.Regression}
 	return doc
 }

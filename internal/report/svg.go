@@ -117,7 +117,7 @@ func svgName(entry view.Entry) string {
 
 func (p *picture) entry(board *view.Board, entry view.Entry, x func(float64) float64) {
 	middle, right := p.y+svgRow/2, svgWidth-svgMargin
-	class := view.When(entry.Rank == 1, "best") + view.When(entry.Rank == 0, "soft")
+	class := view.When(entry.Leads, "best") + view.When(entry.Rank == 0, "soft")
 	p.text("soft", svgMargin, middle+4, entry.Place)
 	p.text(class, svgMargin+34, middle+4, svgName(entry))
 	p.text("end "+class, right-120, middle+4, entry.Lead.Text)

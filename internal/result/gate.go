@@ -36,6 +36,7 @@ type Ground string
 const (
 	GroundUnranked               Ground = "unranked" // the row has no rank, and the baseline has one
 	GroundTooFewSamples          Ground = "too-few-samples"
+	GroundNothingServed          Ground = "nothing-served" // its rate is zero and the baseline's is not
 	GroundSlower                 Ground = "slower"
 	GroundNearThreshold          Ground = "near-threshold" // the interval lies across it
 	GroundMoreAllocs             Ground = "more-allocs"

@@ -9,6 +9,7 @@ type Row struct {
 	Params     Params    `json:"params"`
 	Status     Status    `json:"status"`
 	Rank       int       `json:"rank,omitempty"`
+	Ratio      *Ratio    `json:"ratio,omitempty"`  // absent from the best row, and from one without a rank
 	Reason     string    `json:"reason,omitempty"` // one plain line on why the status is not ok
 	Metrics    Metrics   `json:"metrics,omitempty"`
 	Iterations int64     `json:"iterations,omitempty"`
@@ -17,6 +18,15 @@ type Row struct {
 	Notes      []string  `json:"notes,omitempty"`
 	Change     *Change   `json:"change,omitempty"`
 	Load       *Load     `json:"load,omitempty"`
+}
+
+// Ratio is how many times worse a row's ranking figure is than the best of its
+// case, with the 95% interval of that comparison.
+type Ratio struct {
+	To    string  `json:"to"` // the best row's ID
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 }
 
 // Params are the conditions of a case.

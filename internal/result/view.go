@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Group is a case with its rows, best first and unranked ones last.
+// Group is a case with its rows, in the order of their figures, and unranked ones last.
 type Group struct {
 	Case
 	Rows []Row
@@ -25,10 +25,8 @@ func (d *Document) Groups() []Group {
 	}
 	for _, group := range groups {
 		slices.SortStableFunc(group.Rows, func(a, b Row) int {
-			return cmp.Or(
-				cmp.Compare(cmp.Or(a.Rank, math.MaxInt), cmp.Or(b.Rank, math.MaxInt)),
-				cmp.Compare(group.cost(a), group.cost(b)),
-			)
+			unrankedLast := cmp.Compare(min(b.Rank, 1), min(a.Rank, 1))
+			return cmp.Or(unrankedLast, cmp.Compare(a.Cost(group.RankedBy), b.Cost(group.RankedBy)), cmp.Compare(a.Rank, b.Rank))
 		})
 	}
 	return groups
@@ -37,15 +35,16 @@ func (d *Document) Groups() []Group {
 // Holds reports whether a row belongs to the case.
 func (c Case) Holds(row Row) bool { return c.Name == row.Case && c.Params.Equal(row.Params) }
 
-func (c Case) cost(row Row) float64 {
-	metric, measured := row.Metrics[c.RankedBy]
+// Cost orders rows by a metric: the lower, the better. A row without it comes last.
+func (r *Row) Cost(metric string) float64 {
+	figure, measured := r.Metrics[metric]
 	switch {
 	case !measured:
 		return math.Inf(1)
-	case HigherIsBetter(c.RankedBy):
-		return -metric.Value
+	case HigherIsBetter(metric):
+		return -figure.Value
 	}
-	return metric.Value
+	return figure.Value
 }
 
 // caseOf falls back on the row alone, since the list of cases is optional.

@@ -24,6 +24,8 @@ const (
 	RateMissed     = "rate-missed"
 	Serialized     = "serialized"
 	Starved        = "starved"
+	Pauses         = "pauses"
+	Degrades       = "degrades"
 	KernelLimit    = "kernel-limit"
 )
 

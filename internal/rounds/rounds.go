@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"routebench/internal/analysis/rank"
 	"routebench/internal/result"
 )
 
@@ -39,7 +38,7 @@ func (l Loop) Run(ctx context.Context) (rows []result.Row) {
 		}
 		played, more = played+more, 0
 		rows = l.Rows()
-		rank.Assign(rows, l.Case.RankedBy)
+		Rank(rows, l.Case.RankedBy)
 		if l.Look != nil {
 			more = l.Look(rows, look)
 		}

@@ -26,22 +26,18 @@ func Mean(samples []float64, alpha float64) Interval {
 		return Interval{mean, math.Inf(-1), math.Inf(1)}
 	}
 	n := float64(len(samples))
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-alpha/2) * deviation / math.Sqrt(n)
+	margin := studentsT(n-1, alpha) * deviation / math.Sqrt(n)
 	return Interval{mean, mean - margin, mean + margin}
+}
+
+// studentsT is how many standard errors an interval reaches to either side.
+func studentsT(freedom, alpha float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - alpha/2)
 }
 
 // GeometricMean estimates the typical value of positive samples.
 func GeometricMean(samples []float64, alpha float64) Interval {
 	return Mean(logarithms(samples), alpha).exp()
-}
-
-// PairedRatio estimates a ÷ b from positive samples that were taken in pairs.
-func PairedRatio(a, b []float64, alpha float64) Interval {
-	ratios := make([]float64, len(a))
-	for i := range a {
-		ratios[i] = a[i] / b[i]
-	}
-	return GeometricMean(ratios, alpha)
 }
 
 func logarithms(samples []float64) []float64 {

@@ -27,7 +27,8 @@ func TestWelchsInterval(t *testing.T) {
 	// √(5/3), and 50/17 degrees of freedom, for which t is 3.2187.
 	e := math.Exp
 	before, after := row("a", result.NsPerRequest, e(1), e(2), e(3)), row("a", result.NsPerRequest, e(2), e(4), e(6))
-	got, _ := slowdown(&before, &after, result.NsPerRequest)
+	c, _ := New(document("run", before), document("run", after))
+	got := c.Cases[0].Pairs[0].Slowdown
 	if math.Abs(math.Log(got.Value)-2) > 1e-9 || math.Abs(math.Log(got.High)-2-3.2187*math.Sqrt(5.0/3)) > 2e-3 {
 		t.Errorf("got %v", got)
 	}

@@ -4,9 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"routebench/internal/analysis/rank"
 	"routebench/internal/result"
 	"routebench/internal/stats"
 )
@@ -78,7 +76,9 @@ func pairs(old, added result.Group) []Pair {
 		if at := slices.IndexFunc(news, matches); at >= 0 {
 			row := news[at]
 			p.After, news = &row, slices.Delete(news, at, at+1)
-			p.Slowdown, p.Compared = slowdown(p.Before, p.After, old.RankedBy)
+			if p.Before.Rankable() && p.After.Rankable() {
+				p.Slowdown, p.Compared = rank.SlowdownAcrossRuns(p.After, p.Before, old.RankedBy, stats.Alpha)
+			}
 		}
 	}
 	for i := range old.Rows {
@@ -103,30 +103,4 @@ func pairs(old, added result.Group) []Pair {
 		pairs = append(pairs, Pair{After: &news[i]})
 	}
 	return pairs
-}
-
-// slowdown is Welch's interval on the logarithms of the rounds.
-func slowdown(before, after *result.Row, metric string) (stats.Interval, bool) {
-	var means, errors [2]float64
-	var freedom float64
-	for i, row := range []*result.Row{before, after} {
-		logs := row.Metrics[metric].Values()
-		if !row.Rankable() || len(logs) < 2 || slices.Min(logs) <= 0 {
-			return stats.Interval{}, false
-		}
-		for j := range logs {
-			logs[j] = math.Log(logs[j])
-		}
-		mean, variance := stat.MeanVariance(logs, nil)
-		means[i], errors[i] = mean, variance/float64(len(logs))
-		freedom += errors[i] * errors[i] / float64(len(logs)-1)
-	}
-	difference, total, margin := means[1]-means[0], errors[0]+errors[1], 0.0
-	if result.HigherIsBetter(metric) {
-		difference = -difference
-	}
-	if freedom > 0 {
-		margin = distuv.StudentsT{Sigma: 1, Nu: total * total / freedom}.Quantile(1-stats.Alpha/2) * math.Sqrt(total)
-	}
-	return stats.Interval{Value: math.Exp(difference), Low: math.Exp(difference - margin), High: math.Exp(difference + margin)}, true
 }

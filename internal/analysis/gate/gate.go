@@ -1,9 +1,13 @@
 // Package gate sets subjects against a baseline, and judges whether they got worse.
 //
-// A case is looked at after its planned rounds, then after twice and four times
-// as many, for as long as an interval lies across the threshold. The error rate
-// of 5% is split evenly over those looks, the cases and the subjects, so neither
-// looking again nor comparing more makes a false alarm likelier.
+// Every look asks one question: does the interval of the change lie wholly over
+// the threshold, or wholly under it? A case is looked at after its planned rounds,
+// then after twice and four times as many, for as long as neither holds.
+//
+// The gate can err in two ways, and each has a chance of at most 5%: that it fails
+// a change which is within the threshold, and that it passes one which is beyond.
+// That rate is split over the looks, the cases and the subjects, so neither looking
+// again nor comparing more makes an error likelier.
 package gate
 
 import (
@@ -14,7 +18,11 @@ import (
 )
 
 // Looks is how often a case may be judged.
-const Looks = 3
+const Looks = len(errorRates)
+
+// errorRates are each look's part of the 5%. The last look gets most, since the
+// hard cases end there.
+var errorRates = [...]float64{0.005, 0.005, 0.04}
 
 // Gate compares the rows of one command with its baseline's.
 type Gate struct {
@@ -31,9 +39,10 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 	if at < 0 {
 		return 0
 	}
-	j := judge{baseline: &rows[at], metric: c.RankedBy, threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == "", last: look >= Looks-1}
+	j := judge{baseline: &rows[at], metric: c.RankedBy, threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == ""}
 	if g.Threshold > 0 {
-		j.alpha /= float64(Looks * max(g.Cases, 1) * max(len(rows)-1, 1))
+		// Each end of an interval guards against one of the two errors.
+		j.alpha = 2 * errorRates[look] / float64(max(g.Cases, 1)*max(len(rows)-1, 1))
 	}
 	for i := range rows {
 		if i == at {
@@ -41,7 +50,7 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 		}
 		change, unclear := j.compare(&rows[i])
 		rows[i].Change = change
-		if unclear && !j.last {
+		if unclear && look < Looks-1 {
 			moreRounds = g.Rounds << look
 		}
 	}

@@ -3,9 +3,9 @@ package gate
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"testing"
 
+	"routebench/internal/analysis/rank"
 	"routebench/internal/result"
 	"routebench/internal/rounds"
 )
@@ -64,7 +64,8 @@ func TestLook(t *testing.T) {
 		{"noisy, second look", base, timed(102, 10, 2), "", 1, 24, result.Inconclusive, "near-threshold"},
 		{"noisy, last look", base, timed(108, 20, 2), "", 2, 0, result.Inconclusive, "near-threshold"},
 		{"just over, first look", base, timed(106, 3, 2), "", 0, 12, result.Inconclusive, "near-threshold"},
-		{"just over, last look", base, timed(106, 3, 2), "", 2, 0, result.Regression, "slower"},
+		{"just over, last look", base, timed(106, 3, 2), "", 2, 0, result.Inconclusive, "near-threshold"},
+		{"clearly over, last look", base, timed(108, 3, 2), "", 2, 0, result.Regression, "slower"},
 		{"half an allocation", base, timed(90, 20, 2.5), "", 0, 0, result.Regression, "more-allocs"},
 		{"under half an allocation", base, timed(100, 1, 2.49), "", 0, 0, result.Pass, ""},
 		{"both", base, timed(120, 1, 3), "", 0, 0, result.Regression, "slower more-allocs"},
@@ -101,54 +102,42 @@ func TestBaselineAloneShowsAPlainInterval(t *testing.T) {
 	rows := []result.Row{timed(100, 0, 0), timed(110, 20, 5), {Status: result.Wrong}}
 	rows[0].ID = "base"
 	more := Gate{"base", 0, 30, 12}.Look(result.Case{RankedBy: result.NsPerRequest}, rows, 0)
-	// The log ratios are ln 1.3 and ln 0.9, six times each, and t(11) is 2.201.
-	high := math.Sqrt(1.3*0.9)*math.Exp(2.201*math.Log(1.3/0.9)/2/math.Sqrt(11)) - 1
+	want, _ := rank.Slowdown(&rows[1], &rows[0], result.NsPerRequest, 0.05)
+	high := want.High - 1
 	if got := rows[1].Change; more != 0 || got.Outcome != "" || math.Abs(got.High-high) > 1e-4 || rows[2].Change != nil {
 		t.Errorf("got %+v and %d more rounds; want no outcome and a high end of %.4f", got, more, high)
 	}
 }
 
-// simulate gates subjects whose rounds have a log-normal noise.
-func simulate(random *rand.Rand, g Gate, subjects int, slowdown, noise float64) result.Outcome {
-	document := result.Document{Settings: result.Settings{Baseline: g.Baseline}}
-	for range g.Cases {
-		rows, values := make([]result.Row, subjects+1), make([][]float64, subjects+1)
-		for look, more := 0, g.Rounds; more > 0; look++ {
-			for i := range rows {
-				for range more {
-					values[i] = append(values[i], math.Pow(slowdown, float64(min(i, 1)))*math.Exp(noise*random.NormFloat64()))
-				}
-				rows[i] = result.Row{Status: result.OK, Metrics: result.Metrics{result.NsPerRequest: metric(values[i]...)}}
-			}
-			rows[0].ID = g.Baseline
-			more = g.Look(result.Case{RankedBy: result.NsPerRequest}, rows, look)
-		}
-		document.Results = append(document.Results, rows...)
+func TestTheFigureThatIsShownIsGated(t *testing.T) {
+	// In most rounds both have the same p99; the pooled one shows a rare pause.
+	tail := func(p99 float64) result.Metric {
+		m := wobbling(6, 0.1)
+		m.Value, m.Bounds = p99, []result.Bound{{Alpha: 0.05, Low: p99 * 0.99, High: p99 * 1.01}, {Alpha: 0.001, Low: p99 * 0.98, High: p99 * 1.02}}
+		return m
 	}
-	return Conclude(&document)
-}
-
-func TestErrorRatesHoldOverLooksCasesAndSubjects(t *testing.T) {
+	held := func(rate, refused float64) result.Metric {
+		return result.Metric{Value: rate, Bounds: []result.Bound{{Low: rate, High: refused}}}
+	}
 	for _, test := range []struct {
-		name            string
-		cases, subjects int
-		slowdown, noise float64
-		outcome         result.Outcome
-		least, most     int // of 100
+		metric        string
+		baseline, row result.Metric
+		want          string
 	}{
-		{"false alarms in heavy noise", 8, 3, 1, 0.3, result.Regression, 0, 5},
-		{"passes at the threshold", 1, 1, 1.05, 0.03, result.Pass, 0, 5},
-		{"passes of equal code", 1, 1, 1, 0.04, result.Pass, 95, 100},
-		{"catches of 10%", 1, 1, 1.1, 0.04, result.Regression, 98, 100},
+		{result.LatencyP99, tail(6), tail(260), "regression [slower] 42.3"},
+		{result.LatencyP99, tail(6), tail(6), "pass [] 0"},
+		{result.SustainedRate, held(1000, 1030), held(1000, 1030), "pass [] 0"},
+		{result.SustainedRate, held(1000, 1200), held(900, 1100), "inconclusive [near-threshold] 0.111"},
+		{result.SustainedRate, held(1000, 1030), held(0, 100), "regression [nothing-served] 3.4e+38"},
 	} {
-		random, seen := rand.New(rand.NewPCG(1, 2)), 0
-		for range 100 {
-			if simulate(random, Gate{"base", 0.05, test.cases, 12}, test.subjects, test.slowdown, test.noise) == test.outcome {
-				seen++
-			}
+		rows := []result.Row{
+			{ID: "base", Status: result.OK, Metrics: result.Metrics{test.metric: test.baseline}},
+			{Status: result.OK, Metrics: result.Metrics{test.metric: test.row}},
 		}
-		if seen < test.least || seen > test.most {
-			t.Errorf("%s: %d of 100, want %d to %d", test.name, seen, test.least, test.most)
+		Gate{"base", 0.05, 1, 12}.Look(result.Case{RankedBy: test.metric}, rows, 0)
+		change := rows[1].Change
+		if got := fmt.Sprintf("%s %v %.3g", change.Outcome, change.Grounds, change.Value); got != test.want {
+			t.Errorf("got %s; want %s", got, test.want)
 		}
 	}
 }

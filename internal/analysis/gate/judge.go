@@ -1,8 +1,6 @@
 package gate
 
 import (
-	"math"
-
 	"routebench/internal/analysis/rank"
 	"routebench/internal/result"
 	"routebench/internal/stats"
@@ -18,7 +16,6 @@ type judge struct {
 	threshold  float64
 	alpha      float64
 	perRequest bool // what is timed is a request, and not the building of a table
-	last       bool
 }
 
 func decide(change *result.Change, outcome result.Outcome, grounds ...result.Ground) {
@@ -53,8 +50,7 @@ func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 		}
 		return change, gated
 	}
-	// JSON has no infinity, which two far-apart rounds can give.
-	change.Value, change.Low, change.High = slowdown.Value-1, slowdown.Low-1, min(slowdown.High-1, math.MaxFloat32)
+	change.Value, change.Low, change.High = slowdown.Value-1, slowdown.Low-1, slowdown.High-1
 	if !gated {
 		return change, false
 	}
@@ -63,13 +59,13 @@ func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 	return change, j.limits(change, row)
 }
 
-// speed waits for the interval to clear the threshold while it can. Only the
-// last look settles for a slowdown that is significant and estimated over it.
 func (j judge) speed(change *result.Change, slowdown stats.Interval) {
 	switch {
 	case slowdown.High <= 1+j.threshold:
 		decide(change, result.Pass)
-	case slowdown.Low > 1+j.threshold || j.last && slowdown.Exceeds(j.threshold):
+	case slowdown.Low > 1+j.threshold && slowdown.Value == rank.Boundless:
+		decide(change, result.Regression, result.GroundNothingServed)
+	case slowdown.Low > 1+j.threshold:
 		decide(change, result.Regression, result.GroundSlower)
 	default:
 		decide(change, result.Inconclusive, result.GroundNearThreshold)

@@ -2,65 +2,91 @@
 package rank
 
 import (
+	"cmp"
+	"slices"
+
 	"routebench/internal/result"
 	"routebench/internal/stats"
 )
 
-// Slowdown estimates how many times worse a row is than another in a metric,
-// from the rounds that both have. It is false where those are fewer than two.
-func Slowdown(row, other *result.Row, metric string, alpha float64) (stats.Interval, bool) {
-	var worse, better []float64
-	for _, a := range row.Metrics[metric].Samples {
-		for _, b := range other.Metrics[metric].Samples {
-			if a.Round == b.Round && a.Value > 0 && b.Value > 0 {
-				worse, better = append(worse, a.Value), append(better, b.Value)
-			}
-		}
-	}
-	if len(worse) < 2 {
-		return stats.Interval{}, false
-	}
-	if result.HigherIsBetter(metric) {
-		worse, better = better, worse
-	}
-	return stats.PairedRatio(worse, better, alpha), true
-}
-
-// beats reports whether a row is significantly better than another in a metric,
-// and better by more than the tie margin. Nothing beats a figure that is only a
-// lower bound.
-func beats(row, other *result.Row, metric string) bool {
-	better, worse := row.Metrics[metric], other.Metrics[metric]
-	if other.Load != nil && other.Load.AtLeast {
-		return false
-	}
-	if metric == result.SustainedRate && better.Value <= worse.High {
-		return false // each has its own grid of rates, which pairing takes for a difference
-	}
-	// Rounds that gave zero cannot be paired.
-	if result.HigherIsBetter(metric) && better.Low > worse.High*(1+result.TieMargin) {
-		return true
-	}
-	slowdown, compared := Slowdown(other, row, metric, stats.Alpha)
-	return compared && slowdown.Exceeds(result.TieMargin)
-}
-
-// Assign gives each rankable row of one case that has the metric one plus the
-// number of such rows that beat it.
+// Assign ranks the rows of one case by a metric, and gives each its ratio to the best.
+//
+// It orders the rankable rows by their figures and cuts them into tiers. A new
+// tier starts at the first row that a member of the current tier beats, and its
+// rank is that row's place: 1, 1, 3, 4, 4. So a better figure never has a worse rank.
 func Assign(rows []result.Row, metric string) {
-	competes := func(row *result.Row) bool {
-		_, measured := row.Metrics[metric]
-		return measured && row.Rankable()
-	}
 	for i := range rows {
-		if rows[i].Rank = 0; !competes(&rows[i]) {
-			continue
+		rows[i].Rank, rows[i].Ratio = 0, nil
+	}
+	field := competitors(rows, metric)
+	beatenBy := defeats(field, metric)
+	start := 0
+	for i, row := range field {
+		beaten := slices.Contains(beatenBy[i][start:], true)
+		if beaten {
+			// Equal figures stay together.
+			start = slices.IndexFunc(field, func(other *result.Row) bool { return other.Cost(metric) == row.Cost(metric) })
 		}
-		rows[i].Rank = 1
-		for j := range rows {
-			if j != i && competes(&rows[j]) && beats(&rows[j], &rows[i], metric) {
-				rows[i].Rank++
+		for _, member := range field[start : i+1] {
+			member.Rank = start + 1
+		}
+		if i > 0 {
+			row.Ratio = ratioTo(field[0], row, metric)
+		}
+	}
+}
+
+// competitors lists the rows that get a rank, the best figure first.
+func competitors(rows []result.Row, metric string) (field []*result.Row) {
+	for i := range rows {
+		_, measured := rows[i].Metrics[metric]
+		if measured && rows[i].Rankable() {
+			field = append(field, &rows[i])
+		}
+	}
+	slices.SortStableFunc(field, func(a, b *result.Row) int { return cmp.Compare(a.Cost(metric), b.Cost(metric)) })
+	return field
+}
+
+func ratioTo(best, row *result.Row, metric string) *result.Ratio {
+	ratio, compared := Slowdown(row, best, metric, stats.Alpha)
+	if !compared {
+		return nil
+	}
+	return &result.Ratio{To: best.ID, Value: ratio.Value, Low: ratio.Low, High: ratio.High}
+}
+
+// defeats says, for each row of an ordered field, which rows above it beat it:
+// significantly, and by more than the tie margin. Nothing beats a lower bound.
+//
+// It follows Holm's method, so that the chance of any false defeat in the whole
+// field is at most stats.Alpha. That rate is split over the pairs that are still
+// undecided, and every pair that is told apart leaves more of it to the others.
+func defeats(field []*result.Row, metric string) (beatenBy [][]bool) {
+	type pair struct{ worse, better int }
+	var undecided []pair
+	for worse, row := range field {
+		beatenBy = append(beatenBy, make([]bool, worse))
+		for better := range worse {
+			if !row.AtLeast() {
+				undecided = append(undecided, pair{worse, better})
 			}
 		}
 	}
+	for len(undecided) > 0 {
+		var left []pair
+		for _, p := range undecided {
+			ratio, compared := Slowdown(field[p.worse], field[p.better], metric, stats.Alpha/float64(len(undecided)))
+			if compared && ratio.Low > 1 {
+				beatenBy[p.worse][p.better] = ratio.Exceeds(result.TieMargin)
+			} else {
+				left = append(left, p)
+			}
+		}
+		if len(left) == len(undecided) {
+			break
+		}
+		undecided = left
+	}
+	return beatenBy
 }

@@ -1,6 +1,7 @@
 package rank_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -26,18 +27,51 @@ func ranksOf(rows []result.Row, metric string) []int {
 	return ranks
 }
 
-func TestRankNeedsBothSignificanceAndMargin(t *testing.T) {
-	rows := []result.Row{
-		rowOf(result.NsPerRequest, 100, 200, 100, 150, 100, 100),
-		rowOf(result.NsPerRequest, 102, 204, 102, 153, 102, 102), // significant, but within the margin
-		rowOf(result.NsPerRequest, 110, 221, 109, 165, 111, 110), // apart only when paired
-		rowOf(result.NsPerRequest, 70, 400, 80, 300, 150, 70),    // 15% slower, but not significantly
-		rowOf(result.NsPerRequest, 1, 1, 1, 1, 1, 1),
-		{Status: result.Wrong},
+// steady gives 12 rounds that lie by turns above and below the value, by a factor.
+func steady(metric string, value, wobble float64) result.Row {
+	return rowOf(metric, slices.Repeat([]float64{value * wobble, value / wobble}, 6)...)
+}
+
+func TestTiers(t *testing.T) {
+	timed := func(ns, wobble float64) result.Row { return steady(result.NsPerRequest, ns, wobble) }
+	serialized := timed(1, 1)
+	serialized.Warn(result.Serialized, "", "", "")
+	for name, test := range map[string]struct {
+		rows []result.Row
+		want []int
+	}{
+		"significant, but within the margin": {[]result.Row{timed(100, 1), timed(102, 1)}, []int{1, 1}},
+		"apart only when paired":             {[]result.Row{timed(110, 2), timed(100, 2)}, []int{2, 1}},
+		"slower, but not significantly":      {[]result.Row{timed(100, 1), timed(115, 2)}, []int{1, 1}},
+		"a rank is a place":                  {[]result.Row{timed(100, 1), timed(101, 1), timed(120, 1), timed(150, 1), timed(151, 1)}, []int{1, 1, 3, 4, 4}},
+		"small steps add up":                 {[]result.Row{timed(100, 1), timed(102, 1), timed(104, 1), timed(106, 1)}, []int{1, 1, 3, 3}},
+		"noise earns nothing":                {[]result.Row{timed(100, 1), timed(110, 1), timed(120, 3)}, []int{1, 2, 2}},
+		"any member of a tier can end it":    {[]result.Row{timed(100, 3), timed(101, 1), timed(110, 1)}, []int{1, 1, 3}},
+		"only the rankable are ranked":       {[]result.Row{serialized, {Status: result.Wrong}, {Status: result.OK}, timed(5, 1)}, []int{0, 0, 0, 1}},
+	} {
+		if got := ranksOf(test.rows, result.NsPerRequest); !slices.Equal(got, test.want) {
+			t.Errorf("%s: ranks %v; want %v", name, got, test.want)
+		}
 	}
-	rows[4].Warn(result.Serialized, "", "", "")
-	if got := ranksOf(rows, result.NsPerRequest); !slices.Equal(got, []int{1, 1, 3, 1, 0, 0}) {
+}
+
+func TestNothingBeatsALowerBound(t *testing.T) {
+	var rows []result.Row
+	for i, rate := range []float64{120, 100, 90, 80, 40} {
+		rows = append(rows, steady(result.RequestsPerSecond, rate, 1))
+		rows[i].Load = &result.Load{AtLeast: i == 1 || i == 3}
+	}
+	if got := ranksOf(rows, result.RequestsPerSecond); !slices.Equal(got, []int{1, 1, 3, 3, 5}) {
 		t.Errorf("ranks %v", got)
+	}
+}
+
+func TestEachRowGetsItsRatioToTheBest(t *testing.T) {
+	rows := []result.Row{steady(result.RequestsPerSecond, 50, 2.02), steady(result.RequestsPerSecond, 100, 2)}
+	rows[1].ID, rows[1].Ratio = "best", &result.Ratio{To: "the best of an earlier look"}
+	rank.Assign(rows, result.RequestsPerSecond)
+	if got := rows[0].Ratio; got.To != "best" || math.Abs(got.Value-2) > 1e-9 || got.Low < 1.95 || got.High > 2.05 || rows[1].Ratio != nil {
+		t.Errorf("got %+v and %+v", got, rows[1].Ratio)
 	}
 }
 

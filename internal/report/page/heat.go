@@ -65,12 +65,12 @@ func (h *heatMap) cell(board *view.Board, id string) heatCell {
 			return heatCell{Text: "✗", Tip: remark.Label + ": " + remark.Text, Shade: "none"}
 		}
 	}
-	at := slices.IndexFunc(board.Entries, func(e view.Entry) bool { return e.ID == id && e.Ratio > 0 })
+	at := slices.IndexFunc(board.Entries, func(e view.Entry) bool { return e.ID == id && e.Multiple > 0 })
 	if at < 0 {
 		return heatCell{Shade: "none"}
 	}
 	entry := board.Entries[at]
-	cell := heatCell{Ratio: entry.Ratio, Text: strconv.FormatFloat(entry.Ratio, 'f', 1, 64)}
+	cell := heatCell{Ratio: entry.Multiple, Text: strconv.FormatFloat(entry.Multiple, 'f', 1, 64)}
 	cell.Tip = view.Dots(board.Lead.Amount(entry.Lead.Value), view.Spread(entry.Lead.Metric), "rank "+entry.Place)
 	for _, warning := range entry.Tags() {
 		cell.Tip = view.Dots(cell.Tip, warning.Code)
@@ -78,10 +78,10 @@ func (h *heatMap) cell(board *view.Board, id string) heatCell {
 	switch {
 	case entry.Lead.AtLeast:
 		h.Bounded, cell.Ratio, cell.Text, cell.Tip = true, 1, "≥", "at least "+cell.Tip
-	case entry.Ratio >= 9.95:
-		cell.Text = view.Count(math.Round(entry.Ratio))
+	case entry.Multiple >= 9.95:
+		cell.Text = view.Count(math.Round(entry.Multiple))
 	}
 	step, _ := slices.BinarySearch(heatSteps, cell.Ratio)
-	cell.Shade = "h" + strconv.Itoa(step) + view.When(entry.Rank == 1, " first")
+	cell.Shade = "h" + strconv.Itoa(step) + view.When(entry.Leads, " first")
 	return cell
 }

@@ -113,7 +113,7 @@ func (p *printer) name(entry view.Entry) string {
 }
 
 func (p *printer) stress(entry view.Entry, text string) string {
-	if entry.Rank == 1 {
+	if entry.Leads {
 		return p.paint(bold, text)
 	}
 	return text
@@ -124,7 +124,7 @@ func (p *printer) bar(entry view.Entry, scale view.Scale, width int) string {
 		return ""
 	}
 	style := accent
-	if entry.Rank == 1 {
+	if entry.Leads {
 		style = good
 	}
 	return p.paint(style, bar(scale.At(entry.Lead.Value), width))

@@ -96,12 +96,6 @@ func Method(doc *result.Document) string {
 		fmt.Sprint("seed ", s.Seed))
 }
 
-// RankRule says what a rank means.
-func RankRule(doc *result.Document) string {
-	return "± is the 95% interval; = is a tie. To rank higher, a subject must be faster by over " +
-		Count(cmp.Or(doc.Settings.TieMargin, result.TieMargin)*100) + "%, and significantly when the two are compared round by round."
-}
-
 // Fact is a name and its value.
 type Fact struct{ Name, Value string }
 

@@ -26,7 +26,8 @@ type Entry struct {
 	result.Row
 	Place       string // "1", "2=" in a tie, "–" without a rank
 	Lead        Cell
-	Ratio       float64 // how many times worse than the best; 0 without a rank
+	Leads       bool    // it is first, or tied for first
+	Multiple    float64 // how many times worse than the best; 0 without a rank
 	RequestType string  // where it is not net/http
 }
 
@@ -40,7 +41,7 @@ func (e Entry) Label() string { return e.ID + When(e.RequestType != "", ForeignM
 func (e Entry) Flagged() bool { return len(e.Warnings) > 0 || Errors(e.Row) != "" }
 
 // Versus is the ratio to the best, as text.
-func (e Entry) Versus() string { return When(e.Ratio > 0, Times(e.Ratio)) }
+func (e Entry) Versus() string { return When(e.Multiple > 0, Times(e.Multiple)) }
 
 // Boards arranges a document of run or load for display.
 func Boards(doc *result.Document) []*Board {
@@ -83,6 +84,8 @@ func newBoard(doc *result.Document, group result.Group) *Board {
 			b.Columns = append(b.Columns, b.Column(column.Key))
 		}
 	}
+	b.showPairedIntervals()
+	b.markLeaders()
 	b.compare()
 	return b
 }
@@ -106,9 +109,9 @@ func (b *Board) compare() {
 		switch {
 		case entry.Rank == 0 || entry.Lead.Value <= 0:
 		case result.HigherIsBetter(b.Lead.Key):
-			b.Entries[i].Ratio = most / entry.Lead.Value
+			b.Entries[i].Multiple = most / entry.Lead.Value
 		default:
-			b.Entries[i].Ratio = entry.Lead.Value / least
+			b.Entries[i].Multiple = entry.Lead.Value / least
 		}
 	}
 }

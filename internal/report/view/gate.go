@@ -63,9 +63,9 @@ func groundInWords(ground result.Ground, row result.Row) string {
 	value, interval := Signed(change.Value, change.Low, change.High)
 	allocs := fmt.Sprintf("from %.2f to %.2f a request", change.BaselineAllocs, row.Metrics[result.AllocsPerRequest].Value)
 	return map[result.Ground]string{
-		result.GroundUnranked: When(change.Outcome == result.Regression, "lost its rank; ") + WhyUnranked(row),
-		result.GroundTooFewSamples: "an interval takes " + change.Metric +
-			" from two rounds of both subjects, and there are too few requests or rounds for that; raise -d or --rounds",
+		result.GroundUnranked:               When(change.Outcome == result.Regression, "lost its rank; ") + WhyUnranked(row),
+		result.GroundTooFewSamples:          "there are too few requests or rounds for an interval of " + change.Metric + "; raise -d or --rounds",
+		result.GroundNothingServed:          "its rate fell to zero",
 		result.GroundSlower:                 "slower by " + Percent(change.Value) + " (" + interval + ")",
 		result.GroundNearThreshold:          value + " (" + interval + ") may be over the threshold or under it; raise --rounds or -d, or use a quieter machine",
 		result.GroundMoreAllocs:             "allocations rose " + allocs,

@@ -105,7 +105,12 @@ func Spread(metric result.Metric) string {
 
 // Signed formats a change and its interval, where 0.1 is +10%.
 func Signed(share, low, high float64) (value, interval string) {
-	signed := func(share float64) string { return When(share >= 0, "+") + Percent(share) }
+	signed := func(share float64) string {
+		if share > 1e15 { // a figure of zero lies behind it
+			return "+∞"
+		}
+		return When(share >= 0, "+") + Percent(share)
+	}
 	return signed(share), signed(low) + " to " + signed(high)
 }
 

@@ -158,6 +158,9 @@ func (b *Board) Marks() []string {
 	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.AtLeast() }) {
 		legend = append(legend, "≥ at least: the generator was the limit, not the server")
 	}
+	if notice := b.RankOrderNotice(); notice != "" {
+		legend = append(legend, notice)
+	}
 	return legend
 }
 

@@ -68,7 +68,7 @@ func (b *Board) lead() (headline string, details []string) {
 	}
 	var leaders []string
 	for _, entry := range ranked {
-		if entry.Rank == best.Rank {
+		if entry.Leads {
 			leaders = append(leaders, entry.ID)
 		}
 	}
@@ -111,7 +111,7 @@ func Firsts(boards []*Board) (counts map[string]int, contests int) {
 		}
 		contests++
 		for _, entry := range ranked {
-			if entry.Rank == 1 {
+			if entry.Leads {
 				counts[entry.ID]++
 			}
 		}
