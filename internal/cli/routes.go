@@ -15,12 +15,21 @@ func (a *app) routesCommand() *cobra.Command {
 		Short: "Print your routes as they were understood",
 		Long: `Print your routes as they were understood, one a line, in a form that --routes reads back.
 
-A FILE is a plain list, an OpenAPI document, a CSV file, Go source with ServeMux
-registrations, or the route listing of gin, echo, fiber, chi, Rails, Laravel or
-Flask; - is standard input. With --traffic, a tab and a count follow each route.`,
+A FILE is recognised by its content, and - is standard input:
+
+  descriptions  OpenAPI, protobuf with HTTP rules, Postman, .http files
+  listings      of gin, echo, fiber, chi, Rails, Laravel, Symfony, Flask, Django, Spring, NestJS
+                or Fastify, or any other with a column of methods and one of paths
+  source        Go that registers on a ServeMux
+  your own      a plain list, CSV or a Markdown table, with or without counts
+  counts        Prometheus metrics, or the output of uniq -c
+
+--traffic counts the requests of a log in text, JSON, key=value or columns, or of a HAR file.
+Where there are counts, a tab and a count follow each route.`,
 		Example: `  routebench routes openapi.yaml
   rails routes | routebench routes -
-  routebench routes openapi.yaml --traffic access.log.gz > weighted.txt`,
+  routebench routes openapi.yaml --traffic access.log.gz > weighted.txt
+  routebench routes openapi.yaml --traffic app.log --traffic-fields method=op,path=call.where`,
 		RunE: func(command *cobra.Command, files []string) error {
 			user.Files = append(user.Files, files...)
 			if len(user.Files) == 0 {

@@ -17,6 +17,8 @@ func registerUserRoutes(flags *pflag.FlagSet, u *job.UserRoutes) {
 		"`FORMAT` of the routes, where the guess is wrong: "+strings.Join(importer.Formats(), ", "))
 	flags.StringVar(&u.Options.BasePath, "base-path", "",
 		"put `PATH` before every route, in place of an OpenAPI base path (/ for none)")
+	flags.StringVar(&u.Options.CountColumn, "count-column", "",
+		"take the routes' counts from the column with this `NAME` or number, or from this metric (none for no counts)")
 	flags.StringArrayVar(&u.Options.Traffic, "traffic", nil,
 		"weight the routes by the access log `FILE`, plain or gzipped; repeat to add")
 	flags.StringVar(&u.Options.TrafficFormat, "traffic-format", "",

@@ -84,7 +84,7 @@ func TestBadArgumentsNameTheCause(t *testing.T) {
 		{[]string{"testdata"}, Options{}, "testdata: this is a folder"},
 		{[]string{"https://example.invalid/api.json"}, Options{}, "never fetched"},
 		{[]string{"-"}, Options{Traffic: []string{"-"}}, "only once"},
-		{[]string{"-"}, Options{Format: "raml"}, "choose from chi, csv"},
+		{[]string{"-"}, Options{Format: "raml"}, "choose from chi, columns, csv"},
 		{[]string{"-"}, Options{TrafficFormat: "iis"}, "choose from combined"},
 		{[]string{"-"}, Options{BasePath: "https://example.com/v1"}, "not a plain path"},
 		{[]string{"testdata/routes/gin.txt"}, Options{Format: "csv"}, `title one column "method"`},

@@ -35,6 +35,8 @@ type collector struct {
 	read      int    // routes, before merging
 	base      string // of the first route
 	notes     []string
+
+	countsPicked bool // some file has the column that the options name
 }
 
 // file is one file being read.

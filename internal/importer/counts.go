@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,9 @@ const maxCount = 1 << 44
 
 var (
 	// resaved is a route and its count after a trip through a spreadsheet.
-	resaved = regexp.MustCompile(`^[,;]*"?([^"\t]+?)"?(?:[,;]+|\t+")"?(\d[\d.]*(?:[eE]\+\d+)?)"?[,;]*$`)
+	resaved = regexp.MustCompile(`^[,;]*"?([^"\t]+?)"?(?:[,;]+|\t+")(?:"?(\d[\d.]*(?:[eE]\+\d+)?)"?|"(\d[\d,' ]*)")[,;]*$`)
+	// grouped is a whole number with marks between its thousands.
+	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:[ '’]\d{3})+|(?:\.\d{3}){2,})(?:\.0{1,2})?$`)
 	// thousands is 1.234, which is one number in England and another in Germany.
 	thousands = regexp.MustCompile(`^\d{1,3}\.\d{3}$`)
 )
@@ -40,7 +43,7 @@ func unsheet(line string) string {
 		return line
 	}
 	if cells := resaved.FindStringSubmatch(line); cells != nil {
-		return cells[1] + "\t" + cells[2]
+		return cells[1] + "\t" + cells[2] + cells[3]
 	}
 	if quoted, err := strconv.Unquote(strings.TrimRight(line, ",;")); err == nil && line[0] == '"' {
 		return quoted
@@ -50,19 +53,49 @@ func unsheet(line string) string {
 
 // readsAsCount reports whether text after a tab was meant as a count, well written or not.
 func readsAsCount(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, "0123456789+-.,' eE") == ""
+	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, "0123456789+-.,'’ eE") == ""
+}
+
+// isBlank reports whether a cell says that it has no number.
+func isBlank(cell string) bool {
+	return slices.Contains([]string{"", "-", "–", "—", "n/a", "na", "null"}, strings.ToLower(cell))
+}
+
+func wholeNumber(text string) (int64, bool) {
+	if !readsAsCount(text) || thousands.MatchString(text) {
+		return 0, false
+	}
+	if grouped.MatchString(text) {
+		if strings.Count(text, ".") > 1 {
+			text = strings.ReplaceAll(text, ".", "")
+		}
+		text = strings.NewReplacer(",", "", " ", "", "'", "", "’", "").Replace(text)
+	}
+	count, err := strconv.ParseFloat(text, 64)
+	return int64(count), err == nil && count >= 0 && count <= maxCount && count == math.Trunc(count)
+}
+
+func isWhole(text string) bool {
+	_, whole := wholeNumber(text)
+	return whole
 }
 
 func parseCount(line int, text string) (int64, error) {
-	count, err := strconv.ParseFloat(text, 64)
-	if err != nil || count < 0 || count > maxCount || count != math.Trunc(count) || thousands.MatchString(text) {
+	count, whole := wholeNumber(text)
+	if !whole {
 		return 0, fmt.Errorf("line %d: %s is no count of requests; write a whole number, without separators", line, source.Quote(text))
 	}
-	return int64(count), nil
+	return count, nil
+}
+
+func (f *file) addMisses(line int, text string) error {
+	misses, err := parseCount(line, text)
+	f.all.traffic.Misses = min(f.all.traffic.Misses+misses, maxCount)
+	return err
 }
 
 func (f *file) countOf(e entry) (int64, error) {
-	if e.count == "" {
+	if isBlank(e.count) {
 		f.uncounted = append(f.uncounted, e.line)
 		return 0, nil
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,8 @@ import (
 // format is one kind of file, in the forms that it comes in.
 type format struct {
 	name, title string
+	// claims reports whether a file is of this format whatever its other lines look like.
+	claims func(path, head string) bool
 	// fits reports whether a line is one of this format's routes.
 	fits     func(line string) bool
 	readText func(*file) error
@@ -28,7 +31,15 @@ type format struct {
 func formats() []format {
 	return []format{
 		{name: "openapi", title: "OpenAPI", fitsTree: isOpenAPI, readTree: readOpenAPI},
-		{name: "go", title: "Go source", fits: fitsGo, readText: readGo, mayBeEmpty: true},
+		{name: "postman", title: "a Postman collection", fitsTree: isPostman, readTree: readPostman},
+		{name: "spring", title: "Spring's mappings", fitsTree: isSpring, readTree: readSpring},
+		{name: "proto", title: "protobuf", claims: claimsProto, readText: readProto, fitsTree: isServiceConfig, readTree: readServiceConfig, mayBeEmpty: true},
+		{name: "go", title: "Go source", claims: claimsGo, fits: fitsGo, readText: readGo, mayBeEmpty: true},
+		{name: "http", title: "a .http file", claims: claimsHTTPFile, readText: readHTTPFile},
+		{name: "prometheus", title: "Prometheus metrics", fits: fitsPrometheus, readText: readPrometheus},
+		{name: "nest", title: "NestJS's log", fits: fitsNest, readText: readNest},
+		{name: "fastify", title: "Fastify's routes", fits: fitsFastify, readText: readFastify},
+		{name: "django", title: "a Django listing", fits: fitsDjango, readText: readDjango, fitsTree: isDjangoJSON, readTree: readDjangoJSON},
 		{name: "gin", title: "gin's debug output", fits: ginRoute.MatchString, readText: readGin},
 		{name: "rails", title: "a Rails listing", fits: fitsRails, readText: readRails},
 		{name: "laravel", title: "a Laravel listing", fits: fitsLaravel, readText: readLaravel, fitsTree: listsKey("uri"), readTree: readLaravelJSON},
@@ -36,8 +47,10 @@ func formats() []format {
 		{name: "fiber", title: "fiber's routes", fitsTree: listsKey("params"), readTree: readFiber},
 		{name: "echo", title: "echo's routes", fitsTree: listsKey("path"), readTree: readEcho},
 		{name: "chi", title: "chi's routes", readText: readList, fitsTree: isDocgen, readTree: readDocgen},
+		{name: "symfony", title: "a Symfony listing", readText: readColumns, fitsTree: isSymfony, readTree: readSymfony},
 		{name: "csv", title: "CSV", readText: readCSV, handWritten: true},
 		{name: "list", title: "a plain list", fits: fitsList, readText: readList, handWritten: true},
+		{name: "columns", title: "a listing in columns", fits: fitsColumns, readText: readColumns},
 	}
 }
 
@@ -62,14 +75,14 @@ func (f *file) read() error {
 		f.format = formatNamed(named)
 	}
 	// YAML keeps its text as it is, since unpasting could move its indentation.
-	if isYAML(f.text) && (named == "" || named == "openapi") {
+	if isYAML(f.text) && (named == "" || f.format.readTree != nil) {
 		return f.readTree(unfence(f.text))
 	}
 	f.text = unpaste(f.text)
 	start := jsonStart(f.text)
 	if named == "" {
 		var err error
-		if f.format, err = guessText(f.text, start); err != nil {
+		if f.format, err = f.guessText(start); err != nil {
 			return err
 		}
 	}
@@ -92,7 +105,7 @@ func (f *file) readTree(text string) error {
 		all := formats()
 		found := slices.IndexFunc(all, func(f format) bool { return f.fitsTree != nil && f.fitsTree(root) })
 		if found < 0 {
-			return errors.New(`the document has no paths; give OpenAPI, or a list of objects with "method" and "path"`)
+			return errors.New("the document has no paths; " + cmp.Or(likelyFormat(text), `give OpenAPI, or a list of objects with "method" and "path"`))
 		}
 		f.format = all[found]
 	}
@@ -104,7 +117,7 @@ func (f *file) noRoutes(name string) error {
 	if notes := f.notes.List(name); len(notes) > 0 {
 		found = " (" + strings.TrimPrefix(notes[0], name+": ") + ")"
 	}
-	return fmt.Errorf("read as %s, it holds no route%s; %s", f.format.title, found, formatAdvice)
+	return fmt.Errorf("read as %s, it holds no route%s; %s", f.format.title, found, cmp.Or(likelyFormat(f.text), formatAdvice))
 }
 
 const formatAdvice = `write lines such as "GET /users/{id}", or name the format with --routes-format`

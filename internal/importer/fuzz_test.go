@@ -56,3 +56,14 @@ func FuzzLog(f *testing.F) {
 		}
 	})
 }
+
+func FuzzColumns(f *testing.F)    { fuzzFormat(f, "columns", "co*") }
+func FuzzDjango(f *testing.F)     { fuzzFormat(f, "django", "django*") }
+func FuzzFastify(f *testing.F)    { fuzzFormat(f, "fastify", "fastify*") }
+func FuzzHTTPFile(f *testing.F)   { fuzzFormat(f, "http", "*.http") }
+func FuzzNest(f *testing.F)       { fuzzFormat(f, "nest", "nest*") }
+func FuzzPostman(f *testing.F)    { fuzzFormat(f, "postman", "postman*") }
+func FuzzPrometheus(f *testing.F) { fuzzFormat(f, "prometheus", "metrics*") }
+func FuzzProto(f *testing.F)      { fuzzFormat(f, "proto", "*.proto") }
+func FuzzSpring(f *testing.F)     { fuzzFormat(f, "spring", "spring*") }
+func FuzzSymfony(f *testing.F)    { fuzzFormat(f, "symfony", "symfony*") }

@@ -18,6 +18,15 @@ var (
 	otherRouter = regexp.MustCompile(`gorilla/mux|go-chi/chi|gin-gonic/gin|labstack/echo|gofiber/fiber|julienschmidt/httprouter`)
 )
 
+func claimsGo(_, head string) bool {
+	for _, line := range lines(head) {
+		if strings.HasPrefix(line, "package ") && goPackage.MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
 func fitsGo(line string) bool {
 	return strings.Contains(line, `.HandleFunc("`) || strings.Contains(line, `.Handle("`)
 }

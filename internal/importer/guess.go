@@ -1,25 +1,28 @@
 package importer
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-
-	"routebench/internal/importer/accesslog"
 )
 
-const (
-	sampledLines = 10_000
-	enoughRoutes = 200 // to be sure of the format
-	// A guessed plain list may have this many more other lines than routes.
-	toleratedLines = 20
-)
+// claimedSize is how much of a file is searched for the marks of a format.
+const claimedSize = 256 << 10
 
-// isYAML reports whether text has a top-level key of OpenAPI, and is no JSON.
+// yamlList opens a list of objects with a method and a path.
+var yamlList = regexp.MustCompile(`^- +(?i:name|methods?|path):\s`)
+
+// isYAML reports whether text has a top-level key of a format that is read, and is no JSON.
 func isYAML(text string) bool {
+	indent, started := "", false
 	for line := range strings.Lines(text) {
+		bare := strings.TrimLeft(line, " ")
+		if !started && strings.IndexAny(bare, "#%\n`") != 0 && !strings.HasPrefix(bare, "---") {
+			indent, started = line[:len(line)-len(bare)], true
+			if yamlList.MatchString(bare) && strings.Contains(text, "path: ") {
+				return true
+			}
+		}
+		line = strings.TrimPrefix(line, indent)
 		if strings.IndexAny(line, "{[") == 0 {
 			return false
 		}
@@ -27,6 +30,10 @@ func isYAML(text string) bool {
 		switch strings.Trim(key, `"'`) {
 		case "openapi", "swagger", "paths", "x-ms-paths":
 			if found {
+				return true
+			}
+		case "http":
+			if strings.TrimSpace(line) == "http:" && strings.Contains(text, "selector:") {
 				return true
 			}
 		}
@@ -56,56 +63,34 @@ func jsonStart(text string) int {
 
 // guessText gives the format that most lines fit. It gives no format for JSON,
 // whose first line is at the offset start.
-func guessText(text string, start int) (format, error) {
+func (f *file) guessText(start int) (format, error) {
 	// Only the lines before the JSON have a say: a string in it may look like a route.
-	if start >= 0 && !holdsRoute(text[:start]) {
+	head := f.text[:min(len(f.text), claimedSize)]
+	if start >= 0 {
+		head = f.text[:start]
+	}
+	for _, candidate := range formats() {
+		if candidate.claims != nil && candidate.claims(f.path, head) {
+			return candidate, nil
+		}
+	}
+	if start >= 0 && takePoll(head).listed() == 0 {
 		return format{}, nil
 	}
-	all := formats()
-	votes := make([]int, len(all))
-	best, seen, routes, logged := len(all)-1, 0, 0, 0
-	for _, line := range lines(text) {
-		if seen == sampledLines || routes == enoughRoutes {
-			break
-		}
-		if isComment(line) {
-			continue
-		}
-		if seen++; len(line) > MaxLine {
-			continue
-		}
-		if goPackage.MatchString(line) {
-			return formatNamed("go"), nil
-		}
-		if seen <= toleratedLines && accesslog.HoldsRequest(line) {
-			logged++
-		}
-		for i, f := range all {
-			if f.fits != nil && f.fits(line) {
-				if votes[i]++; votes[i] > votes[best] || votes[i] == votes[best] && i < best {
-					best = i
-				}
-				routes++
-				break
-			}
-		}
-	}
-	switch isList := all[best].name == "list"; {
-	case routes == 0 && logged > 0:
-		return format{}, errors.New("this is an access log, which names no patterns; give it to --traffic, beside a file of routes")
-	case (isList || all[best].name == "flask") && isCSV(text):
+	p := takePoll(f.text)
+	best := p.winner()
+	isGeneral := best.name == "list" || best.name == "columns"
+	s, isSheet := findSheet(f.text)
+	isSheet = isSheet && !s.isList() && (isGeneral || best.name == "flask")
+	switch {
+	case isSheet && s.titled:
 		return formatNamed("csv"), nil
-	case isList && routes > 0 && seen-routes > routes+toleratedLines:
-		return format{}, fmt.Errorf("the format is not recognised: only %d of %d lines look like routes; to read those, add --routes-format list", routes, seen)
+	case isGeneral && p.logged > 0 && p.votes["list"] == 0 && p.logged >= p.routes:
+		return format{}, errAccessLog
+	case isSheet:
+		return formatNamed("csv"), nil
+	case isGeneral && p.routes > 0, best.name == "flask" && p.votes["flask"] == 1: // as "then GET /users" does
+		return best, p.checkUnderstood(best.name, f.text)
 	}
-	return all[best], nil
-}
-
-func holdsRoute(text string) bool {
-	for _, line := range lines(text) {
-		if !isComment(line) && slices.ContainsFunc(formats(), func(f format) bool { return f.fits != nil && f.fits(line) }) {
-			return true
-		}
-	}
-	return false
+	return best, nil
 }

@@ -26,6 +26,9 @@ type Options struct {
 	// BasePath replaces an OpenAPI document's base path, and goes before the
 	// paths of any other format. "/" means none.
 	BasePath string
+	// CountColumn is the title or number of the column of counts, or the name of
+	// a metric. "none" reads no counts.
+	CountColumn string
 	// Traffic names the access logs that weight the routes.
 	Traffic []string
 	// TrafficFormat is one of TrafficFormats, or empty to recognise each line.
@@ -69,6 +72,9 @@ func load(files []string, options Options) (*Routes, error) {
 		if err := all.readFile(path); err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Name(path), err)
 		}
+	}
+	if named := options.CountColumn; named != "" && named != noCountColumn && !all.countsPicked {
+		return nil, fmt.Errorf("--count-column %s names no column of numbers in the files of routes; leave it out", source.Quote(named))
 	}
 	return all.finish()
 }

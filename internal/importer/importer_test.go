@@ -136,7 +136,7 @@ func TestSavedFilesReadLikeCleanOnes(t *testing.T) {
 		}
 		want := printed(must(t)(loadText(text, Options{})))
 		for how, save := range savings {
-			if how == "title" && strings.Contains(path, ".go") {
+			if how == "title" && strings.Contains(path, ".go") || how == "empty rows" && strings.HasSuffix(path, ".http") {
 				continue
 			}
 			routes, err := loadText(save(text), Options{})

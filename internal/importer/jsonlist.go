@@ -28,7 +28,10 @@ func listsKey(name string) func(tree.Node) bool {
 // eachObject hands read the entry of each object in a list, whose path is under pathKey.
 func (f *file) eachObject(root tree.Node, pathKey string, read func(entry) error) error {
 	for _, item := range root.Items() {
-		e := entry{line: item.Line(), path: field(item, pathKey).Text()}
+		e := entry{line: item.Line(), path: field(item, pathKey).Text(), count: f.countIn(item)}
+		if f.all.options.Format == "" && isLogEntry(item) {
+			return errAccessLog
+		}
 		for _, listed := range []tree.Node{field(item, "method"), field(item, "methods")} {
 			for _, method := range append(listed.Items(), listed) {
 				e.methods = append(e.methods, splitMethods(method.Text())...)
@@ -41,6 +44,26 @@ func (f *file) eachObject(root tree.Node, pathKey string, read func(entry) error
 		}
 	}
 	return nil
+}
+
+func isLogEntry(object tree.Node) bool {
+	has := func(name string) bool { return field(object, name).Exists() }
+	return httpStatuses.MatchString(field(object, "status").Text()) && slices.ContainsFunc([]string{"time", "timestamp", "@timestamp", "ts"}, has)
+}
+
+// countIn gives an object's count of requests, if it has one.
+func (f *file) countIn(object tree.Node) string {
+	names, named := plainCountTitles, f.all.options.CountColumn
+	if named != "" {
+		names = []string{named}
+	}
+	for _, name := range names {
+		if count := field(object, name).Text(); isWhole(count) {
+			f.all.countsPicked = true
+			return count
+		}
+	}
+	return ""
 }
 
 // readEcho reads the JSON of Routes(), from echo v4 or v5.

@@ -83,6 +83,11 @@ func (f *file) eachLine(read func(number int, line string) error) error {
 	return nil
 }
 
+// checkLines applies the limit on a line, for a reader that does not use eachLine.
+func (f *file) checkLines() error {
+	return f.eachLine(func(int, string) error { return nil })
+}
+
 // skip notes a line that holds no route. It does not quote the line, which may be a log's.
 func (f *file) skip(number int) error {
 	f.notes.Add("lines that hold no route, skipped", number, "")

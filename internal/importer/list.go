@@ -2,12 +2,15 @@ package importer
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
+	"routebench/internal/importer/accesslog"
 	"routebench/internal/importer/pattern"
+	"routebench/internal/importer/source"
 )
 
 var urlOrigin = regexp.MustCompile(`^(?i:https?)://[^/]*`)
@@ -31,7 +34,9 @@ func (r *Routes) Write(w io.Writer) error {
 // readList reads one route a line: methods, a path, and a tab with a count.
 func readList(f *file) error {
 	cells := hasCells(f.text)
-	return f.eachLine(func(number int, line string) error {
+	var g grid
+	var header string
+	err := f.eachLine(func(number int, line string) error {
 		if cells || strings.Contains(line, `"`) {
 			line = unsheet(line)
 		}
@@ -39,30 +44,53 @@ func readList(f *file) error {
 			return nil
 		}
 		if rest, ok := strings.CutPrefix(line, missesLabel); ok {
-			misses, err := parseCount(number, strings.TrimSpace(rest))
-			f.all.traffic.Misses = min(f.all.traffic.Misses+misses, maxCount)
-			return err
+			return f.addMisses(number, strings.TrimSpace(rest))
 		}
 		methods, path, rest, ok := splitListLine(line)
-		if !ok {
-			return f.skip(number)
+		switch {
+		case ok:
+			return f.addListed(&g, entry{line: number, methods: methods, path: path}, rest)
+		case g.rows == nil && isHeader(line):
+			header = line
+		case fitsColumns(line) && !accesslog.HoldsRequest(line):
+			f.notes.Add("lines with a method and a path among other words, skipped (--routes-format columns reads them)", number, "")
+			return nil
 		}
-		if strings.Contains(path, "/*/") && f.all.options.Format != "list" {
-			f.notes.Add("stars read as chi's mount points (--routes-format list keeps them)", number, path)
-			for strings.Contains(path, "/*/") {
-				path = strings.ReplaceAll(path, "/*/", "/")
-			}
-		}
-		e := entry{line: number, methods: methods, path: path}
-		rest, _, _ = strings.Cut(rest, "#")
-		switch tail := strings.TrimSpace(rest); {
-		case strings.Contains(rest, "\t") && readsAsCount(tail):
-			e.count = tail
-		case tail != "" && !isComment(tail):
-			f.notes.Add("lines with text after the path, which was ignored", number, "")
-		}
-		return f.addTyped(e)
+		return f.skip(number)
 	})
+	if err != nil {
+		return err
+	}
+	g.setHeader(header)
+	return f.addGrid(&g)
+}
+
+// addListed takes a line of a list, in which rest follows the path.
+func (f *file) addListed(g *grid, e entry, rest string) error {
+	if strings.HasSuffix(e.path, ":") && e.methods == nil && f.all.options.Format == "" {
+		return fmt.Errorf("line %d: %s is a key and no route; %s", e.line, source.Quote(e.path), cmp.Or(likelyFormat(f.text), formatAdvice))
+	}
+	if e.path = trimSentence(e.path); strings.Contains(e.path, "/*/") && f.all.options.Format != "list" {
+		f.notes.Add("stars read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
+		for strings.Contains(e.path, "/*/") {
+			e.path = strings.ReplaceAll(e.path, "/*/", "/")
+		}
+	}
+	rest, _, _ = strings.Cut(rest, "#")
+	tail := strings.TrimSpace(rest)
+	if isComment(tail) {
+		tail = ""
+	}
+	if strings.Contains(rest, "\t") && readsAsCount(tail) {
+		e.count = tail
+	} else if tail != "" && !isWhole(tail) {
+		f.notes.Add("lines with text after the path, which was ignored", e.line, "")
+	}
+	cells := []string{strings.Join(e.methods, ","), e.path}
+	if isWhole(tail) && e.count != "" {
+		return g.add(e, append(cells, tail))
+	}
+	return g.add(e, append(cells, splitCells(tail)...))
 }
 
 func fitsList(line string) bool {
@@ -76,7 +104,10 @@ func isComment(line string) bool {
 
 // addTyped adds a route that a person wrote, in any common syntax or as a URL.
 func (f *file) addTyped(e entry) error {
-	if origin := urlOrigin.FindString(e.path); origin != "" {
+	if err := f.checkMarks(e); err != nil {
+		return err
+	}
+	if origin := originOf(e.path); origin != "" {
 		f.notes.Add(noteHost, e.line, "")
 		e.path = e.path[len(origin):]
 	} else if !strings.HasPrefix(e.path, "/") {
@@ -85,50 +116,14 @@ func (f *file) addTyped(e entry) error {
 	return f.add(pattern.Mixed, e)
 }
 
+// originOf gives the scheme and the host that stand before a path, if any do.
+func originOf(path string) string {
+	if strings.HasPrefix(path, "/") {
+		return ""
+	}
+	return cmp.Or(urlOrigin.FindString(path), strings.TrimSuffix(bareHost.FindString(path), "/"))
+}
+
 func looksLikePath(text string) bool {
 	return strings.HasPrefix(text, "/") || urlOrigin.MatchString(text)
-}
-
-// splitListLine finds the path of a line, the methods before it and the text after it.
-func splitListLine(line string) (methods []string, path, rest string, ok bool) {
-	for _, bullet := range []string{"- ", "• "} {
-		line = strings.TrimPrefix(line, bullet)
-	}
-	rest = strings.TrimSpace(line)
-	for rest != "" && !looksLikePath(rest) {
-		word, after := cutField(rest)
-		more := splitMethods(strings.TrimSuffix(word, ":"))
-		after = strings.TrimSpace(after)
-		switch {
-		case areMethods(more), word == "|":
-		case len(methods) == 0 && strings.HasPrefix(after, "/") && isMethodName(word):
-		case len(methods) > 0 && (after == "" && methods[0] == strings.ToUpper(methods[0]) && word != strings.ToUpper(word) || strings.Contains(word, "/")):
-			path, rest = cutField(rest)
-			return methods, path, rest, true
-		default:
-			return nil, "", "", false
-		}
-		methods, rest = append(methods, more...), after
-	}
-	path, rest = cutField(rest)
-	if after := splitMethods(rest); len(methods) == 0 && areMethods(after) {
-		return after, path, "", true
-	}
-	return methods, path, rest, path != ""
-}
-
-// cutField ends text's first field at a space that no bracket encloses.
-func cutField(text string) (field, rest string) {
-	depth := 0
-	for i, c := range []byte(text) {
-		switch {
-		case c == '{' || c == '<':
-			depth++
-		case c == '}' || c == '>':
-			depth = max(depth-1, 0)
-		case c == '\t', c == ' ' && depth == 0:
-			return text[:i], text[i:]
-		}
-	}
-	return text, ""
 }

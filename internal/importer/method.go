@@ -29,7 +29,7 @@ func isMethod(word string) bool {
 
 // isMethodName reports whether a word could be a method of a service's own.
 func isMethodName(word string) bool {
-	return strings.Trim(word, "-") != "" && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") == ""
+	return strings.Trim(word, "-_") != "" && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") == ""
 }
 
 // splitMethods reads "GET|POST", "GET, POST" and the like.

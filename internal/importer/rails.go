@@ -20,7 +20,7 @@ var (
 func fitsRails(line string) bool {
 	row := railsRow.FindStringSubmatch(line)
 	if row == nil {
-		return railsHeader.MatchString(line)
+		return railsHeader.MatchString(line) || isRailsField(line)
 	}
 	return strings.Contains(row[3], railsFormat) || railsAction.MatchString(row[4]) && !strings.ContainsAny(row[3], "{<")
 }
@@ -28,6 +28,7 @@ func fitsRails(line string) bool {
 // readRails reads "rails routes". An engine's routes follow in a section of
 // their own, relative to where the engine is mounted.
 func readRails(f *file) error {
+	f.text = unexpandRails(f.text)
 	engines := map[string]bool{}
 	for _, line := range lines(f.text) {
 		if section := railsSection.FindStringSubmatch(line); section != nil {

@@ -45,7 +45,7 @@ type Route struct {
 
 // Parse reads a pattern in the product's own form.
 func Parse(method, pattern string) (Route, error) {
-	if method == "" || strings.Trim(method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") != "" {
+	if method == "" || strings.Trim(method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") != "" {
 		return Route{}, fmt.Errorf("%q is no HTTP method", method)
 	}
 	rest, rooted := strings.CutPrefix(pattern, "/")

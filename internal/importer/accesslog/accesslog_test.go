@@ -49,6 +49,7 @@ var oneRequest = map[string]string{
 	"slog":               `level=INFO msg="not method=GET path=/no" req.method=PUT req.path=/a/7?path=/no status=204`,
 	"tracing":            `INFO request{method=PUT uri=/a/7}: finished status=204`,
 	"a line in logfmt":   `level=info msg="PUT /a/7 HTTP/1.1" status=204`,
+	"more in the quotes": `::1 [01/Mar/2024:10:00:00 +0000] "PUT /a/7 HTTP/1.1 TLSv1.3" 204`,
 	"chi":                `2024/03/01 10:00:00 "PUT http://localhost/a/7 HTTP/1.1" from [::1]:500 - 204 0B in 9µs`,
 	"fiber":              `10:00:00 | 204 |  41µs | 127.0.0.1 | PUT | /a/7 | -`,
 	"uvicorn":            `INFO:     127.0.0.1:500 - "PUT /a/7 HTTP/1.1" 204 No Content`,

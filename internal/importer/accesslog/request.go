@@ -70,9 +70,7 @@ func isTarget(text string) bool {
 // splitRequestLine reads "GET /path HTTP/1.1".
 func splitRequestLine(line string) (method, target string) {
 	method, target, _ = strings.Cut(line, " ")
-	if space := strings.LastIndexByte(target, ' '); space >= 0 && strings.HasPrefix(target[space:], " HTTP/") {
-		target = target[:space]
-	}
+	target, _, _ = strings.Cut(target, " HTTP/")
 	return method, target
 }
 

@@ -31,6 +31,7 @@ type loaded struct {
 
 type resolver struct {
 	main     string
+	self     string // the URI that the main document gives itself
 	files    map[string]loaded
 	visited  int                                // keys, however often a $ref leads to them
 	size     int                                // of the referenced files together
@@ -39,7 +40,7 @@ type resolver struct {
 
 func newResolver(root tree.Node, path string) *resolver {
 	path = filepath.Clean(path)
-	return &resolver{main: path, files: map[string]loaded{path: {root: root}}, children: map[tree.Node]map[string]tree.Node{}}
+	return &resolver{main: path, self: root.Get("$self").Text(), files: map[string]loaded{path: {root: root}}, children: map[tree.Node]map[string]tree.Node{}}
 }
 
 // follow gives a node and each that its $ref leads to, as far as it gets.
@@ -72,6 +73,8 @@ func (r *resolver) resolve(ref, from string) (located, error) {
 	name = strings.ReplaceAll(unescape(name), `\`, "/")
 	file := from
 	switch {
+	case name != "" && r.namesSelf(name):
+		file = r.main
 	case strings.Contains(name, "://"), strings.HasPrefix(name, "//"):
 		return located{}, errRemote
 	case filepath.IsAbs(name):
@@ -95,6 +98,16 @@ func (r *resolver) resolve(ref, from string) (located, error) {
 		}
 	}
 	return located{node, file}, nil
+}
+
+// namesSelf reports whether a reference, resolved against $self, is the main document.
+func (r *resolver) namesSelf(name string) bool {
+	self, err := url.Parse(r.self)
+	if err != nil || r.self == "" {
+		return false
+	}
+	target, err := self.Parse(name)
+	return name == r.self || err == nil && target.String() == self.String()
 }
 
 func unescape(text string) string {
