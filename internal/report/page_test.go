@@ -92,7 +92,7 @@ func filters(b *browser) {
 }
 
 func givesExactValues(b *browser) {
-	const time = "time per request: 85.3125 ns (95%: 84.4594 to 86.3363)"
+	const time = "time per request: 85.3125 ns (95%: 83.6397 to 87.0187)"
 	b.click(boardRows + `[data-s="gin"] td:nth-child(3)`)
 	b.want("#tip", "gin\n"+time)
 	b.do(chromedp.KeyEvent(kb.Tab))

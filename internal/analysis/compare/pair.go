@@ -85,17 +85,17 @@ func pairs(old, added result.Group) []Pair {
 		pairs = append(pairs, Pair{Before: &old.Rows[i]})
 		take(&pairs[i], func(row result.Row) bool { return row.ID == old.Rows[i].ID })
 	}
-	left := map[string][2]int{}
+	unmatchedBefore, unmatchedAfter := map[string]int{}, map[string]int{}
 	for _, p := range pairs {
-		if n := left[p.Before.Subject]; p.After == nil {
-			left[p.Before.Subject] = [2]int{n[0] + 1, 0}
+		if p.After == nil {
+			unmatchedBefore[p.Before.Subject]++
 		}
 	}
 	for _, row := range news {
-		left[row.Subject] = [2]int{left[row.Subject][0], left[row.Subject][1] + 1}
+		unmatchedAfter[row.Subject]++
 	}
 	for i, p := range pairs {
-		if p.After == nil && left[p.Before.Subject] == [2]int{1, 1} {
+		if p.After == nil && unmatchedBefore[p.Before.Subject] == 1 && unmatchedAfter[p.Before.Subject] == 1 {
 			take(&pairs[i], func(row result.Row) bool { return row.Subject == p.Before.Subject })
 		}
 	}

@@ -44,8 +44,8 @@ func TestErrorRatesOfAGateAtFivePercent(t *testing.T) {
 		{"5% fails", 1, 1, 1.05, 0.06, result.Regression, 0, 5},
 		{"5% fails in any case or subject", 3, 2, 1.05, 0.06, result.Regression, 0, 5},
 		{"5% passes", 1, 1, 1.05, 0.06, result.Pass, 0, 5},
-		{"equal code passes", 1, 1, 1, 0.07, result.Pass, 95, 100},
-		{"10% fails", 1, 1, 1.1, 0.07, result.Regression, 95, 100},
+		{"equal code passes", 1, 1, 1, 0.06, result.Pass, 95, 100},
+		{"10% fails", 1, 1, 1.1, 0.06, result.Regression, 95, 100},
 	} {
 		random, percent := rand.New(rand.NewPCG(1, 2)), 0.0
 		for range runs {

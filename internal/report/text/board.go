@@ -31,15 +31,11 @@ func (p *printer) board(doc *result.Document, board *view.Board) {
 		p.gap()
 		p.items(faint, view.FloorLabel, board.FloorFigures(), ", ")
 		for _, line := range board.Legend() {
-			if p.first(line) {
-				p.prose(faint, "", line)
-			}
+			p.prose(faint, "", p.once(line))
 		}
 	}
 	for _, aside := range board.Asides() {
-		if text := aside.Sentence(board.Listed()); p.first(text) {
-			p.hanging(faint, "", 2, text)
-		}
+		p.hanging(faint, "", 2, p.once(aside.Sentence(board.Listed())))
 	}
 	for _, note := range board.Notes {
 		p.hanging(plain, "", 2, note)
@@ -162,7 +158,8 @@ func (p *printer) warnings(rows []result.Row, listed []string) {
 		}
 		if warning.Advice == "" {
 			for _, symptom := range warning.Symptoms {
-				if p.first(symptom.Text) {
+				unsaid := p.once(symptom.Text)
+				if unsaid != "" {
 					p.hanging(plain, mark, 2, symptom.Sentence(listed))
 					continue
 				}
@@ -176,9 +173,7 @@ func (p *printer) warnings(rows []result.Row, listed []string) {
 		for _, symptom := range warning.Symptoms {
 			p.hanging(plain, "    ", 6, symptom.Who(listed)+": "+symptom.Text)
 		}
-		if p.first(warning.Advice) {
-			p.prose(plain, "  ", warning.Advice)
-		}
+		p.prose(plain, "  ", p.once(warning.Advice))
 	}
 	for _, again := range view.Codes(repeated) {
 		again.Text = "as above"

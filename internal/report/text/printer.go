@@ -3,6 +3,8 @@ package text
 import (
 	"strings"
 
+	"routebench/internal/report/view"
+
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -37,11 +39,11 @@ func (p *printer) heading(title string) {
 	p.prose(bold, "", title)
 }
 
-// first reports whether this is the document's first mention of something.
-func (p *printer) first(text string) bool {
+// once returns the text at the document's first mention of it, and "" after that.
+func (p *printer) once(text string) string {
 	known := p.said[text]
 	p.said[text] = true
-	return !known
+	return view.When(!known, text)
 }
 
 // prose wraps text, with its later lines indented as far as the prefix.

@@ -78,9 +78,9 @@ func (p *printer) about(doc *result.Document) {
 	} else if doc.Kind() != "check" {
 		p.prose(faint, "", view.RankRule(doc))
 		p.items(faint, "Versions: ", view.Versions(doc), ", ")
-		p.items(faint, "Method:   ", strings.Split(view.Method(doc), " · "), " · ")
+		p.items(faint, "Method:   ", view.MethodFacts(doc), " · ")
 	}
-	p.items(faint, "Machine:  ", strings.Split(view.Machine(doc), " · "), " · ")
+	p.items(faint, "Machine:  ", view.MachineFacts(doc), " · ")
 	if doc.Partial {
 		p.gap()
 		p.prose(warn, "", view.PartialNotice)

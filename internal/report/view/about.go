@@ -68,8 +68,10 @@ func Versions(doc *result.Document) []string {
 	var versions []string
 	for _, subject := range Subjects(doc) {
 		version := Version(subject)
-		if runtime := subject.Runtime; !strings.Contains(runtime, cmp.Or(doc.Environment.Go, "\n")) && (version == "" || !strings.HasSuffix(runtime, version)) {
-			version = strings.TrimSpace(version + When(runtime != "", " ("+runtime+")"))
+		isMachinesGo := doc.Environment.Go != "" && strings.Contains(subject.Runtime, doc.Environment.Go)
+		repeatsVersion := version != "" && strings.HasSuffix(subject.Runtime, version)
+		if subject.Runtime != "" && !isMachinesGo && !repeatsVersion {
+			version = strings.TrimSpace(version + " (" + subject.Runtime + ")")
 		}
 		if version != "" {
 			versions = append(versions, subject.ID+" "+version)
@@ -79,17 +81,23 @@ func Versions(doc *result.Document) []string {
 }
 
 // Machine describes the machine in one line.
-func Machine(doc *result.Document) string {
+func Machine(doc *result.Document) string { return Dots(MachineFacts(doc)...) }
+
+// MachineFacts are the parts of that line.
+func MachineFacts(doc *result.Document) []string {
 	env := doc.Environment
-	return Dots(env.CPU, When(env.Cores > 0, Plural(env.Cores, "core")),
+	return present(env.CPU, When(env.Cores > 0, Plural(env.Cores, "core")),
 		When(env.CPUQuota > 0, "quota "+Count(env.CPUQuota)+" CPUs"),
 		env.OS+When(env.Arch != "" && !strings.Contains(env.OS, env.Arch), "/"+env.Arch), env.Go)
 }
 
 // Method states in one line how the figures were taken.
-func Method(doc *result.Document) string {
+func Method(doc *result.Document) string { return Dots(MethodFacts(doc)...) }
+
+// MethodFacts are the parts of that line.
+func MethodFacts(doc *result.Document) []string {
 	s := doc.Settings
-	return Dots(When(s.Rounds > 0, Plural(s.Rounds, "round")),
+	return present(When(s.Rounds > 0, Plural(s.Rounds, "round")),
 		When(s.DurationMS > 0, Round(Millis(s.DurationMS))+" a subject and case"),
 		When(s.Generator != "", s.Generator+" generator"),
 		When(s.Workers > 0, Plural(s.Workers, "server worker")),

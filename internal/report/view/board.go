@@ -163,15 +163,14 @@ func Title(name string, params result.Params) string {
 func (b *Board) facts(doc *result.Document) []string {
 	unverified := slices.ContainsFunc(b.Rows, func(r result.Row) bool { return r.Load != nil && r.Load.Unverified })
 	hasGo := doc.Kind() == "run" || slices.ContainsFunc(b.Rows, func(r result.Row) bool { return doc.Subject(r.ID).Language == "go" })
-	facts := []string{
+	return present(
 		When(b.Routes > 0, Plural(b.Routes, "route")),
 		When(b.Unit != "", "operation: "+b.Unit),
 		When(b.Params.Procs > 0, fmt.Sprint("GOMAXPROCS ", b.Params.Procs)),
 		When(doc.Settings.GOGC != 0 && hasGo, fmt.Sprint("GOGC ", doc.Settings.GOGC)),
 		When(b.LiveHeapBytes > 0, "live heap "+Round(Bytes(float64(b.LiveHeapBytes)))),
 		When(unverified, "unverified under load"+When(doc.Settings.Generator != "", " ("+doc.Settings.Generator+")")),
-	}
-	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+	)
 }
 
 // Changed lists the rows that were compared with the baseline.

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -139,14 +140,10 @@ func Few(names []string, limit int) string {
 }
 
 // Dots joins short facts on one line, leaving out the empty ones.
-func Dots(facts ...string) string {
-	var kept []string
-	for _, fact := range facts {
-		if fact != "" {
-			kept = append(kept, fact)
-		}
-	}
-	return strings.Join(kept, " · ")
+func Dots(facts ...string) string { return strings.Join(present(facts...), " · ") }
+
+func present(facts ...string) []string {
+	return slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" })
 }
 
 // When returns text if the condition holds, and "" otherwise.
