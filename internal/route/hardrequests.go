@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 // NotFound makes up to count requests that no route of any method matches. Each
 // leaves the table at a literal segment, at any depth. None could be taken for a
 // match by a convention, such as a final parameter that swallows slashes, or a
-// redirect that adds one.
+// redirect that adds one, and none misses only because of a constraint.
 func (g *Generator) NotFound(count int) []Request {
 	var requests []Request
 	for tries := 0; len(requests) < count && tries < 50*count; tries++ {
@@ -20,8 +21,8 @@ func (g *Generator) NotFound(count int) []Request {
 			at = 0
 		}
 		segments[at] = "no-" + g.word()
-		if path := joinPath(segments); !g.anyPrefixMatches(segments, at) && !g.matcher.MatchesAnyMethod(path+"/") {
-			requests = append(requests, g.Request(route.Method, path))
+		if path := joinPath(segments); !g.loose.anyPrefixMatches(segments, at) && !g.loose.matcher.MatchesAnyMethod(path+"/") {
+			requests = append(requests, g.Request(g.method(route, 0), path))
 		}
 	}
 	return requests
@@ -82,8 +83,9 @@ func (g *Generator) Backtracks() []Request {
 				segments := g.fill(route, 0)
 				segments[position] = literal
 				path := joinPath(segments)
-				if request := g.Request(route.Method, path); request.Route == index &&
-					!g.takenByOtherMethod(index, path) && !g.swallowed(route.Method, segments) {
+				request := g.Request(g.method(route, 0), path)
+				if request.Route == index && !g.takenByOtherMethod(index, path) &&
+					!g.loose.swallowed(request.Method, segments) && g.needsNoConstraint(request) {
 					requests = append(requests, request)
 					if taken++; taken == literalsForEachParam {
 						break
@@ -128,7 +130,7 @@ const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012
 
 // fill gives a route's segments with a fresh value for each parameter. Values
 // hold nothing that routers treat by convention: no dot, space, plus or escape.
-// Later tries make a catch-all deeper, to get past the routes beside it.
+// Later tries make a catch-all deeper, and values odder, to get past the routes beside them.
 func (g *Generator) fill(route Route, tries int) []string {
 	segments := make([]string, len(route.Segments))
 	for i, segment := range route.Segments {
@@ -136,6 +138,10 @@ func (g *Generator) fill(route Route, tries int) []string {
 			switch {
 			case !part.IsParam:
 				segments[i] += part.Text
+			case part.Constraint != "":
+				segments[i] += cmp.Or(part.Rule().sample(g.random, tries/12), part.Rule().example)
+			case segment.Kind != CatchAll && g.loose != g && tries >= 4:
+				segments[i] += g.oddValue(tries)
 			case segment.Kind == Partial:
 				segments[i] += g.number()
 			case segment.Kind == Param:
@@ -162,6 +168,12 @@ func (g *Generator) value() string {
 		return g.word() + "-" + g.word()
 	}
 	return fmt.Sprintf("%016x", g.random.Uint64())
+}
+
+// oddValue is meant to fail the constraint of a route beside its own.
+func (g *Generator) oddValue(tries int) string {
+	joints := []string{"", "-", "_", "X", "~", "."}
+	return g.word() + joints[g.random.IntN(min(tries/4, len(joints)))] + g.value()
 }
 
 func (g *Generator) number() string {

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,12 +12,15 @@ const Miss = -1
 // Matcher is the reference that every router is held to. From left to right, a
 // literal beats a partly literal segment (the one with more literal text
 // first), which beats a parameter, which beats a catch-all, with backtracking.
+// Among equals, a constraint beats none and a narrower one beats a broader. A
+// route for one method beats a route for Any only where their paths are equal.
 type Matcher struct {
 	methods map[string]*node
 }
 
 type node struct {
 	segment  Segment
+	checked  *regexp.Regexp // the segment, if it has a constraint
 	route    int
 	literals map[string]*node
 	patterns []*node // most specific first
@@ -26,19 +30,29 @@ type node struct {
 func NewMatcher(table Table) *Matcher {
 	matcher := &Matcher{methods: map[string]*node{}}
 	for index, route := range table {
-		at := matcher.methods[route.Method]
-		if at == nil {
-			at = &node{route: Miss}
-			matcher.methods[route.Method] = at
+		if matcher.methods[route.Method] == nil {
+			matcher.methods[route.Method] = &node{route: Miss}
 		}
-		for _, segment := range route.Segments {
-			at = at.child(segment)
-		}
-		if at.route == Miss {
-			at.route = index
+		matcher.methods[route.Method].add(index, route)
+	}
+	for index, route := range table {
+		if route.Method == Any {
+			for _, root := range matcher.methods {
+				root.add(index, route)
+			}
 		}
 	}
 	return matcher
+}
+
+// add leaves a route that is there already in its place.
+func (n *node) add(index int, route Route) {
+	for _, segment := range route.Segments {
+		n = n.child(segment)
+	}
+	if n.route == Miss {
+		n.route = index
+	}
 }
 
 func (n *node) child(segment Segment) *node {
@@ -56,15 +70,42 @@ func (n *node) child(segment Segment) *node {
 		return compareSegments(n.segment, s)
 	})
 	if !found {
-		n.patterns = slices.Insert(n.patterns, at, &node{segment: segment, route: Miss})
+		n.patterns = slices.Insert(n.patterns, at, &node{segment: segment, checked: segment.compile(), route: Miss})
 	}
 	return n.patterns[at]
+}
+
+// compile gives a segment that has a constraint one group for each parameter.
+func (s Segment) compile() *regexp.Regexp {
+	if !s.hasConstraint() {
+		return nil
+	}
+	expression := "^"
+	for _, part := range s.Parts {
+		switch {
+		case !part.IsParam:
+			expression += regexp.QuoteMeta(part.Text)
+		case part.Constraint == "":
+			expression += "([^/]+?)"
+		default:
+			expression += "(" + part.Rule().Portable + ")"
+		}
+	}
+	return regexp.MustCompile(expression + "$")
+}
+
+// tree holds the routes that take a method, or is nil.
+func (m *Matcher) tree(method string) *node {
+	if root := m.methods[method]; root != nil {
+		return root
+	}
+	return m.methods[Any]
 }
 
 // Match returns the index of the route that a decoded path must reach, or
 // Miss. It appends the parameters' values to buffer, which may be nil.
 func (m *Matcher) Match(method, path string, buffer []string) (index int, values []string) {
-	root := m.methods[method]
+	root := m.tree(method)
 	if root == nil || !strings.HasPrefix(path, "/") {
 		return Miss, buffer
 	}
@@ -99,13 +140,28 @@ func (n *node) match(path string, values []string) (int, []string) {
 		if child.segment.Kind == CatchAll {
 			return child.route, append(values, path[1:])
 		}
-		if more, ok := matchParts(child.segment.Parts, text, values); ok {
+		if more, ok := child.take(text, values); ok {
 			if index, all := child.match(rest, more); index != Miss {
 				return index, all
 			}
 		}
 	}
 	return Miss, values
+}
+
+// take appends the values of a segment with parameters, if text fits it.
+func (n *node) take(text string, values []string) ([]string, bool) {
+	switch {
+	case n.checked == nil:
+		return matchParts(n.segment.Parts, text, values)
+	case n.segment.Kind == Param: // without groups, which allocate
+		return append(values, text), text != "" && n.checked.MatchString(text)
+	}
+	groups := n.checked.FindStringSubmatch(text)
+	if groups == nil || slices.Contains(groups, "") {
+		return nil, false
+	}
+	return append(values, groups[1:]...), true
 }
 
 // matchParts gives each parameter at least one byte. It ends a parameter at the

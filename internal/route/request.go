@@ -18,16 +18,33 @@ type Request struct {
 // String gives the request as it starts on the wire.
 func (r Request) String() string { return r.Method + " " + r.Target }
 
+// Path gives the target decoded.
+func (r Request) Path() string {
+	path, _ := url.PathUnescape(r.Target) // we encoded it
+	return path
+}
+
 // Generator makes requests for a table. One seed always gives the same ones.
 type Generator struct {
 	table   Table
 	matcher *Matcher
 	random  *rand.Rand
+	// loose sees the table without its constraints, as some routers must. Where
+	// there are none, it is this generator.
+	loose *Generator
 }
 
 // NewGenerator returns a generator for a table that has at least one route.
 func NewGenerator(table Table, seed uint64) *Generator {
-	return &Generator{table, NewMatcher(table), rand.New(rand.NewPCG(seed, 0x726f757465))}
+	g := &Generator{table: table, matcher: NewMatcher(table), random: rand.New(rand.NewPCG(seed, 0x726f757465))}
+	if g.loose = g; slices.ContainsFunc(table, Route.HasConstraint) {
+		loose := make(Table, len(table))
+		for i, route := range table {
+			loose[i] = route.Loose()
+		}
+		g.loose = NewGenerator(loose, seed)
+	}
+	return g
 }
 
 // Request resolves a decoded path by the reference matcher.
@@ -39,16 +56,52 @@ func (g *Generator) Request(method, path string) Request {
 // For makes a request to one route, with fresh values. Where chance gives
 // values that a more specific route takes, it tries others.
 func (g *Generator) For(index int) Request {
-	var request Request
+	var request, reaching Request
 	for tries := 0; tries < 64; tries++ {
 		route := g.table[index]
 		path := joinPath(g.fill(route, tries))
-		request = g.Request(route.Method, path)
-		if request.Route == index && !g.takenByOtherMethod(index, path) {
-			break
+		request = g.Request(g.method(route, tries), path)
+		if request.Route != index {
+			continue
+		}
+		if !g.takenByOtherMethod(index, path) && g.needsNoConstraint(request) {
+			return request
+		}
+		if reaching.Method == "" && (g.loose != g || route.Method == Any) {
+			reaching = request
 		}
 	}
+	if reaching.Method != "" {
+		return reaching
+	}
 	return request
+}
+
+// anyMethods are sent to a route for Any. The last two are a last resort, since
+// routers answer them by convention.
+var anyMethods = []string{"POST", "GET", "PUT", "PATCH", "DELETE", "OPTIONS", "HEAD"}
+
+func (g *Generator) method(route Route, tries int) string {
+	switch {
+	case route.Method != Any:
+		return route.Method
+	case tries < 48:
+		return anyMethods[g.random.IntN(len(anyMethods)-2)]
+	}
+	return anyMethods[tries%len(anyMethods)]
+}
+
+// needsNoConstraint reports whether a request means the same to a router that
+// has no constraints, so that all routers can be timed on it. Twins do not
+// count, since such a router cannot hold them.
+func (g *Generator) needsNoConstraint(request Request) bool {
+	if g.loose == g {
+		return true
+	}
+	loose := g.loose.Request(request.Method, request.Path())
+	return loose.Route != Miss && g.loose.table[loose.Route].PathShape() == g.loose.table[request.Route].PathShape() &&
+		slices.Equal(loose.Values, request.Values) && splitsOneWay(g.table[request.Route], request.Values) &&
+		!g.loose.takenByOtherMethod(loose.Route, request.Path())
 }
 
 // takenByOtherMethod reports whether the path fits a more specific route of any

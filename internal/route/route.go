@@ -1,18 +1,19 @@
 // Package route holds route tables, says which route a request must reach, and
 // makes the requests that subjects are verified and timed on.
 //
-// A pattern is written /users/{id}, /files/{path...} or /calls/{sid}.json. A
-// trailing slash is literal, and literal text is held decoded.
+// A pattern is written /users/{id}, /users/{id:[0-9]+}, /files/{path...} or
+// /calls/{sid}.json. A trailing slash is literal, and literal text is held decoded.
 package route
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
+
+// Any is the method of a route that takes every method.
+const Any = "ANY"
 
 // Kind classifies a segment. Lower kinds win when several match.
 type Kind int
@@ -27,8 +28,9 @@ const (
 
 // Part is literal text, or a parameter whose name is Text.
 type Part struct {
-	Text    string
-	IsParam bool
+	Text       string
+	IsParam    bool
+	Constraint string // a parameter's regular expression, as written; may be empty
 }
 
 // Segment is what stands between two slashes. It has at least one part.
@@ -43,85 +45,6 @@ type Route struct {
 	Segments []Segment
 }
 
-// Parse reads a pattern in the product's own form.
-func Parse(method, pattern string) (Route, error) {
-	if method == "" || strings.Trim(method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") != "" {
-		return Route{}, fmt.Errorf("%q is no HTTP method", method)
-	}
-	rest, rooted := strings.CutPrefix(pattern, "/")
-	if !rooted {
-		return Route{}, errors.New("a path starts with a slash")
-	}
-	if !utf8.ValidString(rest) || strings.ContainsFunc(rest, unicode.IsControl) {
-		return Route{}, errors.New("a path holds printable UTF-8 text only")
-	}
-	route := Route{Method: method}
-	for _, text := range strings.Split(rest, "/") {
-		if route.HasCatchAll() {
-			return Route{}, errors.New("a catch-all must be the last segment")
-		}
-		segment, err := parseSegment(text)
-		if err != nil {
-			return Route{}, fmt.Errorf("segment %q: %w", text, err)
-		}
-		route.Segments = append(route.Segments, segment)
-	}
-	names := route.Params()
-	slices.Sort(names)
-	for i := 1; i < len(names); i++ {
-		if names[i] == names[i-1] {
-			return Route{}, fmt.Errorf("two parameters are named %q; rename one", names[i])
-		}
-	}
-	return route, nil
-}
-
-// MustParse reads a line such as "GET /users/{id}" that is known to be valid.
-func MustParse(line string) Route {
-	method, pattern, _ := strings.Cut(line, " ")
-	route, err := Parse(method, pattern)
-	if err != nil {
-		panic(fmt.Sprintf("route %q: %v", line, err))
-	}
-	return route
-}
-
-func parseSegment(text string) (Segment, error) {
-	if !strings.ContainsAny(text, "{}") {
-		return Segment{Literal, []Part{{Text: text}}}, nil
-	}
-	var parts []Part
-	for text != "" {
-		literal, rest, opened := strings.Cut(text, "{")
-		name, rest, closed := strings.Cut(rest, "}")
-		switch {
-		case strings.Contains(literal, "}"), opened && !closed, strings.Contains(name, "{"):
-			return Segment{}, errors.New("its braces do not pair up")
-		case opened && strings.TrimSuffix(name, "...") == "":
-			return Segment{}, errors.New("a parameter needs a name")
-		case literal == "" && len(parts) > 0:
-			return Segment{}, errors.New("two parameters need literal text between them")
-		}
-		if literal != "" {
-			parts = append(parts, Part{Text: literal})
-		}
-		if name, catchAll := strings.CutSuffix(name, "..."); catchAll {
-			if len(parts) > 0 || rest != "" {
-				return Segment{}, errors.New("a catch-all must be a whole segment")
-			}
-			return Segment{CatchAll, []Part{{name, true}}}, nil
-		}
-		if opened {
-			parts = append(parts, Part{name, true})
-		}
-		text = rest
-	}
-	if len(parts) == 1 {
-		return Segment{Param, parts}, nil
-	}
-	return Segment{Partial, parts}, nil
-}
-
 // String gives the route as one line of a plain list.
 func (r Route) String() string { return r.Method + " " + r.Pattern() }
 
@@ -129,7 +52,10 @@ func (r Route) String() string { return r.Method + " " + r.Pattern() }
 func (r Route) Pattern() string { return r.join(true) }
 
 // Shape is equal for routes that differ only in their parameters' names.
-func (r Route) Shape() string { return r.Method + " " + r.join(false) }
+func (r Route) Shape() string { return r.Method + " " + r.PathShape() }
+
+// PathShape is Shape without the method.
+func (r Route) PathShape() string { return r.join(false) }
 
 func (r Route) join(named bool) string {
 	var path strings.Builder
@@ -157,6 +83,11 @@ func (s Segment) format(named bool) string {
 		if s.Kind == CatchAll {
 			text.WriteString("...")
 		}
+		if part.Constraint != "" && named {
+			text.WriteString(":" + part.Constraint)
+		} else if part.Constraint != "" {
+			text.WriteString(":" + part.Rule().Portable)
+		}
 		text.WriteByte('}')
 	}
 	return text.String()
@@ -183,17 +114,61 @@ func (r Route) HasCatchAll() bool {
 // Renamed names each parameter by its position, so that the names are plain
 // and all routes agree on them.
 func (r Route) Renamed() Route {
-	renamed := Route{Method: r.Method, Segments: slices.Clone(r.Segments)}
-	for position := range renamed.Segments {
-		segment := &renamed.Segments[position]
-		segment.Parts = slices.Clone(segment.Parts)
-		name := fmt.Sprintf("p%d", position+1)
-		for i := range segment.Parts {
-			if segment.Parts[i].IsParam {
-				segment.Parts[i].Text = name
-				name += "x"
+	name, last := "", -1
+	return r.mapParams(func(position, _ int, param *Part) {
+		if name += "x"; position != last {
+			name, last = fmt.Sprintf("p%d", position+1), position
+		}
+		param.Text = name
+	})
+}
+
+// mapParams copies the route, and lets change alter each parameter of the copy.
+// It gets the position of the parameter's segment, and its place in Params.
+func (r Route) mapParams(change func(position, place int, param *Part)) Route {
+	r.Segments = slices.Clone(r.Segments)
+	place := 0
+	for position := range r.Segments {
+		parts := slices.Clone(r.Segments[position].Parts)
+		for i := range parts {
+			if parts[i].IsParam {
+				change(position, place, &parts[i])
+				place++
 			}
 		}
+		r.Segments[position].Parts = parts
 	}
-	return renamed
+	return r
+}
+
+// Path puts values in place of the parameters, and gives the decoded path.
+func (r Route) Path(values []string) string {
+	var path strings.Builder
+	for _, segment := range r.Segments {
+		path.WriteByte('/')
+		for _, part := range segment.Parts {
+			if part.IsParam {
+				part.Text, values = values[0], values[1:]
+			}
+			path.WriteString(part.Text)
+		}
+	}
+	return path.String()
+}
+
+// Example is a request to the route that is easy to read: its values are 7, 8
+// and so on, where the constraints allow. Another route of a table may take it.
+func (r Route) Example() (method, path string) {
+	var values []string
+	r.mapParams(func(_, place int, param *Part) {
+		value := strconv.Itoa(7 + place)
+		if rule := param.Rule(); rule != nil && !rule.Allows(value) {
+			value = rule.example
+		}
+		values = append(values, value)
+	})
+	if r.Method == Any {
+		return anyMethods[0], r.Path(values)
+	}
+	return r.Method, r.Path(values)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -86,12 +87,17 @@ func (t Table) Pick(indexes []int) Table {
 	return picked
 }
 
-// RegistrationOrder lists the table's indexes most specific first, and HEAD
-// before GET. A router in which the first registered route wins then agrees
+// RegistrationOrder lists the table's indexes most specific first, with HEAD
+// before GET and Any last. A router in which the first registered route wins then agrees
 // with the reference matcher, and one that adds HEAD to each GET finds it taken.
 func (t Table) RegistrationOrder() []int {
 	order := t.Indexes()
-	methodKey := func(r Route) string { return strings.TrimPrefix(r.Method, "HEAD") }
+	methodKey := func(r Route) string {
+		if r.Method == Any {
+			return "~"
+		}
+		return strings.TrimPrefix(r.Method, "HEAD")
+	}
 	slices.SortFunc(order, func(a, b int) int {
 		return cmp.Or(
 			slices.CompareFunc(t[a].Segments, t[b].Segments, compareSegments),
@@ -108,8 +114,25 @@ func compareSegments(a, b Segment) int {
 	}
 	return cmp.Or(
 		cmp.Compare(b.literalLength(), a.literalLength()),
+		cmp.Compare(a.breadth(), b.breadth()),
 		cmp.Compare(a.format(false), b.format(false)),
 	)
+}
+
+// breadth is smaller the more a segment's constraints rule out.
+func (s Segment) breadth() float64 {
+	total := math.Inf(1)
+	if s.hasConstraint() {
+		total = 1
+	}
+	for _, part := range s.Parts {
+		if rule := part.Rule(); rule != nil {
+			total *= rule.breadth
+		} else if part.IsParam {
+			total *= longestValue
+		}
+	}
+	return total
 }
 
 func (s Segment) literalLength() int {
