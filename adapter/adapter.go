@@ -31,7 +31,7 @@ import (
 // Route is one route to register. Routes come most specific first, and HEAD
 // before GET.
 type Route struct {
-	Method string
+	Method string // or Syntax.Any
 	Path   string // written in the router's Syntax
 
 	handler *worker.Handler
@@ -63,7 +63,8 @@ func Main(syntax Syntax, build func([]Route) (http.Handler, error)) {
 func run(syntax Syntax, newConn func() worker.Conn, build func([]Route) (worker.Router, error)) {
 	worker.Main(worker.Subject{
 		Translate: syntax.translate,
-		NewConn:   newConn,
+		Any:       syntax.Any, AnyExclusive: syntax.AnyExclusive,
+		NewConn: newConn,
 		Builder: func(handlers []*worker.Handler) func() (worker.Router, error) {
 			routes := make([]Route, len(handlers))
 			for i, handler := range handlers {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"routebench/internal/route"
+	"routebench/internal/worker"
 )
 
 // Syntax says how a router writes paths. In each form, the word "name" stands
@@ -42,32 +43,61 @@ type Syntax struct {
 	// text last, and whether that follows or precedes a parameter in its segment.
 	// It returns what to write, or false if the router cannot say that there.
 	Text func(text string, afterParam, beforeParam bool) (string, bool)
+
+	// Constraint is a parameter whose value must match a regular expression, for
+	// which the word "regexp" stands: "{name:regexp}". [Constrained] says what
+	// that holds. Without a form, the router gets the plain parameter and a warning.
+	Constraint string
+	// Constrain takes the place of Constraint where one form is not enough. It
+	// returns what to write, or false if the router cannot check that there.
+	Constrain func(Constrained) (string, bool)
+
+	// Any is the Method of a route that takes every method: the router's own word
+	// for that, such as "*", or else [Any]. Without it, such a route comes once for
+	// each of HEAD, DELETE, GET, OPTIONS, PATCH, POST and PUT that its path lacks.
+	Any string
+	// AnyExclusive is for a router in which such a route replaces or clashes with
+	// one of a single method on the same path. It then comes once for each method too.
+	AnyExclusive bool
 }
 
-// translate writes a route in the router's syntax, and lists the keys by which
-// its parameters are read.
-func (s Syntax) translate(r route.Route) (path string, keys []string, err error) {
+// translate writes a route in the router's syntax.
+func (s Syntax) translate(r route.Route) (translation worker.Translation, err error) {
 	var text strings.Builder
 	for _, segment := range r.Segments {
 		text.WriteByte('/')
 		for i, part := range segment.Parts {
 			var written string
 			if part.IsParam {
-				written, err = s.param(segment, i)
-				keys = append(keys, s.key(segment.Kind, part.Text))
+				written, err = s.param(segment, i, &translation)
 			} else {
 				written, err = s.literal(segment, i)
 			}
 			if err != nil {
-				return "", nil, err
+				return worker.Translation{}, err
 			}
 			text.WriteString(written)
 		}
 	}
-	return text.String(), keys, nil
+	translation.Path = text.String()
+	return translation, nil
 }
 
-func (s Syntax) param(segment route.Segment, at int) (string, error) {
+// param writes a parameter, and adds its key to the translation.
+func (s Syntax) param(segment route.Segment, at int, translation *worker.Translation) (string, error) {
+	written, err := s.plainParam(segment, at)
+	if segment.Parts[at].Constraint != "" {
+		if checked, ok := s.constrained(segment, at); ok {
+			written = checked
+		} else {
+			translation.Dropped = append(translation.Dropped, len(translation.Keys))
+		}
+	}
+	translation.Keys = append(translation.Keys, s.key(segment.Kind, segment.Parts[at].Text))
+	return written, err
+}
+
+func (s Syntax) plainParam(segment route.Segment, at int) (string, error) {
 	form, what := s.Param, "a parameter"
 	switch {
 	case segment.Kind == route.CatchAll:

@@ -17,7 +17,7 @@ func main() {
 	beego.BConfig.WebConfig.StaticDir = nil // or it would look on disk for /static
 	adapter.Main(adapter.Syntax{
 		Param: ":name", AfterText: ":name(.+)", BeforeText: ":name(.+)", Key: ":name",
-		CatchAll: "*", CatchAllKey: ":splat", Text: literal,
+		CatchAll: "*", CatchAllKey: ":splat", Text: literal, Constrain: constrain, Any: "*",
 	}, build)
 }
 
@@ -28,6 +28,11 @@ func literal(text string, afterParam, beforeParam bool) (string, bool) {
 		text = strings.ReplaceAll(regexp.QuoteMeta(text), ":", `\:`)
 	}
 	return text, !strings.HasPrefix(text, "*")
+}
+
+// constrain takes no group, since the first closing parenthesis ends the expression.
+func constrain(p adapter.Constrained) (string, bool) {
+	return ":" + p.Name + "(" + p.Regexp + ")", !strings.Contains(p.Regexp, "(")
 }
 
 func build(routes []adapter.Route) (http.Handler, error) {

@@ -14,7 +14,7 @@ import (
 func main() {
 	adapter.Main(adapter.Syntax{
 		Param: ":name", AfterText: ":name(.+)", BeforeText: ":name(.+)", Key: ":name",
-		CatchAll: "*", CatchAllKey: ":splat", Text: literal,
+		CatchAll: "*", CatchAllKey: ":splat", Text: literal, Constrain: constrain,
 	}, build)
 }
 
@@ -24,14 +24,27 @@ func literal(text string, afterParam, beforeParam bool) (string, bool) {
 	if !afterParam && !beforeParam {
 		return strings.ReplaceAll(text, ":", "::"), !strings.HasPrefix(text, "*")
 	}
-	text = strings.ReplaceAll(regexp.QuoteMeta(text), ":", `\x3a`)
+	text = strings.NewReplacer(":", `\x3a`, `\(`, `\x28`, `\)`, `\x29`).Replace(regexp.QuoteMeta(text))
 	if !afterParam {
 		text = "^" + text
 	}
 	if !beforeParam {
 		text += "$"
 	}
-	return text, !strings.ContainsAny(text, "()")
+	return text, true
+}
+
+// constrain anchors the ends that no text does. It takes no group, since the
+// first closing parenthesis ends the expression.
+func constrain(p adapter.Constrained) (string, bool) {
+	written := ":" + p.Name + "(" + p.Regexp + ")"
+	if p.Before == "" {
+		written = "^" + written
+	}
+	if p.After == "" {
+		written += "$"
+	}
+	return written, !strings.Contains(p.Regexp, "(")
 }
 
 func build(routes []adapter.Route) (http.Handler, error) {

@@ -14,7 +14,7 @@ func main() {
 	adapter.Main(adapter.Syntax{
 		Param: ":name", AfterText: ":name", BeforeText: ":name",
 		CatchAll: "*", CatchAllKey: "*",
-		Reserved: "*", Escapes: map[rune]string{':': `\:`}, Text: literal,
+		Reserved: "*", Escapes: map[rune]string{':': `\:`}, Text: literal, Any: echo.RouteAny,
 	}, build)
 }
 

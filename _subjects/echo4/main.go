@@ -15,6 +15,7 @@ func main() {
 		Param: ":name", AfterText: ":name", BeforeText: ":name",
 		CatchAll: "*", CatchAllKey: "*",
 		Reserved: "*", Escapes: map[rune]string{':': `\:`}, Text: literal,
+		Any: adapter.Any, AnyExclusive: true,
 	}, build)
 }
 
@@ -26,10 +27,15 @@ func literal(text string, afterParam, beforeParam bool) (string, bool) {
 func build(routes []adapter.Route) (http.Handler, error) {
 	e := echo.New()
 	for _, route := range routes {
-		e.Add(route.Method, route.Path, func(c echo.Context) error {
+		handler := func(c echo.Context) error {
 			route.Serve(c.Response(), c.Param)
 			return nil
-		})
+		}
+		if route.Method == adapter.Any {
+			e.Any(route.Path, handler)
+		} else {
+			e.Add(route.Method, route.Path, handler)
+		}
 	}
 	return e, nil
 }

@@ -15,7 +15,7 @@ import (
 func main() {
 	adapter.MainNative(adapter.Syntax{
 		Param: "{name}", AfterText: "{name}", BeforeText: "{name}", CatchAll: "{name:*}",
-		Encoded: true, Text: literal,
+		Encoded: true, Text: literal, Constraint: "{name:regexp}", Any: router.MethodWild,
 	}, native, build)
 }
 

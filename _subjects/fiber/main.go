@@ -19,18 +19,22 @@ func main() {
 		Param: ":name", AfterText: ":name", BeforeText: ":name",
 		CatchAll: "*", CatchAllKey: "*",
 		Encoded: true, Escapes: map[rune]string{':': `\:`, '+': `\+`}, Text: literal,
+		Constraint: ":name<regex(^(?:regexp)$)>", Any: adapter.Any,
 	}, native, build)
 }
 
-// literal allows after a parameter only what ends its name.
+// literal ends the name of a parameter before it with a backslash, unless the text does.
 func literal(text string, afterParam, _ bool) (string, bool) {
-	return text, !afterParam || strings.IndexAny(text, `-.\`) == 0
+	if afterParam && strings.IndexAny(text, `-.\`) != 0 {
+		text = `\` + text
+	}
+	return text, true
 }
 
 func build(routes []adapter.Route) (adapter.Server[*fasthttp.RequestCtx], error) {
 	app := fiber.New(fiber.Config{RequestMethods: methodsOf(routes)})
 	for _, route := range routes {
-		app.Add([]string{route.Method}, route.Path, func(c fiber.Ctx) error {
+		handler := func(c fiber.Ctx) error {
 			contentType, body := route.Answer(func(name string) string { return c.Params(name) })
 			if body == nil {
 				return nil
@@ -39,7 +43,12 @@ func build(routes []adapter.Route) (adapter.Server[*fasthttp.RequestCtx], error)
 				c.Set(fiber.HeaderContentType, contentType)
 			}
 			return c.Send(body)
-		})
+		}
+		if route.Method == adapter.Any {
+			app.All(route.Path, handler)
+		} else {
+			app.Add([]string{route.Method}, route.Path, handler)
+		}
 	}
 	return adapter.Server[*fasthttp.RequestCtx]{
 		Handle: app.Handler(),
@@ -53,7 +62,7 @@ func build(routes []adapter.Route) (adapter.Server[*fasthttp.RequestCtx], error)
 func methodsOf(routes []adapter.Route) []string {
 	var unusual []string
 	for _, route := range routes {
-		if !slices.Contains(fiber.DefaultMethods, route.Method) && !slices.Contains(unusual, route.Method) {
+		if route.Method != adapter.Any && !slices.Contains(fiber.DefaultMethods, route.Method) && !slices.Contains(unusual, route.Method) {
 			unusual = append(unusual, route.Method)
 		}
 	}

@@ -12,7 +12,9 @@ import (
 )
 
 func main() {
-	adapter.Main(adapter.Syntax{Param: ":name", CatchAll: ":*", CatchAllKey: "*", Text: literal}, build)
+	adapter.Main(adapter.Syntax{
+		Param: ":name", CatchAll: ":*", CatchAllKey: "*", Text: literal, Constraint: ":name:(?:regexp)",
+	}, build)
 }
 
 // literal refuses a segment that would be read as a parameter.

@@ -16,7 +16,7 @@ import (
 func main() {
 	adapter.Main(adapter.Syntax{
 		Param: ":name", AfterText: ":name", BeforeText: ":name",
-		CatchAll: "*", CatchAllKey: "*", Encoded: true, Text: literal,
+		CatchAll: "*", CatchAllKey: "*", Encoded: true, Text: literal, Any: adapter.Any,
 	}, build)
 }
 
@@ -31,14 +31,20 @@ func literal(text string, afterParam, beforeParam bool) (string, bool) {
 		(!beforeParam || strings.ContainsAny(text[len(text)-1:], delimiters))
 }
 
+func patternOf(route adapter.Route) *pat.Pattern {
+	switch route.Method {
+	case adapter.Any:
+		return pat.New(route.Path)
+	case http.MethodGet:
+		return pat.Get(route.Path) // which takes HEAD too
+	}
+	return pat.NewWithMethods(route.Path, route.Method)
+}
+
 func build(routes []adapter.Route) (http.Handler, error) {
 	mux := goji.NewMux()
 	for _, route := range routes {
-		methods := []string{route.Method}
-		if route.Method == http.MethodGet {
-			methods = append(methods, http.MethodHead) // as pat.Get does
-		}
-		mux.HandleFunc(pat.NewWithMethods(route.Path, methods...), func(w http.ResponseWriter, r *http.Request) {
+		mux.HandleFunc(patternOf(route), func(w http.ResponseWriter, r *http.Request) {
 			route.Serve(w, func(name string) string {
 				if name == "*" {
 					return pattern.Path(r.Context())

@@ -3,6 +3,7 @@ package main
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/vardius/gorouter/v4"
 	"github.com/vardius/gorouter/v4/context"
@@ -11,7 +12,13 @@ import (
 )
 
 func main() {
-	adapter.Main(adapter.Syntax{Param: "{name}"}, build)
+	adapter.Main(adapter.Syntax{Param: "{name}", Constrain: constrain}, build)
+}
+
+// constrain makes groups capture, since a second colon would hide the expression.
+func constrain(p adapter.Constrained) (string, bool) {
+	expression := strings.ReplaceAll(p.Regexp, "(?:", "(")
+	return "{" + p.Name + ":^(" + expression + ")$}", !strings.Contains(expression, ":")
 }
 
 func build(routes []adapter.Route) (http.Handler, error) {

@@ -18,7 +18,7 @@ import (
 func main() {
 	hlog.SetLevel(hlog.LevelError)
 	adapter.MainNative(adapter.Syntax{
-		Param: ":name", AfterText: ":name", CatchAll: "*name", Reserved: ":*",
+		Param: ":name", AfterText: ":name", CatchAll: "*name", Reserved: ":*", Any: adapter.Any, AnyExclusive: true,
 	}, native, build)
 }
 
@@ -34,7 +34,7 @@ func build(routes []adapter.Route) (adapter.Server[*app.RequestContext], error) 
 func newHertz(routes []adapter.Route, options ...config.Option) *server.Hertz {
 	h := server.New(append(options, server.WithDisablePrintRoute(true))...)
 	for _, route := range routes {
-		h.Handle(route.Method, route.Path, func(_ context.Context, c *app.RequestContext) {
+		handler := func(_ context.Context, c *app.RequestContext) {
 			contentType, body := route.Answer(c.Param)
 			if contentType != "" {
 				c.SetContentType(contentType)
@@ -42,7 +42,12 @@ func newHertz(routes []adapter.Route, options ...config.Option) *server.Hertz {
 			if body != nil {
 				c.Response.SetBody(body)
 			}
-		})
+		}
+		if route.Method == adapter.Any {
+			h.Any(route.Path, handler)
+		} else {
+			h.Handle(route.Method, route.Path, handler)
+		}
 	}
 	return h
 }

@@ -4,15 +4,20 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/kataras/iris/v12"
+	"github.com/kataras/iris/v12/core/router"
 
 	"routebench/adapter"
 )
 
 func main() {
-	adapter.Main(adapter.Syntax{Param: "{name}", CatchAll: "{name:path}", Text: literal}, build)
+	adapter.Main(adapter.Syntax{
+		Param: "{name}", CatchAll: "{name:path}", Text: literal, Constrain: constrain,
+		Any: adapter.Any, AnyExclusive: true,
+	}, build)
 }
 
 // literal refuses a segment that would be read as a parameter or a catch-all.
@@ -20,13 +25,23 @@ func literal(text string, _, _ bool) (string, bool) {
 	return text, strings.IndexAny(text, ":*") != 0
 }
 
+// constrain anchors each alternative. It takes no group, since the first closing
+// parenthesis ends the expression.
+func constrain(p adapter.Constrained) (string, bool) {
+	return "{" + p.Name + ":string regexp(^" + strings.ReplaceAll(p.Regexp, "|", "$|^") + "$)}", !strings.Contains(p.Regexp, "(")
+}
+
 func build(routes []adapter.Route) (http.Handler, error) {
 	app := iris.New()
 	for _, route := range routes {
-		added := app.Handle(route.Method, route.Path, func(ctx iris.Context) {
-			route.Serve(ctx.ResponseWriter(), ctx.Params().Get)
-		})
-		if added == nil { // iris only logs why
+		handler := func(ctx iris.Context) { route.Serve(ctx.ResponseWriter(), ctx.Params().Get) }
+		var added []*router.Route
+		if route.Method == adapter.Any {
+			added = app.Any(route.Path, handler)
+		} else {
+			added = append(added, app.Handle(route.Method, route.Path, handler))
+		}
+		if len(added) == 0 || slices.Contains(added, nil) { // iris only logs why
 			return nil, fmt.Errorf("iris did not register %s %s", route.Method, route.Path)
 		}
 	}

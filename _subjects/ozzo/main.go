@@ -14,7 +14,7 @@ import (
 func main() {
 	adapter.Main(adapter.Syntax{
 		Param: "<name>", AfterText: "<name>", BeforeText: "<name:[^/", CatchAll: "<name:.*>",
-		Reserved: "<>", Text: literal,
+		Reserved: "<>", Text: literal, Constrain: constrain, Any: strings.Join(routing.Methods, ","),
 	}, build)
 }
 
@@ -25,6 +25,14 @@ func literal(text string, afterParam, _ bool) (string, bool) {
 		text = fmt.Sprintf(`\x{%x}]+>%s`, []rune(text)[0], text)
 	}
 	return text, !strings.HasSuffix(text, "*")
+}
+
+// constrain leaves literal, where text follows, an alternative to complete that matches nothing.
+func constrain(p adapter.Constrained) (string, bool) {
+	if p.After != "" {
+		return "<" + p.Name + ":(?:" + p.Regexp + `)|^[^\s\S`, true
+	}
+	return "<" + p.Name + ":(?:" + p.Regexp + ")>", true
 }
 
 func build(routes []adapter.Route) (http.Handler, error) {

@@ -16,7 +16,7 @@ import (
 
 func main() {
 	adapter.Main(adapter.Syntax{
-		Param: ":name", BeforeText: ":name", CatchAll: "*name", Reserved: " ", Text: literal,
+		Param: ":name", BeforeText: ":name", CatchAll: "*name", Reserved: " ", Text: literal, Any: "*",
 	}, build)
 }
 

@@ -9,13 +9,13 @@ import (
 )
 
 func main() {
-	adapter.Main(adapter.Syntax{Param: "{name}", CatchAll: "{name...}", Encoded: true}, build)
+	adapter.Main(adapter.Syntax{Param: "{name}", CatchAll: "{name...}", Encoded: true, Any: adapter.Any}, build)
 }
 
 func build(routes []adapter.Route) (http.Handler, error) {
 	mux := http.NewServeMux()
 	for _, route := range routes {
-		pattern := route.Method + " " + route.Path
+		pattern := strings.TrimPrefix(route.Method+" "+route.Path, adapter.Any+" ")
 		if strings.HasSuffix(pattern, "/") {
 			pattern += "{$}" // or it would take every path below
 		}

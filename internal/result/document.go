@@ -22,6 +22,7 @@ type Document struct {
 	Seconds     float64     `json:"seconds,omitempty"`
 	Settings    Settings    `json:"settings"`
 	Environment Environment `json:"environment"`
+	Table       *Table      `json:"table,omitempty"` // of --routes
 	Subjects    []Subject   `json:"subjects,omitempty"`
 	Cases       []Case      `json:"cases,omitempty"`
 	Results     []Row       `json:"results"`

@@ -18,6 +18,8 @@ type Row struct {
 	Notes      []string  `json:"notes,omitempty"`
 	Change     *Change   `json:"change,omitempty"`
 	Load       *Load     `json:"load,omitempty"`
+
+	DroppedConstraints []Check `json:"dropped_constraints,omitempty"`
 }
 
 // Ratio is how many times worse a row's ranking figure is than the best of its

@@ -27,6 +27,8 @@ const (
 	Pauses         = "pauses"
 	Degrades       = "degrades"
 	KernelLimit    = "kernel-limit"
+
+	ConstraintsDropped = "constraints-dropped"
 )
 
 // Warn adds a warning. The cause may be empty. Reports say a cause and a remedy

@@ -27,9 +27,11 @@ func peculiarity(r route.Route) string {
 	switch {
 	case hasKind(route.Partial):
 		return " with text and a parameter in one segment"
+	case r.HasConstraint():
+		return " with a constraint"
 	case hasKind(route.CatchAll):
 		return " with a catch-all"
-	case strings.Trim(r.Shape(), ordinary) != "":
+	case strings.Trim(r.Loose().Shape(), ordinary) != "":
 		return " with punctuation or non-ASCII text in its path"
 	case len(r.Segments) > 1 && strings.HasSuffix(r.Pattern(), "/"):
 		return " with a trailing slash"
@@ -49,6 +51,12 @@ func clash(a, b route.Route) string {
 	if a.Pattern() == b.Pattern() {
 		return " where two methods share a path"
 	}
+	if a.PathShape() != b.PathShape() && a.Loose().PathShape() == b.Loose().PathShape() {
+		return " where two routes differ only by a constraint"
+	}
+	if (a.Method == route.Any) != (b.Method == route.Any) {
+		return " where a route for any method overlaps a route for one"
+	}
 	if strings.TrimSuffix(a.Shape(), "/") == strings.TrimSuffix(b.Shape(), "/") {
 		return " where paths differ only in a trailing slash"
 	}
@@ -67,6 +75,8 @@ func clash(a, b route.Route) string {
 			return " where two literals are alike"
 		case x.Kind == route.Partial:
 			return " where two partly literal segments stand side by side"
+		case x.Parts[0].Constraint != y.Parts[0].Constraint:
+			return " where one position has two constraints"
 		default:
 			return " where one position has two parameter names"
 		}

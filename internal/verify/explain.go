@@ -22,7 +22,7 @@ func (s *survey) explain(written route.Table) error {
 	for _, index := range s.faulty() {
 		f := s.faults[index]
 		if f.Kind == result.ProblemInexpressible {
-			f.Reproduce = []string{written[index].String()}
+			f.Reproduce = written.Pick(slices.Compact(slices.Sorted(slices.Values(append(f.beside, index))))).Lines()
 		} else if f.Scope != result.ScopeGroup && time.Now().Before(deadline) {
 			if err := s.minimise(index, &f, written); err != nil {
 				return err
@@ -45,7 +45,7 @@ func (s *survey) minimise(index int, f *fault, written route.Table) (failure err
 	var shown *result.Problem
 	shows := func(count int) bool {
 		if failure == nil {
-			shown, failure = s.reproduce(s.table.Pick(slices.Concat(set, others[:count])), f.request)
+			shown, failure = s.reproduce(s.table.Pick(slices.Concat(set, others[:count])), f)
 		}
 		return shown != nil || failure != nil
 	}
@@ -68,7 +68,7 @@ func (s *survey) minimise(index int, f *fault, written route.Table) (failure err
 	}
 	spelling := s.table
 	f.Cause += circumstance(s.table.Pick(set))
-	asWritten, err := s.reproduce(written.Pick(set), f.request)
+	asWritten, err := s.reproduce(written.Pick(set), f)
 	if err == nil && asWritten != nil && asWritten.Kind == shown.Kind {
 		spelling, shown = written, asWritten
 	}
@@ -79,7 +79,8 @@ func (s *survey) minimise(index int, f *fault, written route.Table) (failure err
 
 // reproduce tries a table whose first route is the faulty one. It returns what
 // went wrong, or nil.
-func (s *survey) reproduce(table route.Table, request *route.Request) (shown *result.Problem, err error) {
+func (s *survey) reproduce(table route.Table, f *fault) (shown *result.Problem, err error) {
+	request := f.request
 	loaded, err := s.load(table)
 	switch {
 	case err != nil, (request == nil) != loaded.refused():
@@ -89,7 +90,9 @@ func (s *survey) reproduce(table route.Table, request *route.Request) (shown *re
 		return &refusal.Problem, nil
 	}
 	again := *request
-	again.Route = 0
+	if again.Route = 0; f.nearMiss {
+		again = route.NewGenerator(table.Without(loaded.Dropped), nearMissSeed).Request(request.Method, request.Path())
+	}
 	err = s.send([]route.Request{again}, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		shown = Judge(table, request, seen)
 		return true

@@ -34,6 +34,10 @@ func (f finding) standing(built *build.Built, tested workload.Case) Standing {
 			"", "to use it, give each position one name of letters and digits")
 		row.Notes = append(row.Notes, "with the names as written: "+printable.Shorten(f.renamed, 200))
 	}
+	warnOfDropped(row, f.dropped)
+	if f.perMethod {
+		row.Notes = append(row.Notes, "gets a route for any method as one route for each of seven common methods")
+	}
 	if f.serialized != "" {
 		row.Warn(result.Serialized, fmt.Sprintf("let only %s into their handlers", f.serialized),
 			"it likely holds a lock while a handler runs, so one slow handler would stall the rest",

@@ -13,8 +13,14 @@ import (
 // fault is a problem with one route of a table.
 type fault struct {
 	result.Problem
-	request *route.Request // nil for a route that was not registered
-	exited  bool           // the subject refused the route by ending its process
+	request  *route.Request // nil for a route that was not registered
+	exited   bool           // the subject refused the route by ending its process
+	nearMiss bool           // the request is one that the route must not take
+	beside   []int          // the routes that make it inexpressible
+}
+
+func inexpressible(reason string, beside ...int) fault {
+	return fault{Problem: result.Problem{Kind: result.ProblemInexpressible, Got: reason, Cause: reason}, beside: beside}
 }
 
 // survey finds what is wrong with each route of a table, as one spelling of it.
@@ -24,9 +30,11 @@ type survey struct {
 	requests []route.Request
 	limit    int // the search stops once it has more faults than this
 
-	faults   map[int]fault
-	accepted []int // the routes that the router took, in the table's order
-	deadline time.Time
+	faults    map[int]fault
+	accepted  []int         // the routes that the router took, in the table's order
+	dropped   route.Dropped // by place in accepted
+	perMethod bool
+	deadline  time.Time
 }
 
 // searchTime bounds the search for refused routes, each step of which builds the table.
@@ -66,13 +74,22 @@ func (s *survey) run() error {
 	if s.overLimit() || len(s.accepted) == 0 {
 		return nil
 	}
-	return s.findMisroutes(s.table.Pick(s.accepted))
+	s.dropped, s.perMethod = loaded.Dropped, loaded.PerMethod
+	registered := s.table.Pick(s.accepted)
+	held := registered.Without(s.dropped)
+	if err := s.findMisroutes(registered, held); err != nil {
+		return err
+	}
+	return s.findUnchecked(registered, held)
 }
 
 // dropInexpressible takes what became of the accepted routes.
 func (s *survey) dropInexpressible(loaded registration) {
 	for at, reason := range loaded.Inexpressible {
-		s.faults[s.accepted[at]] = fault{Problem: result.Problem{Kind: result.ProblemInexpressible, Got: reason, Cause: reason}}
+		s.faults[s.accepted[at]] = inexpressible(reason)
+	}
+	for at, twin := range loaded.Twins {
+		s.faults[s.accepted[at]] = inexpressible(loaded.Inexpressible[at], s.accepted[twin])
 	}
 	s.accepted = slices.DeleteFunc(s.accepted, s.isFaulty)
 }
@@ -81,7 +98,7 @@ func (s *survey) isFaulty(index int) bool { return s.faults[index].Kind != "" }
 
 // findMisroutes needs no new expectations: taking routes away never changes
 // which of the remaining ones wins a request that it won before.
-func (s *survey) findMisroutes(registered route.Table) error {
+func (s *survey) findMisroutes(registered, held route.Table) error {
 	position := map[int]int{}
 	for at, index := range s.accepted {
 		position[index] = at
@@ -93,7 +110,7 @@ func (s *survey) findMisroutes(registered route.Table) error {
 			requests = append(requests, request)
 		}
 	}
-	return s.send(requests, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
+	return s.send(s.keepUndiverted(held, requests), wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		index := s.accepted[request.Route]
 		problem := Judge(registered, request, seen)
 		if problem != nil && !s.isFaulty(index) {

@@ -16,6 +16,8 @@ type finding struct {
 	served     []int  // indexes of the routes without a problem
 	renamed    string // what went wrong with the names as written, if they had to go
 	serialized string // the evidence
+	dropped    []result.Check
+	perMethod  bool // routes for any method were registered once for each
 	heapBytes  int64
 	printed    int64
 }
@@ -43,7 +45,7 @@ func (e *examiner) examineUnlessCrashed(table route.Table, requests []route.Requ
 	if err != nil {
 		return found, err
 	}
-	found.renamed = renamed
+	found.renamed, found.dropped, found.perMethod = renamed, s.droppedChecks(table), s.perMethod
 	found.served = slices.DeleteFunc(table.Indexes(), s.isFaulty)
 	if len(s.faults) > 0 {
 		found.problems, err = s.problems(table)

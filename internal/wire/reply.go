@@ -1,6 +1,10 @@
 package wire
 
-import "time"
+import (
+	"time"
+
+	"routebench/internal/route"
+)
 
 // Reply answers an Order. An order of another version gets only the Version.
 type Reply struct {
@@ -19,7 +23,13 @@ type Loaded struct {
 	Refusal       string         // why the router could not be built
 	RuntimeError  bool           // the refusal is a bug in the router, such as an index out of range
 	Inexpressible map[int]string // by index of route
+	Dropped       route.Dropped  // the constraints that the router cannot check
+	Twins         map[int]int    // for a route that is inexpressible for want of a constraint, the one that it would clash with
+	PerMethod     bool           // a route for any method was registered once for each common method
 }
+
+// NeedsConstraint is why a route is inexpressible that only a dropped constraint tells from another.
+const NeedsConstraint = "no syntax for the constraint that tells it from another route"
 
 // Ready says that a router is built and warm.
 type Ready struct {

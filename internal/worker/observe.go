@@ -22,8 +22,7 @@ type observer struct {
 }
 
 func (o *observer) load(order *wire.Load) wire.Loaded {
-	handlers, inexpressible := o.subject.handlers(order.Routes)
-	loaded := wire.Loaded{Inexpressible: inexpressible}
+	handlers, loaded := o.subject.handlers(order.Routes)
 	router, err := attempt(o.subject.Builder(handlers))
 	if err != nil {
 		var bug runtime.Error

@@ -19,8 +19,11 @@ import (
 
 // Subject is what the adapter package makes of a user's file.
 type Subject struct {
-	Translate func(route.Route) (path string, keys []string, err error)
-	NewConn   func() Conn
+	Translate func(route.Route) (Translation, error)
+	// Any and AnyExclusive are those of adapter.Syntax.
+	Any          string
+	AnyExclusive bool
+	NewConn      func() Conn
 	// Builder does the harness's share of the work beforehand, so that the
 	// function it returns can be timed.
 	Builder func([]*Handler) func() (Router, error)
@@ -54,29 +57,10 @@ func run(subject Subject) error {
 	return obey(subject, link)
 }
 
-// handlers makes a handler for each line, in the order of registration, and
-// says why the others cannot be expressed. A handler's index is its line's.
-func (s Subject) handlers(lines []string) (handlers []*Handler, inexpressible map[int]string) {
-	table := route.NewTable(lines...)
-	inexpressible = map[int]string{}
-	for _, index := range table.RegistrationOrder() {
-		path, keys, err := s.Translate(table[index])
-		if err != nil {
-			inexpressible[index] = err.Error()
-			continue
-		}
-		handlers = append(handlers, &Handler{
-			Method: table[index].Method, Path: path,
-			index: index, keys: keys, catchAll: table[index].HasCatchAll(),
-		})
-	}
-	return handlers, inexpressible
-}
-
 // builder returns a function that builds a table that must be wholly expressible.
 func (s Subject) builder(lines []string) (func() (Router, error), error) {
-	handlers, inexpressible := s.handlers(lines)
-	for index, reason := range inexpressible {
+	handlers, loaded := s.handlers(lines)
+	for index, reason := range loaded.Inexpressible {
 		return nil, fmt.Errorf("%s: %s", lines[index], reason)
 	}
 	return s.Builder(handlers), nil

@@ -31,7 +31,7 @@ var conventions = []convention{
 	{"dots before a suffix", "GET /calls/{id}.json", func(d *draft) bool {
 		last := d.route.Segments[len(d.segments)-1].Parts
 		*d.last() = "a." + *d.last()
-		return len(last) == 2 && last[0].IsParam && strings.HasPrefix(last[1].Text, ".")
+		return len(last) == 2 && last[0].IsParam && last[0].Constraint == "" && strings.HasPrefix(last[1].Text, ".")
 	}},
 	{"empty parameter", "GET /users/{id}/posts", func(d *draft) bool {
 		return withValue("")(d) && *d.last() != ""
@@ -61,10 +61,10 @@ var conventions = []convention{
 
 func (d *draft) last() *string { return &d.segments[len(d.segments)-1] }
 
-// withValue changes the first parameter that fills a segment.
+// withValue changes the first parameter that fills a segment and takes any value.
 func withValue(value string) func(*draft) bool {
 	return func(d *draft) bool {
-		at := slices.IndexFunc(d.route.Segments, func(s route.Segment) bool { return s.Kind == route.Param })
+		at := slices.IndexFunc(d.route.Segments, func(s route.Segment) bool { return s.Kind == route.Param && s.Parts[0].Constraint == "" })
 		if at >= 0 {
 			d.segments[at] = value
 		}
@@ -75,7 +75,8 @@ func withValue(value string) func(*draft) bool {
 func withFinal(kind route.Kind, value string) func(*draft) bool {
 	return func(d *draft) bool {
 		*d.last() = value
-		return d.route.Segments[len(d.segments)-1].Kind == kind
+		last := d.route.Segments[len(d.segments)-1]
+		return last.Kind == kind && last.Parts[0].Constraint == ""
 	}
 }
 

@@ -2,7 +2,6 @@ package behaviour
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 
 	"routebench/internal/printable"
@@ -27,14 +26,13 @@ func (c convention) examples(table, whole route.Table) []example {
 	reference, matcher := route.NewGenerator(table, 1), route.NewMatcher(whole)
 	var all []example
 	for index, r := range table {
-		good := reference.Request(r.Method, plainPath(r))
-		d := draft{r, r.Method, strings.Split(good.Target[1:], "/")}
+		good := reference.Request(r.Example())
+		d := draft{r, good.Method, strings.Split(good.Target[1:], "/")}
 		if good.Route != index || !c.change(&d) {
 			continue
 		}
 		changed := route.Request{Method: d.method, Target: "/" + strings.Join(d.segments, "/")}
-		path, _ := url.PathUnescape(changed.Target) // we encoded it
-		owner, _ := matcher.Match(changed.Method, path, nil)
+		owner, _ := matcher.Match(changed.Method, changed.Path(), nil)
 		if changed.String() != good.String() && (owner == route.Miss || whole[owner].Shape() == r.Shape()) {
 			all = append(all, example{good, changed})
 		}

@@ -2,7 +2,6 @@ package behaviour
 
 import (
 	"net/http"
-	"strconv"
 	"strings"
 
 	"routebench/internal/result"
@@ -13,18 +12,24 @@ import (
 
 // feature is something that a table may need. A router has it if it takes the
 // routes, and every one of them and every listed request goes where the
-// reference matcher says.
+// reference matcher says. Its routes need nothing else that a router may lack,
+// except what the feature builds on.
 type feature struct {
 	name     string
 	routes   []string
 	requests []string // with decoded paths; the first is shown, and the others are near misses
 }
 
-const twoNames = "two names at one position"
+const (
+	twoNames   = "two names at one position"
+	constraint = "constraint"
+	anyMethod  = "any method"
+	inAName    = " in a name"
+)
 
 var features = []feature{
 	{"literal beside a parameter",
-		[]string{"GET /person/login/", "GET /person/{uid}/logout/"}, []string{"GET /person/7/logout/"}},
+		[]string{"GET /person/login", "GET /person/{uid}/logout"}, []string{"GET /person/7/logout"}},
 	{twoNames,
 		[]string{"GET /bids/{bid}", "GET /bids/{tender}/list"}, []string{"GET /bids/7/list"}},
 	{"crossing routes",
@@ -34,14 +39,16 @@ var features = []feature{
 	{"literal that starts another",
 		[]string{"GET /user", "GET /users"}, []string{"GET /users"}},
 	{"routes that end in a slash",
-		[]string{"GET /t/{id}/two/", "GET /t/three/"}, []string{"GET /t/7/two/"}},
+		[]string{"GET /t/{id}/two/", "GET /three/"}, []string{"GET /t/7/two/"}},
 	{"routes apart by a final slash",
 		[]string{"GET /docs", "GET /docs/"}, []string{"GET /docs/"}},
 	{"routes apart by case",
 		[]string{"GET /items", "GET /Items"}, []string{"GET /items"}},
 	{"catch-all",
-		[]string{"GET /files/{path...}"}, []string{"GET /files/a/b.txt"}},
+		[]string{"GET /files/{path...}"}, []string{"GET /files/a/b"}},
 	{"catch-all beside a literal",
+		[]string{"GET /files/index", "GET /files/{path...}"}, []string{"GET /files/a/b"}},
+	{"backtracking into a catch-all",
 		[]string{"GET /files/index", "GET /files/{path...}"}, []string{"GET /files/index/b"}},
 	{"text after a parameter",
 		[]string{"GET /calls/{id}.json"}, []string{"GET /calls/7.json", "GET /calls/7.yaml"}},
@@ -59,25 +66,48 @@ var features = []feature{
 		[]string{"GET /café/{id}"}, []string{"GET /café/7"}},
 	{"underscore in a name",
 		[]string{"GET /users/{user_id}"}, []string{"GET /users/7"}},
-	{"hyphen or dot in a name",
-		[]string{"GET /users/{user-id}/keys/{key.id}"}, []string{"GET /users/7/keys/8"}},
-	{"own HEAD and OPTIONS routes",
-		[]string{"GET /ping", "HEAD /ping", "OPTIONS /ping", "PATCH /ping"}, []string{"HEAD /ping"}},
+	{"hyphen in a name",
+		[]string{"GET /users/{user-id}"}, []string{"GET /users/7"}},
+	{"dot in a name",
+		[]string{"GET /users/{user.id}"}, []string{"GET /users/7"}},
+	{constraint,
+		[]string{"GET /users/{id:[0-9]+}"}, []string{"GET /users/7", "GET /users/7x", "GET /users/x7"}},
+	{"routes apart by a constraint",
+		[]string{"GET /users/{id:[0-9]+}", "GET /users/{id}"}, []string{"GET /users/ada"}},
+	{anyMethod,
+		[]string{"ANY /hook"}, []string{"POST /hook", "GET /hook", "DELETE /hook"}},
+	{"any method beside one method",
+		[]string{"ANY /hook", "GET /hook"}, []string{"GET /hook"}},
+	{"any method crossing one method",
+		[]string{"ANY /api", "GET /{page}"}, []string{"GET /api"}},
+	{"own HEAD route",
+		[]string{"GET /ping", "HEAD /ping"}, []string{"HEAD /ping"}},
+	{"own OPTIONS route",
+		[]string{"GET /ping", "OPTIONS /ping"}, []string{"OPTIONS /ping"}},
 	{"unusual method",
 		[]string{"QUERY /search"}, []string{"QUERY /search", "GET /search"}},
 }
 
-func (f feature) question() question {
-	table := route.NewTable(f.routes...)
+// required gives the table, and the requests that must go right on it.
+func (f feature) required() (table route.Table, required []route.Request) {
+	table = route.NewTable(f.routes...)
 	reference := route.NewGenerator(table, 1)
-	var required []route.Request
 	for _, line := range f.requests {
 		method, path, _ := strings.Cut(line, " ")
 		required = append(required, reference.Request(method, path))
 	}
-	for _, r := range table {
-		required = append(required, reference.Request(r.Method, plainPath(r)))
+	for index, r := range table {
+		request := reference.Request(r.Example())
+		if request.Route != index {
+			request = reference.For(index)
+		}
+		required = append(required, request)
 	}
+	return table, required
+}
+
+func (f feature) question() question {
+	table, required := f.required()
 	return question{trial{table: table, required: required}, func(findings []finding) []result.Probe {
 		shown := required[0]
 		probe := result.Probe{
@@ -92,21 +122,4 @@ func (f feature) question() question {
 		}
 		return []result.Probe{probe}
 	}}
-}
-
-// plainPath gives a route's parameters the values 7, 8 and so on.
-func plainPath(r route.Route) string {
-	var path strings.Builder
-	value := 7
-	for _, segment := range r.Segments {
-		path.WriteByte('/')
-		for _, part := range segment.Parts {
-			if part.IsParam {
-				part.Text = strconv.Itoa(value)
-				value++
-			}
-			path.WriteString(part.Text)
-		}
-	}
-	return path.String()
 }

@@ -19,6 +19,7 @@ const longestDetail = 400 // characters
 // The outcomes of a trial.
 const (
 	served        = "yes"
+	perMethod     = "per method"
 	needsRenaming = "needs renaming"
 	noSyntax      = "no syntax"
 	refused       = "refused"
@@ -94,6 +95,12 @@ func (c *candidate) run(t trial) (finding, error) {
 	case loaded.Refusal != "":
 		return failure(refused, loaded.Refusal), nil
 	}
+	held := route.NewMatcher(t.table.Without(loaded.Dropped))
+	for _, request := range t.required {
+		if taker, diverted := verify.Diverted(held, request); diverted {
+			return failure(noSyntax, fmt.Sprintf("it cannot check the constraint, so %s reaches the handler of %s", request, t.table[taker])), nil
+		}
+	}
 	seen, err := c.prober.Send(slices.Concat(t.required, t.watched), wire.WorkRead)
 	if err != nil {
 		return finding{}, err
@@ -107,5 +114,9 @@ func (c *candidate) run(t trial) (finding, error) {
 			return failure(outcome, fmt.Sprintf("%s got %s", request, problem.Got)), nil
 		}
 	}
-	return finding{result.Answer{Outcome: served}, true, seen[len(t.required):]}, nil
+	answer := result.Answer{Outcome: served}
+	if loaded.PerMethod {
+		answer = result.Answer{Outcome: perMethod, Detail: "the route must be registered once for each method"}
+	}
+	return finding{answer, true, seen[len(t.required):]}, nil
 }

@@ -1,0 +1,171 @@
+package behaviour
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"routebench/internal/route"
+)
+
+// trait recognises a feature in a few routes and the requests that they get.
+type trait struct {
+	name  string
+	shows func(route.Table, []route.Request) bool
+}
+
+// traits come before those that they build on, so the first that shows names what routes need.
+var traits = []trait{
+	{"routes apart by a constraint", inPair(func(a, b route.Route) bool {
+		return a.PathShape() != b.PathShape() && a.Loose().PathShape() == b.Loose().PathShape()
+	})},
+	{"any method beside one method", inPair(func(a, b route.Route) bool { return a.Method == route.Any && a.PathShape() == b.PathShape() })},
+	{"any method crossing one method", inPair(func(a, b route.Route) bool {
+		x, y := parting(a, b)
+		return a.Method == route.Any && b.Method != route.Any && x.Kind < y.Kind
+	})},
+	{"routes apart by a final slash", inPair(func(a, b route.Route) bool { return a.PathShape()+"/" == b.PathShape() })},
+	{"routes apart by case", inPair(func(a, b route.Route) bool {
+		return a.PathShape() != b.PathShape() && strings.EqualFold(a.PathShape(), b.PathShape())
+	})},
+	{"crossing routes", inPair(cross)},
+	{"backtracking into a catch-all", backtracksInto(route.CatchAll)},
+	{"backtracking", backtracksInto(route.Param)},
+	{"suffix beside a parameter", beside(route.Partial, route.Param)},
+	{"catch-all beside a literal", beside(route.Literal, route.CatchAll)},
+	{"catch-all beside a parameter", beside(route.Param, route.CatchAll)},
+	{"literal beside a parameter", beside(route.Literal, route.Param)},
+	{"two suffixes at one position", beside(route.Partial, route.Partial)},
+	{twoNames, inPair(func(a, b route.Route) bool {
+		x, y := parting(a, b)
+		return x.Kind == route.Param && y.Kind == route.Param && x.Parts[0].Text != y.Parts[0].Text
+	})},
+	{"literal that starts another", inPair(func(a, b route.Route) bool {
+		x, y := parting(a, b)
+		return x.Parts != nil && x.Kind == route.Literal && y.Kind == route.Literal && x.Parts[0].Text != "" && strings.HasPrefix(y.Parts[0].Text, x.Parts[0].Text)
+	})},
+	{"own HEAD route", besideGet("HEAD")},
+	{"own OPTIONS route", besideGet("OPTIONS")},
+	{"two parameters in a segment", inPart(func(p route.Part, at int) bool { return p.IsParam && at > 1 })},
+	{"verb after a parameter", inPart(func(p route.Part, at int) bool { return at > 0 && strings.HasPrefix(p.Text, ":") })},
+	{"text after a parameter", inPart(func(p route.Part, at int) bool { return !p.IsParam && at > 0 })},
+	{"text before a parameter", inPart(func(p route.Part, at int) bool { return p.IsParam && at > 0 })},
+	{"literal colon", inLiteral(func(r rune) bool { return r == ':' })},
+	{"non-ASCII literal", inLiteral(func(r rune) bool { return r > unicode.MaxASCII })},
+	{"punctuation in a literal", inLiteral(func(r rune) bool { return strings.ContainsRune(` !"#$%&'()*+,;<=>?@[\]^|`, r) })},
+	{"catch-all", inRoute(route.Route.HasCatchAll)},
+	{"routes that end in a slash", inRoute(func(r route.Route) bool { return len(r.Segments) > 1 && strings.HasSuffix(r.Pattern(), "/") })},
+	{"unusual method", inRoute(func(r route.Route) bool {
+		return !slices.Contains([]string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", route.Any}, r.Method)
+	})},
+	{constraint, inRoute(route.Route.HasConstraint)},
+	{anyMethod, inRoute(func(r route.Route) bool { return r.Method == route.Any })},
+	{"underscore" + inAName, inName("_")},
+	{"hyphen" + inAName, inName("-")},
+	{"dot" + inAName, inName(".")},
+}
+
+// needs names the features that a few routes and requests call for, the most particular first.
+func needs(table route.Table, requests []route.Request) (names []string) {
+	for _, t := range traits {
+		if t.shows(table, requests) {
+			names = append(names, t.name)
+		}
+	}
+	return names
+}
+
+type recogniser = func(route.Table, []route.Request) bool
+
+func inRoute(shows func(route.Route) bool) recogniser {
+	return func(table route.Table, _ []route.Request) bool { return slices.ContainsFunc(table, shows) }
+}
+
+// inPart hands shows each part, with its place in its segment.
+func inPart(shows func(part route.Part, at int) bool) recogniser {
+	return inRoute(func(r route.Route) bool {
+		for _, segment := range r.Segments {
+			for at, part := range segment.Parts {
+				if shows(part, at) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+func inLiteral(shows func(rune) bool) recogniser {
+	return inPart(func(p route.Part, _ int) bool { return !p.IsParam && strings.ContainsFunc(p.Text, shows) })
+}
+
+func inName(mark string) recogniser {
+	return inPart(func(p route.Part, _ int) bool { return p.IsParam && strings.Contains(p.Text, mark) })
+}
+
+// inPair hands shows each two routes, in both orders.
+func inPair(shows func(a, b route.Route) bool) recogniser {
+	return func(table route.Table, _ []route.Request) bool {
+		for i, a := range table {
+			for j, b := range table {
+				if i != j && shows(a, b) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+}
+
+func besideGet(method string) recogniser {
+	return inPair(func(a, b route.Route) bool {
+		return a.Method == method && b.Method == "GET" && a.PathShape() == b.PathShape()
+	})
+}
+
+func beside(narrow, broad route.Kind) recogniser {
+	return inPair(func(a, b route.Route) bool {
+		x, y := parting(a, b)
+		return x.Parts != nil && x.Kind == narrow && y.Kind == broad
+	})
+}
+
+// parting gives the first segments in which two routes differ, or zero values.
+func parting(a, b route.Route) (x, y route.Segment) {
+	for i := range min(len(a.Segments), len(b.Segments)) {
+		if x, y = a.Segments[i], b.Segments[i]; x.Kind != y.Kind || !slices.Equal(x.Parts, y.Parts) {
+			return x, y
+		}
+	}
+	return route.Segment{}, route.Segment{}
+}
+
+// cross reports whether one path can match both routes, with each more specific in one place.
+func cross(a, b route.Route) bool {
+	if len(a.Segments) != len(b.Segments) {
+		return false
+	}
+	aLeads, bLeads := false, false
+	for i, x := range a.Segments {
+		y := b.Segments[i]
+		if x.Kind == route.Literal && y.Kind == route.Literal && x.Parts[0] != y.Parts[0] {
+			return false
+		}
+		aLeads, bLeads = aLeads || x.Kind < y.Kind, bLeads || y.Kind < x.Kind
+	}
+	return aLeads && bLeads
+}
+
+// backtracksInto finds a request whose value starts with a literal that stands beside its parameter.
+func backtracksInto(kind route.Kind) recogniser {
+	return func(table route.Table, requests []route.Request) bool {
+		return slices.ContainsFunc(requests, func(request route.Request) bool {
+			return request.Route != route.Miss && slices.ContainsFunc(table, func(other route.Route) bool {
+				own, literal := parting(table[request.Route], other)
+				return own.Kind == kind && literal.Kind == route.Literal && slices.ContainsFunc(request.Values, func(value string) bool {
+					return strings.HasPrefix(value+"/", literal.Parts[0].Text+"/")
+				})
+			})
+		})
+	}
+}
