@@ -24,6 +24,10 @@ type entry struct {
 	base    string
 	path    string
 	count   string // of requests; may be empty
+
+	constraints map[string]string // regular expressions that stand apart from the path, by parameter
+	takesFormat bool              // it also serves its path with an extension
+	mounted     bool              // it also serves every path below its own
 }
 
 // collector merges the routes of all files.
@@ -34,7 +38,9 @@ type collector struct {
 	traffic   route.Traffic
 	read      int    // routes, before merging
 	base      string // of the first route
+	aliases   []alias
 	notes     []string
+	changes   []source.Change
 
 	countsPicked bool // some file has the column that the options name
 }
@@ -46,6 +52,7 @@ type file struct {
 	text      string
 	format    format
 	notes     source.Notes
+	walked    bool  // it is the output of chi.Walk
 	counted   bool  // some route has a count
 	uncounted []int // the lines of those that have none
 }
@@ -60,6 +67,7 @@ func (c *collector) readFile(path string) error {
 	if f.text, err = source.ReadText(raw, &f.notes); err != nil {
 		return err
 	}
+	f.walked = strings.Contains(f.text, walkMark)
 	before := c.read
 	if err := f.read(); err != nil {
 		return err
@@ -68,15 +76,33 @@ func (c *collector) readFile(path string) error {
 		return f.noRoutes(source.Name(path))
 	}
 	f.noteCounts()
-	c.notes = append(c.notes, f.notes.List(source.Name(path))...)
+	c.keepNotes(&f.notes, source.Name(path))
 	return nil
 }
 
+// keepNotes joins the changes of one kind, whichever file they are from.
+func (c *collector) keepNotes(notes *source.Notes, name string) {
+	c.notes = append(c.notes, notes.List(name)...)
+	for _, change := range notes.Changes(name) {
+		if at := slices.IndexFunc(c.changes, func(known source.Change) bool { return known.What == change.What }); at >= 0 {
+			c.changes[at].Cases = append(c.changes[at].Cases, change.Cases...)
+		} else {
+			c.changes = append(c.changes, change)
+		}
+	}
+}
+
 func (c *collector) finish() (*Routes, error) {
+	if !c.options.Simplify {
+		var notes source.Notes
+		c.foldAnyMethod(&notes)
+		c.dropHidden(&notes)
+		c.keepNotes(&notes, "the table")
+	}
 	if len(c.table) == 0 {
 		return nil, errors.New("no route was found; " + strings.Join(c.notes[:min(len(c.notes), 3)], "; "))
 	}
-	routes := &Routes{Table: c.table, Notes: c.notes}
+	routes := &Routes{Table: c.table, Notes: c.notes, Changes: c.changes, Simplified: c.options.Simplify}
 	if slices.Max(c.traffic.Counts) > 0 {
 		routes.Traffic = &c.traffic
 	} else if c.traffic.Misses > 0 {
@@ -88,8 +114,8 @@ func (c *collector) finish() (*Routes, error) {
 	return routes, nil
 }
 
-// add puts an entry into the table. One that makes no route is an error in a
-// file that people write, and is skipped with a note in one that a tool wrote.
+// add puts an entry into the table. A malformed one is an error in a file that
+// people write. In one that a tool wrote it is left out, as is any that a table cannot hold.
 func (f *file) add(syntax pattern.Syntax, e entry) error {
 	if base := f.all.options.BasePath; base != "" {
 		e.base = strings.TrimSuffix("/"+strings.Trim(base, "/"), "/")
@@ -97,11 +123,11 @@ func (f *file) add(syntax pattern.Syntax, e entry) error {
 	routes, err := f.translate(syntax, e)
 	switch {
 	case err == nil:
-	case f.format.handWritten || len(e.path) > pattern.MaxLength || errors.Is(err, pattern.ErrTooManyVariants):
+	case f.format.handWritten && !isInexpressible(err) || len(e.path) > pattern.MaxLength || errors.Is(err, pattern.ErrTooManyVariants):
 		return fmt.Errorf("line %d: %s: %w; mend or remove the line", e.line, source.Quote(e.path), err)
 	default:
 		// Unwrapped, the cause no longer names the segment, so that like cases share a note.
-		f.notes.Add(fmt.Sprintf("routes skipped (%v)", cmp.Or(errors.Unwrap(err), err)), e.line, e.path)
+		f.notes.LeaveOut(fmt.Sprintf("routes left out (%v)", cmp.Or(errors.Unwrap(err), err)), e.line, e.path)
 	}
 	if f.all.read == 0 {
 		f.all.base = e.base
@@ -113,18 +139,26 @@ func (f *file) add(syntax pattern.Syntax, e entry) error {
 	if err != nil {
 		return err
 	}
+	if len(routes) == 0 {
+		f.all.traffic.Misses = min(f.all.traffic.Misses+count, maxCount)
+	}
 	if len(routes) > 1 && count > 0 {
 		f.notes.Add("counts that several routes share, given to the first", e.line, "")
 	}
 	for _, r := range routes {
-		f.merge(r, e.line, count)
+		f.addAliases(r, f.merge(r, e.line, count), e)
 		count = 0
 	}
 	return nil
 }
 
+func isInexpressible(err error) bool {
+	return errors.Is(err, route.ErrAdjacent) || errors.Is(err, route.ErrNoValue) || errors.Is(err, pattern.ErrEncodedMark)
+}
+
 func (f *file) translate(syntax pattern.Syntax, e entry) ([]route.Route, error) {
-	note := func(what string) { f.notes.Add(what, e.line, e.path) }
+	note := func(what string) { f.notes.Change(what, e.line, e.path) }
+	syntax.Simplify, syntax.Constraints = f.all.options.Simplify, e.constraints
 	rooted := e.path
 	if !strings.HasPrefix(strings.TrimLeft(rooted, "("), "/") { // Rails can start with (/:locale)
 		rooted = "/" + rooted
@@ -150,7 +184,8 @@ func (f *file) translate(syntax pattern.Syntax, e entry) ([]route.Route, error) 
 	return routes, nil
 }
 
-func (f *file) merge(r route.Route, line int, count int64) {
+// merge gives the route's position in the table.
+func (f *file) merge(r route.Route, line int, count int64) int {
 	all, shape := f.all, r.Shape()
 	position, known := all.positions[shape]
 	switch {
@@ -159,9 +194,10 @@ func (f *file) merge(r route.Route, line int, count int64) {
 		all.positions[shape] = position
 		all.table, all.traffic.Counts = append(all.table, r), append(all.traffic.Counts, 0)
 	case slices.Equal(r.Params(), all.table[position].Params()):
-		f.notes.Add("repeated routes, merged", line, r.String())
+		f.notes.Change("repeated routes, merged", line, r.String())
 	default:
-		f.notes.Add("routes that differ only in parameter names, merged", line, r.String())
+		f.notes.Change("routes that differ only in parameter names, merged", line, r.String())
 	}
 	all.traffic.Counts[position] += count
+	return position
 }

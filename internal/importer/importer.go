@@ -35,6 +35,8 @@ type Options struct {
 	TrafficFormat string
 	// TrafficFields names a log's fields, as in "method=verb,path=req.where".
 	TrafficFields string
+	// Simplify drops constraints, reads any method as GET, and counts traffic by the listed paths alone.
+	Simplify bool
 	// Stdin is read for the file "-". It defaults to os.Stdin.
 	Stdin io.Reader
 }
@@ -46,6 +48,10 @@ type Routes struct {
 	Traffic *route.Traffic
 	// Notes say what was merged, simplified or skipped. They quote no log.
 	Notes []string
+	// Changes are the notes that say how the table differs from the files, with every case.
+	Changes []source.Change
+	// Simplified repeats Options.Simplify.
+	Simplified bool
 	// TerminalNotes quote requests from a log, so they must never be saved.
 	TerminalNotes []string `json:"-"`
 }

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"routebench/internal/importer/pattern"
@@ -15,6 +16,8 @@ var (
 	// laravelFrame is a footer, a rule, a header, or a line of middleware.
 	laravelFrame  = regexp.MustCompile(`^(?:Showing \[\d+\] routes?|\+[-+]+$|\|\s+Domain\s|\|\s+\|\s+\||⇂)`)
 	laravelDomain = regexp.MustCompile(`^(?:[\w{}-]+\.)+[a-z]{2,}/`)
+	// dottedSegment looks like a domain, and is the start of a path.
+	dottedSegment = regexp.MustCompile(`(?:^(?:socket|engine)\.io|\.(?:php|html?|js|json|xml|txt|css|csv|pdf|ya?ml|rss|aspx?|svc|git))/$`)
 )
 
 func splitLaravel(line string) (methods []string, path, rest string) {
@@ -44,15 +47,26 @@ func readLaravel(f *file) error {
 		case methods == nil:
 			return f.skip(number)
 		}
-		if domain := laravelDomain.FindString(path); domain != "" && line[0] != '|' {
-			f.notes.Add(noteHost, number, domain)
+		if domain := laravelDomain.FindString(path); domain != "" && line[0] != '|' && !dottedSegment.MatchString(domain) {
+			f.notes.Change(noteHost, number, domain)
 			path = path[len(domain):]
 		}
-		return f.add(pattern.Laravel, entry{line: number, methods: methods, path: path})
+		return f.addLaravel(entry{line: number, methods: methods, path: path})
 	})
 }
 
 // readLaravelJSON reads "php artisan route:list --json".
 func readLaravelJSON(f *file, root tree.Node) error {
-	return f.eachObject(root, "uri", func(e entry) error { return f.add(pattern.Laravel, e) })
+	return f.eachObject(root, "uri", f.addLaravel)
+}
+
+// addLaravel reads what Route::fallback and Route::any leave in a listing.
+func (f *file) addLaravel(e entry) error {
+	if !f.all.options.Simplify {
+		e.path = strings.Replace(e.path, "{fallbackPlaceholder}", "{fallbackPlaceholder...}", 1)
+		if !slices.ContainsFunc(everydayMethods, func(method string) bool { return !slices.Contains(e.methods, method) }) {
+			e.methods = []string{anyMethod}
+		}
+	}
+	return f.add(pattern.Laravel, e)
 }

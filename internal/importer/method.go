@@ -4,12 +4,14 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"routebench/internal/route"
 )
 
 const maxMethods = 100 // of one path
 
 // anyMethod marks a route that takes every method.
-const anyMethod = "ANY"
+const anyMethod = route.Any
 
 var (
 	anyMethods      = []string{anyMethod, "ALL", "*"}
@@ -53,8 +55,10 @@ func (f *file) methods(e entry) ([]string, error) {
 	var methods []string
 	for _, method := range e.methods {
 		switch method = strings.ToUpper(method); {
+		case slices.Contains(anyMethods, method) && !f.all.options.Simplify:
+			method = route.Any
 		case slices.Contains(anyMethods, method):
-			f.notes.Add("routes for any method, read as GET", e.line, e.path)
+			f.notes.Change("routes for any method, read as GET", e.line, e.path)
 			method = "GET"
 		case !isMethodName(method):
 			return nil, errors.New("its method is no HTTP method")

@@ -55,10 +55,12 @@ func readRails(f *file) error {
 		}
 		path, hasFormat := strings.CutSuffix(row[3], railsFormat)
 		if hasFormat {
-			f.notes.Add("optional "+railsFormat+" endings, dropped", number, "")
+			f.notes.Change("optional "+railsFormat+" endings, dropped", number, path)
 		}
 		for _, prefix := range prefixes {
 			e := entry{line: number, methods: railsVerbs(row[1], row[2]), path: prefix + path}
+			e.constraints, e.takesFormat = railsConstraints(line), hasFormat
+			e.mounted = row[2] == "" && !hasFormat && !railsAction.MatchString(row[4])
 			if prefix != "" && path == "/" {
 				e.path = prefix
 			}

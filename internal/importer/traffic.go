@@ -17,8 +17,7 @@ func TrafficFormats() []string { return accesslog.Formats() }
 // tally counts logged requests by route.
 type tally struct {
 	route.Traffic
-	matcher           *route.Matcher
-	values            []string
+	matcher           *logMatcher
 	matched           int64
 	succeeded, failed strays // the misses, by how they ended in the log
 }
@@ -28,7 +27,7 @@ func (c *collector) weigh(routes *Routes) error {
 	if routes.Traffic != nil {
 		routes.Notes = append(routes.Notes, "the counts beside the routes are not used, since --traffic is given")
 	}
-	t := &tally{matcher: route.NewMatcher(c.table)}
+	t := &tally{matcher: newLogMatcher(c.table, c.aliases)}
 	t.Counts = make([]int64, len(c.table))
 	for _, path := range c.options.Traffic {
 		notes, err := t.readLog(path, c.options)
@@ -41,8 +40,11 @@ func (c *collector) weigh(routes *Routes) error {
 		return t.noMatch(c)
 	}
 	routes.Traffic = &t.Traffic
+	if count := t.matcher.byAlias; count > 0 {
+		routes.Notes = append(routes.Notes, fmt.Sprintf("requests that the framework serves beyond its listing, counted for their routes: %d", count))
+	}
 	if t.succeeded.total > 0 {
-		routes.TerminalNotes = t.succeeded.report(c, t.matcher)
+		routes.TerminalNotes = t.succeeded.report(c, t.matcher.listed)
 	}
 	return nil
 }
@@ -62,9 +64,7 @@ func (t *tally) readLog(path string, options Options) ([]string, error) {
 }
 
 func (t *tally) count(request accesslog.Request) {
-	var index int
-	index, t.values = t.matcher.Match(request.Method, request.Path, t.values[:0])
-	if index != route.Miss {
+	if index := t.matcher.match(request); index != route.Miss {
 		t.Counts[index]++
 		t.matched++
 		return
@@ -81,7 +81,7 @@ func (t *tally) count(request accesslog.Request) {
 func (t *tally) noMatch(c *collector) error {
 	groups := slices.Concat(t.succeeded.ranked(), t.failed.ranked())
 	remedy := "check that the log and the routes are of one service, and set --base-path if a proxy changes the paths"
-	if base, ok := guessBase(groups, c.base, t.matcher); ok {
+	if base, ok := guessBase(groups, c.base, t.matcher.listed); ok {
 		remedy = "try --base-path " + base
 	}
 	return fmt.Errorf("%s: no request matches a route: the log has %s, and the routes are like %s; %s",

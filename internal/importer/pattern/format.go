@@ -13,8 +13,15 @@ import (
 func Format(r route.Route) string {
 	var path strings.Builder
 	before := '/'
-	text := r.Pattern() // names are plain, so only literal text is changed
+	constraints := r.Constraints()
+	text := r.Loose().Pattern() // names are plain, so only literal text is changed
 	for i, c := range text {
+		if c == '}' {
+			if constraints[0] != "" {
+				path.WriteString(":" + constraints[0])
+			}
+			constraints = constraints[1:]
+		}
 		mark := strings.ContainsRune(`%*<?#\| "`, c) || c == ':' && !gluesColon(before)
 		if mark || !unicode.IsPrint(c) || (c == ',' || c == ';') && !joinsParts(text[i+1:]) {
 			for _, b := range []byte(string(c)) {

@@ -2,23 +2,26 @@ package pattern
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// expandGroups gives each form of a path with groups in parentheses, the
-// longest first.
+// expandGroups gives each form of a path with groups that may be left out,
+// the longest first.
 func (s Syntax) expandGroups(path string) ([]string, error) {
-	open := strings.IndexByte(path, '(')
-	if !s.groups || open < 0 {
+	open, shut := s.firstGroup(path)
+	if open < 0 {
 		return []string{path}, nil
 	}
 	// n groups give more than n forms, so this also bounds the recursion.
-	if strings.Count(path, "(") >= MaxVariants {
+	if strings.Count(path, "(") >= MaxVariants && s.groups || len(braceGroup.FindAllStringIndex(path, MaxVariants)) >= MaxVariants {
 		return nil, ErrTooManyVariants
 	}
-	inside, after, closed := cutPair(path[open:], '(', ')')
-	if !closed {
+	inside, after, closed := cutPair(path[open:], path[open], shut)
+	if !closed && shut == '}' {
+		return nil, errBraces
+	} else if !closed {
 		return nil, errors.New("its parentheses do not pair up")
 	}
 	without := strings.ReplaceAll(path[:open]+after, "//", "/")
@@ -33,6 +36,20 @@ func (s Syntax) expandGroups(path string) ([]string, error) {
 		}
 	}
 	return forms, nil
+}
+
+// braceGroup opens an optional part as Express 5 writes it: {/:id}, {.:ext}, {/*rest}.
+var braceGroup = regexp.MustCompile(`\{(?:/[\w/-]*[:*]\w|[.-]?:\w|/\})`)
+
+// firstGroup finds where a group opens, or -1, and the mark that shuts it.
+func (s Syntax) firstGroup(path string) (open int, shut byte) {
+	if s.groups {
+		return strings.IndexByte(path, '('), ')'
+	}
+	if found := braceGroup.FindStringIndex(path); s.braceGroups && found != nil {
+		return found[0], '}'
+	}
+	return -1, 0
 }
 
 // dropLastOptional removes the last optional parameter, with the separator before it.

@@ -23,24 +23,40 @@ const (
 // ErrTooManyVariants refuses a pattern whose optional parts are past the limit.
 var ErrTooManyVariants = fmt.Errorf("its optional parts give more than the limit of %d routes", MaxVariants)
 
+// ErrEncodedMark refuses a path that routers take, and that a table cannot hold.
+var ErrEncodedMark = errors.New("a route cannot hold an encoded slash or brace")
+
 // What a translation can lose or change.
 const (
-	noteConstraint = "constraints on parameters, dropped"
-	noteQuery      = "paths cut at ? or #"
-	noteOptional   = "paths with optional parts, read as one route for each form"
-	noteInner      = "wildcards inside a path, read as one segment"
-	noteGlued      = "wildcards with no slash before them, read as if they had one"
-	noteRenamed    = "parameters renamed, as their names were repeated or not plain"
+	noteDropped  = "constraints on parameters, dropped"
+	noteUnknown  = "constraints that are not understood, dropped in whole or in part"
+	noteSlash    = "constraints that allow a slash, applied to one segment"
+	noteEmpty    = "constraints that allow an empty value, read as needing one"
+	noteQuery    = "paths cut at ? or #"
+	noteOptional = "paths with optional parts, read as one route for each form"
+	noteInner    = "wildcards inside a path, read as one segment"
+	noteGlued    = "wildcards with no slash before them, read as if they had one"
+	noteRenamed  = "parameters renamed, as their names were repeated or not plain"
 )
 
 // Syntax says which marks start a parameter, and how it ends.
 type Syntax struct {
-	colon    colonRule
-	angles   bool // <int:id>
-	stars    bool // *rest
-	plus     bool // + is a catch-all
-	groups   bool // (/:optional)
-	bindings bool // in {post:slug}, slug is a column and no constraint
+	// Simplify drops every constraint.
+	Simplify bool
+	// Constraints are regular expressions that a listing gives apart from the path, by parameter.
+	Constraints map[string]string
+
+	colon       colonRule
+	angles      bool // <int:id>
+	stars       bool // *rest
+	plus        bool // + is a catch-all
+	groups      bool // (/:optional)
+	bindings    bool // in {post:slug}, slug is a column and no constraint
+	braceGroups bool // {/:optional}
+	escapes     bool // a backslash makes any mark literal
+	regexps     bool // in {id:int}, int is a regular expression and no type
+	signed      bool // an int may have a sign
+	oneSegment  bool // no constraint lets a parameter take a slash
 }
 
 type colonRule int
@@ -55,12 +71,12 @@ const (
 // The syntaxes. All of them know braces.
 var (
 	Braces  = Syntax{}
-	Mixed   = Syntax{colon: colonApart, angles: true, stars: true}
+	Mixed   = Syntax{colon: colonApart, angles: true, stars: true, braceGroups: true, escapes: true}
 	Colons  = Syntax{colon: colonSegment, stars: true}
-	Chi     = Syntax{stars: true}
-	Fiber   = Syntax{colon: colonWord, stars: true, plus: true}
+	Chi     = Syntax{stars: true, regexps: true, oneSegment: true}
+	Fiber   = Syntax{colon: colonWord, stars: true, plus: true, escapes: true, oneSegment: true}
 	Rails   = Syntax{colon: colonWord, stars: true, groups: true}
-	Flask   = Syntax{angles: true}
+	Flask   = Syntax{angles: true, escapes: true, oneSegment: true}
 	Laravel = Syntax{bindings: true}
 )
 
@@ -73,9 +89,10 @@ const (
 )
 
 type token struct {
-	kind     kind
-	text     string // literal text, or a name
-	optional bool
+	kind       kind
+	text       string // literal text, or a name
+	optional   bool
+	constraint string
 }
 
 // Translate gives the patterns, in the own form, that path stands for. It tells
@@ -131,7 +148,10 @@ func write(tokens []token, note func(string)) (string, error) {
 			path.WriteString(text)
 			continue
 		}
-		dots := ""
+		ending := ""
+		if t.constraint != "" && t.kind == param {
+			ending = ":" + t.constraint
+		}
 		switch startsSegment := strings.HasSuffix(path.String(), "/"); {
 		case t.kind != catchAll:
 		case i < len(tokens)-1, !startsSegment && t.text != "":
@@ -141,13 +161,13 @@ func write(tokens []token, note func(string)) (string, error) {
 			path.WriteByte('/')
 			fallthrough
 		default:
-			dots = "..."
+			ending = "..."
 		}
 		name := uniqueName(t.text, taken)
 		if t.text != "" && name != t.text {
 			note(noteRenamed)
 		}
-		path.WriteString("{" + name + dots + "}")
+		path.WriteString("{" + name + ending + "}")
 	}
 	return "/" + strings.TrimPrefix(path.String(), "/"), nil
 }
@@ -159,7 +179,7 @@ func decode(text string) (string, error) {
 		return text, nil
 	}
 	if strings.ContainsAny(decoded, "{}") || strings.Count(decoded, "/") != strings.Count(text, "/") {
-		return "", errors.New("a route cannot hold an encoded slash or brace")
+		return "", ErrEncodedMark
 	}
 	return decoded, nil
 }

@@ -2,7 +2,6 @@ package pattern
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,7 +50,7 @@ func (s *scanner) next() error {
 	case mark == '?', mark == '#':
 		s.note(noteQuery)
 		s.rest = ""
-	case mark == '\\' && s.colon != colonLiteral && strings.IndexAny(after, ":*+") == 0:
+	case mark == '\\' && s.isEscape(after):
 		s.text.WriteByte(after[0])
 		s.rest = after[1:]
 	default:
@@ -59,6 +58,16 @@ func (s *scanner) next() error {
 		s.rest = after
 	}
 	return nil
+}
+
+// isEscape reports whether a backslash makes what follows it literal. After a
+// parameter it may precede a letter too, and then only ends the name.
+func (s *scanner) isEscape(after string) bool {
+	endsName := s.colon != colonLiteral && s.text.Len() == 0 && len(s.tokens) > 0 && after != ""
+	if s.escapes && strings.IndexAny(after, "{}") != 0 {
+		return endsName || strings.IndexAny(after, `!$&'()*+,-.:;<=>?@[]^_|~`) == 0
+	}
+	return s.colon != colonLiteral && strings.IndexAny(after, ":*+") == 0
 }
 
 func (s *scanner) flush() {
@@ -93,32 +102,29 @@ func (s *scanner) colonParam(text string) {
 	})
 	name := strings.TrimRight(text[:end], "-")
 	s.rest = text[len(name):]
-	constraint := ""
-	if strings.HasPrefix(s.rest, "<") {
-		constraint, s.rest, _ = cutPair(s.rest, '<', '>')
-	} else if strings.HasPrefix(s.rest, "(") {
-		constraint, s.rest, _ = cutPair(s.rest, '(', ')')
+	var t token
+	switch inside := ""; {
+	case strings.HasPrefix(s.rest, "<"):
+		inside, s.rest, _ = cutPair(s.rest, '<', '>')
+		fiber := *s
+		fiber.signed, fiber.oneSegment = true, true
+		t = fiber.constrained(name, inside, asEither)
+	case strings.HasPrefix(s.rest, "("):
+		inside, s.rest, _ = cutPair(s.rest, '(', ')')
+		t = s.constrained(name, inside, asRegexp)
+	default:
+		t = s.constrained(name, s.Constraints[name], asRegexp)
 	}
-	t := s.constrained(name, constraint)
 	switch {
 	case s.rest == "?", strings.HasPrefix(s.rest, "?/"):
 		t.optional, s.rest = true, s.rest[1:]
 	case s.rest == "*", s.rest == "+":
 		t.kind, s.rest = catchAll, ""
+		if t.constraint != "" {
+			s.note(noteUnknown)
+		}
 	}
 	s.add(t)
-}
-
-var anything = []string{".*", ".+", "*", "**", "path", "(.*)", "(.+)", "(?:.*)", ".*?"}
-
-func (s *scanner) constrained(name, constraint string) token {
-	if slices.Contains(anything, constraint) {
-		return token{kind: catchAll, text: name}
-	}
-	if constraint != "" {
-		s.note(noteConstraint)
-	}
-	return token{kind: param, text: name}
 }
 
 // angled reads <id>, <int:id> and <id:\d+>.
@@ -130,10 +136,12 @@ func (s *scanner) angled() error {
 	s.rest = after
 	colon := strings.LastIndexByte(inside, ':')
 	name, constraint := inside[colon+1:], inside[:max(colon, 0)]
+	how := asTypes
 	if colon >= 0 && strings.TrimFunc(name, isWord) != "" {
 		name, constraint, _ = strings.Cut(inside, ":")
+		how = asRegexp
 	}
-	s.add(s.constrained(name, constraint))
+	s.add(s.constrained(name, constraint, how))
 	return nil
 }
 
@@ -164,7 +172,13 @@ func (s *scanner) braced() error {
 	name = strings.TrimSpace(name)
 	optional := strings.HasSuffix(name, "?") || s.bindings && strings.HasSuffix(inside, "?")
 	name = strings.TrimSuffix(name, "?")
-	t := s.constrained(name, strings.TrimSpace(constraint))
+	constraint, how := strings.TrimSpace(constraint), asEither
+	if s.regexps {
+		how = asRegexp
+	} else if typed, marked := strings.CutSuffix(constraint, "?"); marked && !s.Simplify && types[typed] != "" {
+		constraint, optional = typed, true // {id:int?}
+	}
+	t := s.constrained(name, constraint, how)
 	if bare := strings.Trim(strings.TrimSuffix(name, "..."), "+*"); bare != name {
 		t = token{kind: catchAll, text: bare}
 	}

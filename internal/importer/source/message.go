@@ -25,6 +25,8 @@ type topic struct {
 	lines         []string
 	lastLine      int
 	moreLines     bool
+	cases         []changeCase // of a change
+	leftOut       bool
 }
 
 // Add counts one case of what, a plural phrase, at a line (0 if unknown). The
