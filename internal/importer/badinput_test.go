@@ -37,7 +37,6 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		{"some other file", strings.Repeat("key: value\n", 30) + "- /var/run\n", "only 1 of 31 lines"},
 		{"a log", `::1 - - [01/Mar/2024:10:00:00 +0000] "GET / HTTP/1.1" 200 1`, "give it to --traffic"},
 		{"open brace", "GET /a\nGET /users/{id\n", `line 2: "/users/{id": its braces do not pair up`},
-		{"encoded slash", "GET /a%2Fb", "line 1: \"/a%2Fb\": a route cannot hold an encoded slash"},
 		{"ambiguous count", "GET /a\t1.234", `line 1: "1.234" is no count`},
 		{"negative count", "GET /a\t-4", `line 1: "-4" is no count`},
 		{"method in CSV", "method,path\nfetch,/a\n", `line 2: "fetch" is no HTTP method`},

@@ -124,7 +124,7 @@ func readColumns(f *file) error {
 		case !row.isRoute(), accesslog.HoldsRequest(line):
 			return f.skip(number)
 		case row.methods == nil:
-			f.notes.Add("rows without a method, read as GET", number, row.path)
+			f.notes.Change("rows without a method, read as GET", number, row.path)
 		}
 		return g.add(entry{line: number, methods: row.methods, path: trimSentence(row.path)}, row.cells)
 	})

@@ -69,7 +69,7 @@ func (s sheet) readRow(f *file, g *grid, line int, row []string) error {
 	case e.path == "", isComment(row[0]) && row[0] != e.path, !looksLikePath(e.path) && !areMethods(e.methods):
 		return f.skip(line)
 	case len(e.methods) == 0:
-		f.notes.Add("rows without a method, read as GET", line, e.path)
+		f.notes.Change("rows without a method, read as GET", line, e.path)
 	case !areMethods(e.methods) && method != strings.ToUpper(method):
 		return fmt.Errorf("line %d: %s is no HTTP method; write one such as GET, or several as GET|POST", line, source.Quote(method))
 	}

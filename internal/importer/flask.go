@@ -33,7 +33,7 @@ func readFlask(f *file) error {
 		case row == nil || !areMethods(splitMethods(row[2])) && row[2] != strings.ToUpper(row[2]):
 			return f.skip(number)
 		case row[3] != "":
-			f.notes.Add(noteHost, number, row[3])
+			f.notes.Change(noteHost, number, row[3])
 		}
 		return f.add(pattern.Flask, entry{line: number, methods: splitMethods(row[2]), path: row[4]})
 	})

@@ -52,7 +52,7 @@ func readGo(f *file) error {
 		line := positions.PositionFor(call.Lparen, false).Line
 		switch name := calledName(call); {
 		case name == "StripPrefix":
-			f.notes.Add("calls of StripPrefix, whose prefix is not added to the routes behind them", line, "")
+			f.notes.Change("calls of StripPrefix, whose prefix is not added to the routes behind them", line, "")
 		case name != "Handle" && name != "HandleFunc" || len(call.Args) != 2:
 		default:
 			found = true
@@ -94,7 +94,7 @@ func (f *file) addServeMux(line int, values goStrings, argument ast.Expr) error 
 	text, known := values.evaluate(argument)
 	slash := strings.IndexByte(text, '/')
 	if !known || slash < 0 {
-		f.notes.Add("registrations whose pattern is no literal path, skipped", line, "")
+		f.notes.LeaveOut("registrations whose pattern is no literal path, skipped", line, "")
 		return nil
 	}
 	e := entry{line: line, methods: []string{anyMethod}, path: text[slash:]}
@@ -103,7 +103,7 @@ func (f *file) addServeMux(line int, values goStrings, argument ast.Expr) error 
 		e.methods[0], host = host[:space], host[space:]
 	}
 	if host = strings.TrimSpace(host); host != "" {
-		f.notes.Add(noteHost, line, host)
+		f.notes.Change(noteHost, line, host)
 	}
 	if strings.HasSuffix(e.path, "/") {
 		f.notes.Add("patterns that end in a slash, read as catch-alls", line, e.path)

@@ -38,7 +38,7 @@ func (f *file) eachObject(root tree.Node, pathKey string, read func(entry) error
 			}
 		}
 		if len(e.methods) == 0 || !field(item, pathKey).Exists() {
-			f.notes.Add("entries without a method or a path, skipped", e.line, "")
+			f.notes.LeaveOut("entries without a method or a path, skipped", e.line, "")
 		} else if err := read(e); err != nil {
 			return err
 		}

@@ -53,7 +53,7 @@ func readList(f *file) error {
 		case g.rows == nil && isHeader(line):
 			header = line
 		case fitsColumns(line) && !accesslog.HoldsRequest(line):
-			f.notes.Add("lines with a method and a path among other words, skipped (--routes-format columns reads them)", number, "")
+			f.notes.LeaveOut("lines with a method and a path among other words, skipped (--routes-format columns reads them)", number, "")
 			return nil
 		}
 		return f.skip(number)
@@ -71,7 +71,7 @@ func (f *file) addListed(g *grid, e entry, rest string) error {
 		return fmt.Errorf("line %d: %s is a key and no route; %s", e.line, source.Quote(e.path), cmp.Or(likelyFormat(f.text), formatAdvice))
 	}
 	if e.path = trimSentence(e.path); strings.Contains(e.path, "/*/") && f.all.options.Format != "list" {
-		f.notes.Add("stars read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
+		f.notes.Change("stars read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
 		for strings.Contains(e.path, "/*/") {
 			e.path = strings.ReplaceAll(e.path, "/*/", "/")
 		}
@@ -108,7 +108,7 @@ func (f *file) addTyped(e entry) error {
 		return err
 	}
 	if origin := originOf(e.path); origin != "" {
-		f.notes.Add(noteHost, e.line, "")
+		f.notes.Change(noteHost, e.line, "")
 		e.path = e.path[len(origin):]
 	} else if !strings.HasPrefix(e.path, "/") {
 		f.notes.Add("paths that were given a leading slash", e.line, e.path)

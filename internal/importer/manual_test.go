@@ -33,7 +33,7 @@ func manualBlock(t *testing.T, heading string) string {
 
 func TestTheManualsListLoads(t *testing.T) {
 	routes := must(t)(loadText(manualBlock(t, "Plain lists"), Options{}))
-	if len(routes.Table) != 7 || len(routes.Notes) != 0 {
+	if len(routes.Table) != 9 || len(routes.Notes) != 0 {
 		t.Errorf("got\n%s%q", printed(routes), routes.Notes)
 	}
 }
@@ -49,28 +49,29 @@ func TestTheManualNamesEveryFormat(t *testing.T) {
 
 const echoService = `router := echo.New()
 	router.GET("/users/:id", h); router.Group("/api").POST("/jobs\\:batch", h); router.GET("/files/*", h)
-	router.RouteNotFound("/api/*", h)`
+	router.RouteNotFound("/api/*", h); router.Any("/hook", h)`
 
-// Each service has the same three routes.
-var services = []struct{ subject, heading, imports, code string }{
-	{"gorilla", "gorilla", `"cmp"; "fmt"; "net/http"; "strings"; "github.com/gorilla/mux"`, `
+// Each service has the same two routes, and those that it lists as its own.
+var services = []struct{ subject, heading, own, imports, code string }{
+	{"gorilla", "gorilla", "GET /users/{id:[0-9]+}, OPTIONS /{path...}, ANY /hook", `"cmp"; "fmt"; "net/http"; "strings"; "github.com/gorilla/mux"`, `
 		router, h := mux.NewRouter(), http.NotFound
 		router.HandleFunc("/users/{id:[0-9]+}", h).Methods("GET")
 		router.PathPrefix("/api").Subrouter().HandleFunc("/jobs:batch", h).Methods("POST")
-		router.PathPrefix("/files/").HandlerFunc(h)`},
-	{"chi", "chi", `"fmt"; "net/http"; "github.com/go-chi/chi/v5"`, `
+		router.PathPrefix("/files/").Methods("GET").HandlerFunc(h)
+		router.Methods("OPTIONS").HandlerFunc(h); router.HandleFunc("/hook", h).Host("a.example").Queries("v", "1")`},
+	{"chi", "chi", "GET /users/{id:[0-9]+}, ANY /hook", `"fmt"; "net/http"; "github.com/go-chi/chi/v5"`, `
 		router, h := chi.NewRouter(), http.NotFound
-		router.Get("/users/{id:[0-9]+}", h); router.Get("/files/*", h)
+		router.Get("/users/{id:[0-9]+}", h); router.Get("/files/*", h); router.HandleFunc("/hook", h)
 		router.Route("/api", func(r chi.Router) { r.Post("/jobs:batch", h) })`},
-	{"gin", "gin", `"fmt"; "github.com/gin-gonic/gin"`, `
+	{"gin", "gin", "GET /users/{id}, ANY /hook", `"fmt"; "github.com/gin-gonic/gin"`, `
 		gin.SetMode(gin.ReleaseMode)
 		router, h := gin.New(), func(*gin.Context) {}
-		router.GET("/users/:id", h); router.Group("/api").POST("/jobs\\:batch", h); router.GET("/files/*path", h)`},
-	{"echo", "echo", `"encoding/json"; "os"; "github.com/labstack/echo/v5"`, "h := func(*echo.Context) error { return nil }\n" + echoService},
-	{"echo4", "echo", `"encoding/json"; "os"; "github.com/labstack/echo/v4"`, "h := func(echo.Context) error { return nil }\n" + echoService},
-	{"fiber", "fiber", `"encoding/json"; "os"; "github.com/gofiber/fiber/v3"`, `
+		router.GET("/users/:id", h); router.Group("/api").POST("/jobs\\:batch", h); router.GET("/files/*path", h); router.Any("/hook", h)`},
+	{"echo", "echo", "GET /users/{id}, ANY /hook", `"encoding/json"; "os"; "github.com/labstack/echo/v5"`, "h := func(*echo.Context) error { return nil }\n" + echoService},
+	{"echo4", "echo", "GET /users/{id}, ANY /hook", `"encoding/json"; "os"; "github.com/labstack/echo/v4"`, "h := func(echo.Context) error { return nil }\n" + echoService},
+	{"fiber", "fiber", "GET /users/{id:[-+]?[0-9]+}, ANY /hook", `"encoding/json"; "os"; "github.com/gofiber/fiber/v3"`, `
 		router, h := fiber.New(), func(fiber.Ctx) error { return nil }
-		router.Use(h)
+		router.Use(h); router.All("/hook", h)
 		router.Get("/users/:id<int>", h); router.Group("/api").Post("/jobs\\:batch", h); router.Get("/files/*", h)`},
 }
 
@@ -79,7 +80,6 @@ func TestTheManualsLinesPrintAServicesRoutes(t *testing.T) {
 		t.Skip("builds six routers")
 	}
 	goTool := testenv.Program(t, "go")
-	want := []string{"GET /files/{path...}", "GET /users/{id}", "POST /api/jobs:batch"}
 	for _, service := range services {
 		t.Run(service.subject, func(t *testing.T) {
 			program := fmt.Sprintf("package main\nimport (%s)\nfunc main() {%s\n%s}\n", service.imports, service.code, manualBlock(t, service.heading))
@@ -98,6 +98,8 @@ func TestTheManualsLinesPrintAServicesRoutes(t *testing.T) {
 				t.Fatalf("%v\n%s", err, &complaints)
 			}
 			got := must(t)(loadText(string(listing), Options{})).Table.Lines()
+			want := append(strings.Split(service.own, ", "), "GET /files/{path...}", "POST /api/jobs:batch")
+			slices.Sort(want)
 			if slices.Sort(got); !slices.Equal(got, want) {
 				t.Errorf("got %q from\n%s", got, listing)
 			}

@@ -23,7 +23,7 @@ func readSymfony(f *file, root tree.Node) error {
 	for name, listed := range root.Pairs() {
 		e := entry{line: name.Line(), methods: splitMethods(listed.Get("method").Text()), path: listed.Get("path").Text()}
 		if host := listed.Get("host").Text(); host != "" && host != anyMethod {
-			f.notes.Add(noteHost, e.line, host)
+			f.notes.Change(noteHost, e.line, host)
 		}
 		if len(e.path) <= pattern.MaxLength {
 			e.path = symfonyPath(e.path, listed)

@@ -45,6 +45,7 @@ func (a *App) Check(ctx context.Context, spec CheckSpec) error {
 	if err != nil {
 		return err
 	}
+	m.document.Table = tables.record()
 	return m.finish(ctx, m.checkAll(ctx, spec, subjects, tables))
 }
 

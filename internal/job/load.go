@@ -111,6 +111,9 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 	}
 	steps := 0
 	for _, c := range cases {
+		if c.Table != nil {
+			m.document.Table = c.Table.Origin
+		}
 		settings.Rounds = max(settings.Rounds, runner.RoundsFor(c))
 		steps += (1 + runner.RoundsFor(c)) * len(targets)
 	}

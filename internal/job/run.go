@@ -67,6 +67,7 @@ func (a *App) Run(ctx context.Context, spec RunSpec) error {
 	if err != nil {
 		return err
 	}
+	m.document.Table = tables.record()
 	defer profiles.print(m)
 	return m.finish(ctx, m.run(ctx, spec, profiles, subjects, tables))
 }

@@ -84,6 +84,9 @@ func (a *App) serveUntilStopped(ctx context.Context, built *build.Built, c load.
 	if row.Status != result.OK {
 		return errors.New(strings.TrimSpace(row.Reason + "\n" + built.Output))
 	}
+	for _, warning := range row.Warnings {
+		a.Note("%s: %s %s", warning.Code, built.ID, warning.Message)
+	}
 	config.Scenario, config.Delay, config.Echo = c.Scenario, c.Delay, a.Stderr
 	running, err := server.Start(ctx, built, config)
 	if err != nil {

@@ -97,11 +97,13 @@ func (t chosenTables) cases(ctx context.Context, a *App, checker *verify.Checker
 
 // served gives the tables that a server takes: each whole, or in the mix of its traffic.
 func (t chosenTables) served(seed uint64) ([]workload.Case, error) {
-	switch {
-	case t.user != nil && t.user.Traffic != nil:
-		return []workload.Case{workload.Traffic(t.user.Table, *t.user.Traffic, seed)}, nil
-	case t.user != nil:
-		return []workload.Case{workload.Whole(workload.UserAll, "every one of your routes", t.user.Table, seed)}, nil
+	if t.user != nil {
+		c := workload.Whole(workload.UserAll, "every one of your routes", t.user.Table, seed)
+		if t.user.Traffic != nil {
+			c = workload.Traffic(t.user.Table, *t.user.Traffic, seed)
+		}
+		c.Origin = t.record()
+		return []workload.Case{c}, nil
 	}
 	var whole []workload.Case
 	seen := map[string]bool{}

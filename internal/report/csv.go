@@ -22,7 +22,7 @@ type csvColumn struct {
 
 // writeCSV writes a line for each subject and case, with unrounded figures.
 func writeCSV(w io.Writer, docs []*result.Document) error {
-	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns)
+	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs))
 	var heads []string
 	for _, column := range columns {
 		heads = append(heads, column.head)
@@ -139,6 +139,24 @@ var remarkColumns = []csvColumn{
 	ratioColumn("ratio", func(r *result.Ratio) float64 { return r.Value }),
 	ratioColumn("ratio_low", func(r *result.Ratio) float64 { return r.Low }),
 	ratioColumn("ratio_high", func(r *result.Ratio) float64 { return r.High }),
+}
+
+// tableColumns qualify the rows of a user's table.
+func tableColumns(docs []*result.Document) []csvColumn {
+	if !slices.ContainsFunc(docs, func(doc *result.Document) bool { return doc.Table != nil }) {
+		return nil
+	}
+	return []csvColumn{
+		{"table_changes", func(doc *result.Document, _ result.Row) string {
+			return inert(view.ChangesInBrief(cmp.Or(doc.Table, &result.Table{})))
+		}},
+		{"unmatched_share", func(doc *result.Document, _ result.Row) string {
+			if doc.Table == nil || doc.Table.Traffic == nil {
+				return ""
+			}
+			return exact(doc.Table.Traffic.UnmatchedShare)
+		}},
+	}
 }
 
 // metricColumns gives three columns to each metric that any row has.

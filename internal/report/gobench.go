@@ -47,6 +47,9 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 		if doc.Kind() == "load" {
 			out.WriteString("Unit req/s better=higher\n")
 		}
+		for _, caveat := range view.TableCaveats(doc) {
+			fmt.Fprintf(&out, "# %s\n", caveat)
+		}
 		var rows []result.Row
 		for _, group := range doc.Groups() {
 			rows = append(rows, group.Rows...)

@@ -46,6 +46,7 @@ func (m *markdown) document(doc *result.Document) {
 	}
 	m.problems(doc)
 	m.behaviour(doc)
+	m.listings(doc)
 	m.block("### Conditions")
 	m.list([]string{
 		view.Machine(doc),
@@ -179,6 +180,19 @@ func (m *markdown) behaviour(doc *result.Document) {
 			rows = append(rows, cells)
 		}
 		m.table(heads, rows, len(heads))
+	}
+}
+
+func (m *markdown) listings(doc *result.Document) {
+	for i, listing := range view.Listings(doc) {
+		m.block(view.When(i == 0 && !view.Migrates(doc), "### "+view.TableHeading))
+		m.block("**" + listing.Title + "**")
+		for _, list := range listing.Lists {
+			m.block(escape(list.Heading))
+			if shown := m.some(len(list.Lines)); shown > 0 {
+				m.fenced(strings.Join(list.Lines[:shown], "\n") + view.When(shown < len(list.Lines), fmt.Sprintf("\nand %d more", len(list.Lines)-shown)))
+			}
+		}
 	}
 }
 

@@ -53,6 +53,7 @@ func writeSVG(w io.Writer, docs []*result.Document) error {
 		}
 		if len(titles) > drawn {
 			p.note(view.When(doc.Partial, view.PartialNotice))
+			p.note(strings.Join(view.TableCaveats(doc), " "))
 			p.note(view.RankRule(doc))
 			p.note(view.Dots("routebench", view.Machine(doc)))
 		}

@@ -20,6 +20,7 @@ type Row struct {
 	Load       *Load     `json:"load,omitempty"`
 
 	DroppedConstraints []Check `json:"dropped_constraints,omitempty"`
+	AnyPerMethod       bool    `json:"any_per_method,omitempty"` // a route for any method was registered once for each method
 }
 
 // Ratio is how many times worse a row's ranking figure is than the best of its

@@ -18,8 +18,9 @@ type TableChange struct {
 
 // Traffic counts the requests that weight the table. It holds nothing else of a log.
 type Traffic struct {
-	Requests  int64 `json:"requests"`
-	Unmatched int64 `json:"unmatched"` // those that match no route
+	Requests       int64   `json:"requests"`
+	Unmatched      int64   `json:"unmatched"`       // those that match no route
+	UnmatchedShare float64 `json:"unmatched_share"` // from 0 to 1
 }
 
 // Check is a constraint that a router cannot check, so that a handler must.

@@ -38,7 +38,7 @@ func TestRegistrationOrderIsMostSpecificFirst(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"/", "/a/{b}/", "/{a}.{b}", "/x/{r...}", "/${t}", "/olá/{n}:go"} {
+	for _, seed := range []string{"/", "/a/{b}/", "/{a}.{b}", "/x/{r...}", "/${t}", "/olá/{n}:go", `/{a:\d{2}}.{b:[^/]+}`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, pattern string) {

@@ -35,7 +35,7 @@ func (f finding) standing(built *build.Built, tested workload.Case) Standing {
 		row.Notes = append(row.Notes, "with the names as written: "+printable.Shorten(f.renamed, 200))
 	}
 	warnOfDropped(row, f.dropped)
-	if f.perMethod {
+	if row.AnyPerMethod = f.perMethod; f.perMethod {
 		row.Notes = append(row.Notes, "gets a route for any method as one route for each of seven common methods")
 	}
 	if f.serialized != "" {

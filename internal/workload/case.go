@@ -29,7 +29,9 @@ type Case struct {
 	Table route.Table
 	Timed []route.Request // one pass
 	Work  wire.Work
-	Sweep bool // Timed is whole sweeps of the table: see Sweeps
+	// Origin says how a user's table relates to their files, for a command that is handed only cases.
+	Origin *result.Table
+	Sweep  bool // Timed is whole sweeps of the table: see Sweeps
 	// WrongMethods says that Timed has paths of the table with a method that they lack.
 	WrongMethods bool
 }

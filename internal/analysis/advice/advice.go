@@ -29,10 +29,20 @@ func For(document *result.Document, requestsPerSecond float64) *result.Advice {
 		Speed:      speed(traffic, all, common, requestsPerSecond),
 	}
 	for _, row := range where(all.Rows, passed) {
-		if row.Warned(result.RenamedParams) {
+		renamed, unchecked := row.Warned(result.RenamedParams), row.Warned(result.ConstraintsDropped)
+		switch {
+		case renamed:
 			advice.Renamed = append(advice.Renamed, row.ID)
-		} else {
+		case unchecked, row.AnyPerMethod, document.Table != nil && len(document.Table.Changes) > 0:
+			advice.Adapted = append(advice.Adapted, row.ID)
+		default:
 			advice.AsWritten = append(advice.AsWritten, row.ID)
+		}
+		if unchecked {
+			advice.Unchecked = append(advice.Unchecked, row.ID)
+		}
+		if row.AnyPerMethod {
+			advice.PerMethod = append(advice.PerMethod, row.ID)
 		}
 		if row.Warned(result.Serialized) {
 			advice.Serialized = append(advice.Serialized, row.ID)

@@ -57,7 +57,7 @@ func (r *reader) readBase(setting tree.Node) string {
 	for segment := range strings.SplitSeq(written, "/") {
 		switch {
 		case strings.ContainsAny(segment, "{}"):
-			r.notes.Add("unresolved parts of a base path, dropped (--base-path sets it)", setting.Line(), segment)
+			r.notes.Change("unresolved parts of a base path, dropped (--base-path sets it)", setting.Line(), segment)
 		case strings.Trim(segment, ".") != "":
 			base.WriteString("/" + segment)
 		}

@@ -99,7 +99,7 @@ func oneDocument(root tree.Node) error {
 func (r *reader) layers(node located, line int) ([]located, error) {
 	layers, err := r.follow(node)
 	if errors.Is(err, errRemote) {
-		r.notes.Add("$refs to URLs, which are never fetched (bundle the document to include them)", line, "")
+		r.notes.LeaveOut("$refs to URLs, which are never fetched (bundle the document to include them)", line, "")
 	} else if err != nil {
 		return nil, fmt.Errorf("line %d: %w", line, err)
 	}
@@ -155,7 +155,7 @@ func (r *reader) operationsOf(item located, line int) []methodNode {
 				found = append(found, methodNode{method.Text(), located{operation, item.file}})
 			}
 		case value.Get("responses").Exists():
-			r.notes.Add("operations under a key that is no method of OpenAPI, skipped", line, name)
+			r.notes.LeaveOut("operations under a key that is no method of OpenAPI, skipped", line, name)
 		}
 	}
 	return found

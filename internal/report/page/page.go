@@ -44,6 +44,8 @@ type part struct {
 	Warnings    []view.Warning
 	Troubles    []view.Trouble
 	Matrices    []view.Matrix
+	Listings    []view.Listing
+	Migrates    bool
 	GateOutcome string
 	GateReasons []string
 }
@@ -86,6 +88,7 @@ func Write(w io.Writer, docs []*result.Document) error {
 
 func newPart(doc *result.Document, id string) *part {
 	p := &part{Document: doc, ID: id, Heading: view.Heading(doc), Troubles: view.Troubles(doc), Matrices: view.Matrices(doc)}
+	p.Listings, p.Migrates = view.Listings(doc), view.Migrates(doc)
 	p.GateOutcome, p.GateReasons = view.Gate(doc)
 	if doc.Kind() == "check" {
 		p.Summary, p.Scorecards, p.Warnings = view.NewSummary(doc, nil), view.Scorecards(doc), view.Warnings(doc.Results)
@@ -142,6 +145,7 @@ func functions(numbers map[string]int) template.FuncMap {
 		"rankRule":         view.RankRule,
 		"changeHeading":    view.ChangeHeading,
 		"behaviourHeading": view.BehaviourHeading,
+		"tableHeading":     func() string { return view.TableHeading },
 		"partialNotice":    func() string { return view.PartialNotice },
 	}
 }

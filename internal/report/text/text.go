@@ -67,6 +67,7 @@ func (p *printer) document(doc *result.Document) {
 		p.problems(doc, timingBrevity)
 	}
 	p.behaviour(doc)
+	p.listings(doc)
 	p.about(doc)
 	p.conclusion(doc)
 }

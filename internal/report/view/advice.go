@@ -10,7 +10,7 @@ import (
 
 // Verdict puts a document's advice into plain sentences.
 func Verdict(doc *result.Document) []string {
-	return slices.Concat(whoServes(doc.Advice), whoCannot(doc.Advice.Shortfalls), whoIsFastest(doc, doc.Advice.Speed))
+	return slices.Concat(tableVerdict(doc.Table), whoServes(doc.Advice), whoCannot(doc.Advice.Shortfalls), whoIsFastest(doc, doc.Advice.Speed))
 }
 
 func whoServes(advice *result.Advice) (sentences []string) {
@@ -22,14 +22,23 @@ func whoServes(advice *result.Advice) (sentences []string) {
 		routes = "both routes"
 	}
 	routesAtFault := slices.ContainsFunc(advice.Shortfalls, func(s result.Shortfall) bool { return s.Kind == result.ShortfallRoutes })
-	if len(advice.AsWritten)+len(advice.Renamed) == 0 && routesAtFault {
+	if len(advice.AsWritten)+len(advice.Adapted)+len(advice.Renamed) == 0 && routesAtFault {
 		sentences = append(sentences, "None of these routers serves "+routes+". Try others with -s, or change the routes at fault; report.html lists them.")
 	}
 	if len(advice.AsWritten) > 0 {
 		sentences = append(sentences, withVerb(advice.AsWritten, "serves", "serve")+" "+routes+" as written.")
 	}
+	if len(advice.Adapted) > 0 {
+		sentences = append(sentences, withVerb(advice.Adapted, "serves", "serve")+" "+routes+" of the table.")
+	}
 	if len(advice.Renamed) > 0 {
 		sentences = append(sentences, withVerb(advice.Renamed, "serves", "serve")+" "+routes+" once the parameters are renamed, which changes no URL.")
+	}
+	if len(advice.Unchecked) > 0 {
+		sentences = append(sentences, withVerb(advice.Unchecked, "leaves", "leave")+" constraints unchecked, so those checks must move into your handlers.")
+	}
+	if len(advice.PerMethod) > 0 {
+		sentences = append(sentences, withVerb(advice.PerMethod, "needs", "need")+" a route for any method registered once for each method.")
 	}
 	if len(advice.Serialized) > 0 {
 		sentences = append(sentences, withVerb(advice.Serialized, "makes", "make")+" simultaneous requests wait for each other, so one slow handler would stall the rest.")

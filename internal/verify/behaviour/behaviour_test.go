@@ -25,11 +25,13 @@ func TestSurveyFindsKnownDisagreements(t *testing.T) {
 		outcomes          map[string]string
 	}{
 		{"GET /bids/{bid}, GET /bids/{tender}/list", "GET /bids/7/list", `tender="7"`, map[string]string{"gin": needsRenaming}},
-		{"GET /person/login/, GET /person/{uid}/logout/", "GET /person/7/logout/", `uid="7"`, map[string]string{"httprouter": refused}},
+		{"GET /person/login, GET /person/{uid}/logout", "GET /person/7/logout", `uid="7"`, map[string]string{"httprouter": refused}},
 		{"GET /mail/{e}/parts/{u}, GET /mail/message/{u}/raw", "GET /mail/7/parts/8", `e="7", u="8"`, map[string]string{"servemux": refused}},
-		{"GET /t/{id}/two/, GET /t/three/", "GET /t/7/two/", `id="7"`, map[string]string{"servemux": served}},
+		{"GET /t/{id}/two/, GET /one/", "GET /t/7/two/", `id="7"`, map[string]string{"servemux": served, "httprouter": served}},
 		{"GET /users/new/a, GET /users/{id}/b", "GET /users/new/b", `id="new"`, map[string]string{"beegomux": misrouted}},
 		{"GET /jobs/{id}:apply", "GET /jobs/7:apply", `id="7"`, map[string]string{"servemux": noSyntax, "gin": noSyntax}},
+		{"GET /users/{id:[0-9]+}", "GET /users/7", `id="7"`, map[string]string{"gin": noSyntax, "beegomux": served}},
+		{"ANY /api, GET /{page}", "GET /api", "ANY /api", map[string]string{"servemux": refused}},
 		{"GET /user, GET /users", "GET /users", "GET /users", map[string]string{"gorouter": misrouted}},
 	} {
 		at := slices.IndexFunc(probes, func(p result.Probe) bool { return strings.Join(p.Routes, ", ") == known.routes })
@@ -89,7 +91,7 @@ func TestSurveyOutlivesBrokenRouters(t *testing.T) {
 		case r.URL.Path == "/users/new/b": go panic("fatal"); select {}
 		case r.URL.Path == "/user": panic("recovered")
 		case r.URL.Path == "/jobs:other": r.URL.Path = "/jobs:batch"
-		case r.URL.Path == "/files/a/b.txt": r.URL.Path = "/files/a"
+		case r.URL.Path == "/files/a/b": r.URL.Path = "/files/a"
 	}`)))
 	for name, want := range map[string]string{
 		"backtracking":                crashed,

@@ -39,7 +39,7 @@ var features = []feature{
 	{"literal that starts another",
 		[]string{"GET /user", "GET /users"}, []string{"GET /users"}},
 	{"routes that end in a slash",
-		[]string{"GET /t/{id}/two/", "GET /three/"}, []string{"GET /t/7/two/"}},
+		[]string{"GET /t/{id}/two/", "GET /one/"}, []string{"GET /t/7/two/"}},
 	{"routes apart by a final slash",
 		[]string{"GET /docs", "GET /docs/"}, []string{"GET /docs/"}},
 	{"routes apart by case",

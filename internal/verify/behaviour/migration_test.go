@@ -45,11 +45,11 @@ var shop = route.NewTable(
 func TestMigrationShowsChangesOnTheUsersRoutes(t *testing.T) {
 	probes := migrate(t, shop, "gorilla", "httprouter")
 	for name, want := range map[string]string{
-		"no syntax for text after a parameter in one segment (2 routes)": "GET /shop/bills/7.pdf: yes; no syntax",
-		twoNames:               "GET /shop/orders/7/lines: yes; needs renaming",
-		"extra trailing slash": "GET /shop/orders/: 404; 301 redirect",
-		"empty parameter":      `GET /shop/orders//lines: 301 redirect; ""`,
-		"wrong method":         "PUT /shop/orders: 405; 405 + Allow",
+		"text after a parameter (2 routes)": "GET /shop/bills/7.pdf: yes; no syntax",
+		twoNames:                            "GET /shop/orders/7/lines: yes; needs renaming",
+		"extra trailing slash":              "GET /shop/orders/: 404; 301 redirect",
+		"empty parameter":                   `GET /shop/orders//lines: 301 redirect; ""`,
+		"wrong method":                      "PUT /shop/orders: 405; 405 + Allow",
 	} {
 		if probe := probeNamed(t, probes, name); probe.Request+": "+outcomesOf(probe) != want {
 			t.Errorf("%s: got %s: %s, want %s", name, probe.Request, outcomesOf(probe), want)

@@ -43,17 +43,23 @@ func buildSubjects(t *testing.T, entries ...string) []*build.Built {
 // sabotaged returns the folder of a ServeMux subject that runs a statement before routing.
 func sabotaged(t *testing.T, statement string) string {
 	t.Helper()
-	source, err := os.ReadFile(filepath.Join(testenv.Root(), "_subjects", "servemux", "main.go"))
-	if err != nil {
+	wrapped := "return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {\n" + statement + "\nmux.ServeHTTP(w, r) }), nil"
+	return edited(t, "servemux", "return mux, nil", wrapped)
+}
+
+// edited returns the folder of a copy of a built-in subject, with one change to its source.
+func edited(t *testing.T, name, old, replacement string) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "edited")
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(testenv.Root(), "_subjects", name))); err != nil {
 		t.Fatal(err)
 	}
-	wrapped := "return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {\n" + statement + "\nmux.ServeHTTP(w, r) }), nil"
-	dir := t.TempDir()
-	for name, text := range map[string]string{
-		"main.go":      strings.Replace(string(source), "return mux, nil", wrapped, 1),
-		"subject.toml": "name = \"sabotaged\"\nmodule = \"net/http\"\n",
-	} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+	for file, change := range map[string][2]string{"main.go": {old, replacement}, "subject.toml": {`"` + name + `"`, `"edited"`}} {
+		text, err := os.ReadFile(filepath.Join(dir, file))
+		if err != nil || !strings.Contains(string(text), change[0]) {
+			t.Fatalf("%s lacks %q: %v", file, change[0], err)
+		}
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(strings.Replace(string(text), change[0], change[1], 1)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -1,0 +1,82 @@
+package importer
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The files in testdata/simplified hold what the first release printed.
+func TestSimplifyGivesTheFirstReleasesTable(t *testing.T) {
+	for golden, want := range fixtures(t, "simplified/*") {
+		path := filepath.Join("testdata", "routes", strings.TrimSuffix(filepath.Base(golden), ".golden"))
+		if got := printed(must(t)(Load([]string{path}, Options{Simplify: true}))); got != strings.ReplaceAll(want, "\r\n", "\n") {
+			t.Errorf("%s: got\n%swant\n%s", path, got, want)
+		}
+	}
+}
+
+func forEachMethod(methods []string, path string) (text string) {
+	for _, method := range methods {
+		text += method + " " + path + "\t1\n"
+	}
+	return text
+}
+
+func TestTablesAndTheirChanges(t *testing.T) {
+	for _, c := range []struct {
+		name, text, want, changes string
+		simplify                  bool
+	}{
+		{name: "twins", text: "GET /u/{id:[0-9]+}\nGET /u/{name}\n", want: "GET /u/{id:[0-9]+}\nGET /u/{name}\n"},
+		{name: "marks of a sheet", text: "GET /a/{f:x|y}/{n:\\d{1,3}}\nGET /b/{f:x|y}/{n:\\d{1,3}}\n", want: "GET /a/{f:x|y}/{n:\\d{1,3}}\nGET /b/{f:x|y}/{n:\\d{1,3}}\n"},
+		{"simplified twins", "GET /u/{id:[0-9]+}\nANY /u/{name}\n", "GET /u/{id}\n",
+			"constraints on parameters, dropped [/u/{id:[0-9]+}]; routes for any method, read as GET [/u/{name}]; " +
+				"routes that differ only in parameter names, merged [GET /u/{name}]", true},
+		{"one constraint in two spellings", "GET /u/{id:[0-9]+}\nGET /u/{id:^\\d+$}\n", "GET /u/{id:[0-9]+}\n", `repeated routes, merged [GET /u/{id:^\d+$}]`, false},
+		{"every method", "GET /a\t2\n" + forEachMethod(everyMethod, "/b") + "GET /c\t3\n", "GET /a\t2\nANY /b\t9\nGET /c\t3\n",
+			"paths listed for every method, read as one route for ANY [/b]", false},
+		{name: "seven methods", text: forEachMethod(everydayMethods, "/b"), want: forEachMethod(everydayMethods, "/b")},
+		{"inexpressible", "GET /a\t1\nGET /{x}{y}\t2\nGET /{p:a/b}\t3\n", "GET /a\t1\n(no route)\t5\n",
+			"! routes left out (two parameters need literal text between them) [/{x}{y}]; " +
+				"! routes left out (no value within one segment was found for its constraint) [/{p:a/b}]", false},
+		{"hidden", "GET /x\nGET /y\nGET /{p:x|y}\n", "GET /x\nGET /y\n", "! routes left out (other routes take every request that was tried) [GET /{p:x|y}]", false},
+		{"Laravel", "GET shop.io/a .... A\nGET socket.io/b .... B\nGET feed.xml/c .... C\nGET {fallbackPlaceholder} .... D\n",
+			"GET /a\nGET /socket.io/b\nGET /feed.xml/c\nGET /{fallbackPlaceholder...}\n", "host names dropped from paths [shop.io/]", false},
+		{name: "Laravel's any", text: `[{"method":"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS","uri":"hook"}]`, want: "ANY /hook\n"},
+	} {
+		routes := must(t)(loadText(c.text, Options{Simplify: c.simplify}))
+		var changes []string
+		for _, change := range routes.Changes {
+			changes = append(changes, map[bool]string{true: "! "}[change.LeftOut]+fmt.Sprint(change.What, " ", change.Cases))
+		}
+		if got := printed(routes); got != c.want || strings.Join(changes, "; ") != c.changes {
+			t.Errorf("%s: got\n%s%s\nwant\n%s%s", c.name, got, strings.Join(changes, "; "), c.want, c.changes)
+		}
+		checkReadsBack(t, routes)
+	}
+}
+
+func TestTrafficIsCountedAsTheServiceRoutedIt(t *testing.T) {
+	for _, c := range []struct{ name, routes, log, want string }{
+		{"constraints", "GET /{id:[0-9]+}\n", "GET /7 200, GET /robots.txt 404", "GET /{id:[0-9]+}\t1\n(no route)\t1\n"},
+		{"any method", "ANY /a\nGET /a\n", "GET /a 200, PUT /a 200, PURGE /a 200", "ANY /a\t2\nGET /a\t1\n"},
+		{"a plain list", "GET /books/\n", "GET /books/ 200, GET /books 200", "GET /books/\t1\n(no route)\t1\n"},
+		{"chi", walkMark + "\nGET /books/\nGET /static/*\n", "GET /books 200, GET /books 404, GET /static 200",
+			"GET /books/\t1\nGET /static/{path...}\t1\n(no route)\t1\n"},
+		{"fiber", `[{"method":"GET","path":"/a/","params":null},{"method":"GET","path":"/b","params":null}]`, "GET /a 200, GET /b/ 200", "GET /a/\t1\nGET /b\t1\n"},
+		{"Rails", "new GET /a/new(.:format) a#new\none GET /a/:id(.:format) a#show {id: /\\d+/}\njobs /jobs Jobs::Web\n",
+			"GET /a/new.json 200, HEAD /a/new 200, GET /a/7.csv 404, GET /a/x.csv 404, POST /jobs/retries/7 302",
+			"GET /a/new\t2\nGET /a/{id:\\d+}\t1\nANY /jobs\t1\n(no route)\t1\n"},
+	} {
+		log := ""
+		for request := range strings.SplitSeq(c.log, ", ") {
+			cut := strings.LastIndexByte(request, ' ')
+			log += fmt.Sprintf("192.0.2.1 - - [01/Mar/2024:10:00:00 +0000] \"%s HTTP/1.1\"%s 5\n", request[:cut], request[cut:])
+		}
+		if got := printed(must(t)(loadText(c.routes, Options{Traffic: []string{writeFile(t, "access.log", log)}}))); got != c.want {
+			t.Errorf("%s: got\n%swant\n%s", c.name, got, c.want)
+		}
+	}
+}
