@@ -31,9 +31,24 @@ func constrain(p adapter.Constrained) (string, bool) {
 	return "{" + p.Name + ":string regexp(^" + strings.ReplaceAll(p.Regexp, "|", "$|^") + "$)}", !strings.Contains(p.Regexp, "(")
 }
 
+// broadestFirst puts routes with a constraint last and in reverse: of routes
+// that differ only so, iris tries the last first.
+func broadestFirst(routes []adapter.Route) []adapter.Route {
+	var plain, constrained []adapter.Route
+	for _, route := range routes {
+		if strings.Contains(route.Path, " regexp(") {
+			constrained = append(constrained, route)
+		} else {
+			plain = append(plain, route)
+		}
+	}
+	slices.Reverse(constrained)
+	return append(plain, constrained...)
+}
+
 func build(routes []adapter.Route) (http.Handler, error) {
 	app := iris.New()
-	for _, route := range routes {
+	for _, route := range broadestFirst(routes) {
 		handler := func(ctx iris.Context) { route.Serve(ctx.ResponseWriter(), ctx.Params().Get) }
 		var added []*router.Route
 		if route.Method == adapter.Any {

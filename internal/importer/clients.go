@@ -98,7 +98,7 @@ func (f *file) readPostmanItem(item tree.Node, variables map[string]string, seen
 	}
 	saved := httpfile.Request{Line: request.Line(), Method: cmp.Or(request.Get("method").Text(), "GET")}
 	if saved.Target = cmp.Or(request.Text(), postmanURL(request.Get("url"))); saved.Target == "" {
-		f.notes.Add("requests without a URL, skipped", saved.Line, "")
+		f.notes.LeaveOut("requests without a URL, skipped", saved.Line, "")
 		return nil
 	}
 	return f.addSaved(saved, variables)
@@ -128,7 +128,7 @@ func (f *file) addSaved(request httpfile.Request, variables map[string]string) e
 	}
 	origin := clientOrigin.FindString(target)
 	if unknown := placeholder.FindString(origin); unknown != "" && strings.HasPrefix(origin, unknown) {
-		f.notes.Add("variables without a value, read as a host (--base-path adds a path that they hold)", request.Line, unknown)
+		f.notes.Change("variables without a value, read as a host (--base-path adds a path that they hold)", request.Line, unknown)
 	}
 	path := placeholder.ReplaceAllStringFunc(target[len(origin):], func(braced string) string {
 		name, _, _ := strings.Cut(strings.Trim(braced, "{} "), " ") // {{$randomInt 1 9}}

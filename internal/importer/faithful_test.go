@@ -58,6 +58,20 @@ func TestTablesAndTheirChanges(t *testing.T) {
 	}
 }
 
+func TestConstraintsThatLookLikeMarkupReadBack(t *testing.T) {
+	for _, constraint := range []string{
+		`[a-z](x)`, `[a-z]+(-[a-z]+)*`, `[a-z]*-[0-9]*x`, `a*,b*c`, `[a-z]*/*/?x`, `_a_`, `[^#?]+`, `[a'<]+`, `a\_b`, `\d{1,3};\d`, "[a`][b`]", `(?P<n>a)`,
+	} {
+		for _, text := range []string{"GET /a/{x:" + constraint + "}\n", "GET /a/{x:" + constraint + "}/{y:" + constraint + "}\t3\nGET /b\t1\n"} {
+			if routes, err := loadText(text, Options{}); err != nil {
+				t.Errorf("%q: %v", text, err)
+			} else if printed(routes) != text {
+				t.Errorf("%q was read as %q", text, printed(routes))
+			}
+		}
+	}
+}
+
 func TestTrafficIsCountedAsTheServiceRoutedIt(t *testing.T) {
 	for _, c := range []struct{ name, routes, log, want string }{
 		{"constraints", "GET /{id:[0-9]+}\n", "GET /7 200, GET /robots.txt 404", "GET /{id:[0-9]+}\t1\n(no route)\t1\n"},

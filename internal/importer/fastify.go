@@ -56,7 +56,7 @@ func readFastify(f *file) error {
 			continue
 		}
 		if found[5] != "" {
-			f.notes.Add("constraints on the host or the version, dropped", number, "")
+			f.notes.Change("constraints on the host or the version, dropped", number, "")
 		}
 		if methods == "" {
 			continue

@@ -21,7 +21,7 @@ func readNest(f *file) error {
 			return f.skip(number)
 		}
 		if found[3] != "" {
-			f.notes.Add("routes with a version, which Nest leaves out of the path (--base-path adds a prefix such as /v1)", number, found[1])
+			f.notes.Change("routes with a version, which Nest leaves out of the path (--base-path adds a prefix such as /v1)", number, found[1])
 		}
 		path := strings.Replace(found[1], "/(.*)", "/*", 1) // the wildcard of Express 4
 		return f.add(pattern.Mixed, entry{line: number, methods: found[2:3], path: path})

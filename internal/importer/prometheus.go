@@ -157,7 +157,7 @@ func (f *file) addMetric(m *metric) error {
 			f.notes.Add("counts that are not whole, rounded", e.line, "")
 		}
 		if len(e.methods) == 0 {
-			f.notes.Add("samples without a method, read as GET", e.line, e.path)
+			f.notes.Change("samples without a method, read as GET", e.line, e.path)
 		}
 		if err := f.add(pattern.Mixed, e); err != nil {
 			return err

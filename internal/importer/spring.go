@@ -39,15 +39,15 @@ func (f *file) addSpring(mapping tree.Node) error {
 	if len(paths) == 0 {
 		predicate := mapping.Get("predicate").Text()
 		if strings.HasPrefix(mapping.Get("handler").Text(), "Resource") && strings.HasPrefix(predicate, "/") {
-			f.notes.Add("handlers of static files, skipped", mapping.Line(), predicate)
+			f.notes.LeaveOut("handlers of static files, skipped", mapping.Line(), predicate)
 			return nil
 		}
 		if methods, paths = splitPredicate(predicate); paths == nil {
-			f.notes.Add("mappings that are not one method and one path, skipped", mapping.Line(), predicate)
+			f.notes.LeaveOut("mappings that are not one method and one path, skipped", mapping.Line(), predicate)
 		}
 	}
 	if conditions.Get("params").Len()+conditions.Get("headers").Len() > 0 {
-		f.notes.Add("conditions on the query or the headers, dropped", mapping.Line(), "")
+		f.notes.Change("conditions on the query or the headers, dropped", mapping.Line(), "")
 	}
 	if len(methods) == 0 {
 		methods = []string{anyMethod}

@@ -29,7 +29,7 @@ func readSymfony(f *file, root tree.Node) error {
 			e.path = symfonyPath(e.path, listed)
 		}
 		if e.path == "" || len(e.methods) == 0 {
-			f.notes.Add("entries without a method or a path, skipped", e.line, "")
+			f.notes.LeaveOut("entries without a method or a path, skipped", e.line, "")
 		} else if err := f.add(pattern.Braces, e); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"routebench/internal/analysis/advice"
 	"routebench/internal/build"
 	"routebench/internal/load"
 	"routebench/internal/machine"
@@ -89,6 +90,7 @@ func (m *measurement) checkRouters(ctx context.Context, spec CheckSpec, routers 
 		}
 		m.Progress.Advance(1)
 	}
+	m.document.Advice = advice.For(m.document, advice.DefaultRate)
 	m.probeBehaviour(ctx, spec.From != "", routers, cases)
 	return nil
 }

@@ -13,7 +13,7 @@ func Word(doc *result.Document) {
 			row.Change.Reason = view.ChangeReason(row)
 		}
 	}
-	if doc.Advice != nil {
+	if doc.Advice != nil || doc.Table != nil {
 		doc.Verdict = view.Verdict(doc)
 	}
 }

@@ -10,6 +10,9 @@ import (
 
 // Verdict puts a document's advice into plain sentences.
 func Verdict(doc *result.Document) []string {
+	if doc.Advice == nil {
+		return tableVerdict(doc.Table)
+	}
 	return slices.Concat(tableVerdict(doc.Table), whoServes(doc.Advice), whoCannot(doc.Advice.Shortfalls), whoIsFastest(doc, doc.Advice.Speed))
 }
 
