@@ -44,6 +44,8 @@ func TestTablesAndTheirChanges(t *testing.T) {
 		{"hidden", "GET /x\nGET /y\nGET /{p:x|y}\n", "GET /x\nGET /y\n", "! routes left out (other routes take every request that was tried) [GET /{p:x|y}]", false},
 		{"Laravel", "GET shop.io/a .... A\nGET socket.io/b .... B\nGET feed.xml/c .... C\nGET {fallbackPlaceholder} .... D\n",
 			"GET /a\nGET /socket.io/b\nGET /feed.xml/c\nGET /{fallbackPlaceholder...}\n", "host names dropped from paths [shop.io/]", false},
+		{"a query's values stay out", "GET /a?key=secret&b=1\n", "GET /a\n", "paths cut at ? or # [/a?key=…&b=…]", false},
+		{name: "escapes", text: `GET /img/:id\_thumb/{user\_id}/a\_b`, want: "GET /img/{id}_thumb/{user_id}/a_b\n"},
 		{name: "Laravel's any", text: `[{"method":"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS","uri":"hook"}]`, want: "ANY /hook\n"},
 	} {
 		routes := must(t)(loadText(c.text, Options{Simplify: c.simplify}))

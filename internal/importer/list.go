@@ -65,16 +65,18 @@ func readList(f *file) error {
 	return f.addGrid(&g)
 }
 
+// mountPoint finds /*/, and passes over a parameter, whose constraint may hold that.
+var mountPoint = regexp.MustCompile(`(\{(?:[^{}]|\{[^{}]*\})*\})|(?:/\*)+(/)`)
+
 // addListed takes a line of a list, in which rest follows the path.
 func (f *file) addListed(g *grid, e entry, rest string) error {
 	if strings.HasSuffix(e.path, ":") && e.methods == nil && f.all.options.Format == "" {
 		return fmt.Errorf("line %d: %s is a key and no route; %s", e.line, source.Quote(e.path), cmp.Or(likelyFormat(f.text), formatAdvice))
 	}
-	if e.path = trimSentence(e.path); strings.Contains(e.path, "/*/") && f.all.options.Format != "list" {
+	e.path = trimSentence(e.path)
+	if unmounted := mountPoint.ReplaceAllString(e.path, "$1$2"); unmounted != e.path && f.all.options.Format != "list" {
 		f.notes.Change("stars read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
-		for strings.Contains(e.path, "/*/") {
-			e.path = strings.ReplaceAll(e.path, "/*/", "/")
-		}
+		e.path = unmounted
 	}
 	rest, _, _ = strings.Cut(rest, "#")
 	tail := strings.TrimSpace(rest)

@@ -14,9 +14,10 @@ var (
 	markdownCode = regexp.MustCompile("(^|[\\s*\\[])`+([^`]+)`+")
 	htmlTag      = regexp.MustCompile(`(^|\s)<(?:code|b|strong|kbd)>(.*?)</(?:code|b|strong|kbd)>`)
 	// bullet starts an item of a list. A star before a path is no bullet, but any method.
-	bullet     = regexp.MustCompile(`^(?:[-+•] +(?:\[[ xX]\] +)?|\d+[.)] +|\* +([A-Za-z]+ ))`)
-	braced     = regexp.MustCompile(`\{.*\}`)
-	strayMarks = regexp.MustCompile("[\"`]|^'|\\]\\(|</\\w+>")
+	bullet        = regexp.MustCompile(`^(?:[-+•] +(?:\[[ xX]\] +)?|\d+[.)] +|\* +([A-Za-z]+ ))`)
+	bracketedName = regexp.MustCompile(`[{<](?:\w|\\_)+`)
+	braced        = regexp.MustCompile(`\{.*\}`)
+	strayMarks    = regexp.MustCompile("[\"`]|^'|\\]\\(|</\\w+>")
 	// bareHost needs more than one dot, since socket.io/poll and v1.0/ping are paths.
 	bareHost = regexp.MustCompile(`^(?:localhost|(?:[\w{}-]+\.){2,}[a-z]{2,}|[\w-]+\.(?:com|net|org|dev|local|internal|test|example)|\d+(?:\.\d+){3})(?::\d+)?/|^[\w.-]+:\d+/`)
 )
@@ -38,7 +39,8 @@ func unmark(text string) string {
 			text = mark.form.ReplaceAllString(text, mark.kept)
 		}
 	}
-	return strings.ReplaceAll(text, `\_`, "_")
+	// Elsewhere in a path, a backslash is the pattern's own escape.
+	return bracketedName.ReplaceAllStringFunc(text, func(name string) string { return strings.ReplaceAll(name, `\_`, "_") })
 }
 
 // trimSentence removes the punctuation that follows a path in a list.

@@ -1,6 +1,9 @@
 package source
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+)
 
 // Change is a note that says how the table differs from the file.
 type Change struct {
@@ -22,6 +25,9 @@ func (n *Notes) LeaveOut(what string, line int, example string) {
 	n.topic(what).leftOut = true
 }
 
+// queryValue may be a key or a token, in a saved request. Changes go into results, so they hold none.
+var queryValue = regexp.MustCompile(`([?&#][\w.%\[\]-]+)=[^&]*`)
+
 type changeCase struct {
 	line    int
 	example string
@@ -36,7 +42,7 @@ func (n *Notes) Changes(name string) []Change {
 			if c.example == "" {
 				c.example = fmt.Sprintf("%s:%d", name, c.line)
 			}
-			change.Cases = append(change.Cases, Printable(c.example))
+			change.Cases = append(change.Cases, Printable(queryValue.ReplaceAllString(c.example, "$1=…")))
 		}
 		if len(change.Cases) > 0 {
 			changes = append(changes, change)
