@@ -39,11 +39,12 @@ func (a *app) loadCommand() *cobra.Command {
 	}
 	a.registerCommon(command, &f.Common)
 	flags := command.Flags()
-	flags.StringSliceVar(&f.Choice.Scenarios, "scenario", nil, "`LIST` of hello, json, delay, cpu and api, or all (default hello; api with a table)")
+	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "`LIST` of hello, json, delay, cpu and api, or all (default hello; api with a table)")
 	flags.IntSliceVarP(&f.Choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
 	flags.Var((*delayList)(&f.Choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
-	flags.DurationVarP(&f.Settings.Duration, "duration", "d", load.DefaultDuration, "measured `TIME` for each subject and case, all rounds together")
-	flags.IntVar(&f.Settings.Rounds, "rounds", load.DefaultRounds, "`N` rounds, in which the subjects take turns")
+	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 4s; 36s under --rate; 30s under --slo)")
+	flags.IntVar(&f.Settings.Rounds, "rounds", 0, "`N` rounds, each with fresh processes (default 12; 3 under --rate or --slo)")
+	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
 	flags.Float64Var(&f.Choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
 	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "keep `N` requests in flight on each connection")
@@ -56,6 +57,7 @@ func (a *app) loadCommand() *cobra.Command {
 	a.registerGate(command, &f.Gate)
 	registerTables(command, &f.Tables)
 	f.remote.register(flags)
+	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "send --url a table that has no GET to confirm that it is 'routebench serve'")
 	completeListFlag(command, "scenario", append([]string{"all"}, scenario.Names(true)...))
 	_ = command.RegisterFlagCompletionFunc("generator", cobra.FixedCompletions([]string{"epoll", "portable", "wrk"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
@@ -70,6 +72,12 @@ func (f *loadFlags) complete(given func(flag string) bool) (err error) {
 		return errors.New("--rate must be above zero; leave it out for a closed loop")
 	case given("slo") && given("fail-over"):
 		return errors.New("--fail-over gates throughput, or p99 under --rate, so leave out --slo")
+	case given("rounds") && f.Settings.Rounds == 0:
+		return fmt.Errorf("--rounds must be at least %d; fewer give no interval", load.LeastRounds)
+	case given("duration") && f.Settings.Duration == 0:
+		return errors.New("-d must be above zero")
+	case given("slice") && (given("rate") || given("slo")):
+		return errors.New("under --rate and --slo a server is watched without interruption, so leave out --slice")
 	case f.Choice.Pipeline < 1:
 		return errors.New("--pipeline must be at least 1")
 	case !given("slo"):

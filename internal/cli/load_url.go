@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"routebench/internal/load"
+	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 )
 
@@ -36,7 +37,7 @@ func (f *remoteFlags) register(flags *pflag.FlagSet) {
 }
 
 // targets is nil without --url.
-func (f *remoteFlags) targets(given func(string) bool) (targets []load.Target, err error) {
+func (f *remoteFlags) targets(given func(string) bool) (targets []*host.URL, err error) {
 	if err := f.validate(given); err != nil || f.urls == nil {
 		return nil, err
 	}
@@ -46,20 +47,21 @@ func (f *remoteFlags) targets(given func(string) bool) (targets []load.Target, e
 	}
 	seen := map[string]int{}
 	for _, text := range f.urls {
-		remote, err := load.NewRemote(text, request, f.insecure)
+		remote, err := host.ParseURL(text, request, f.insecure)
 		if err != nil {
 			return nil, fmt.Errorf("--url: %w", err)
 		}
-		if seen[remote.ID]++; seen[remote.ID] > 1 {
+		seen[remote.ID]++
+		if seen[remote.ID] > 1 {
 			remote.ID += fmt.Sprint("#", seen[remote.ID])
 		}
-		targets = append(targets, load.Target{Remote: remote})
+		targets = append(targets, remote)
 	}
 	return targets, nil
 }
 
 func (f *remoteFlags) validate(given func(string) bool) error {
-	for _, name := range append([]string{"header", "insecure"}, ownRequestFlags...) {
+	for _, name := range append([]string{"header", "insecure", "allow-writes"}, ownRequestFlags...) {
 		switch {
 		case !given(name):
 		case f.urls == nil:
@@ -69,6 +71,8 @@ func (f *remoteFlags) validate(given func(string) bool) error {
 		}
 	}
 	switch {
+	case given("allow-writes") && !slices.ContainsFunc([]string{"scenario", "suite", "routes"}, given):
+		return errors.New("--allow-writes is for a table that has no GET route; your own request is sent without it")
 	case f.urls != nil && given("subjects"):
 		return errors.New("give either -s or --url, not both")
 	case f.urls != nil && given("server-cpus"):

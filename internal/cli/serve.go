@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"routebench/internal/job"
-	"routebench/internal/load/server"
+	"routebench/internal/load/host"
 	"routebench/internal/machine"
 	"routebench/internal/workload/scenario"
 )
@@ -34,9 +34,9 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&spec.Scenario, "scenario", "", "`NAME` of the scenario: hello, json, delay, cpu or api (default hello)")
 	flags.Var((*delayList)(&spec.Delays), "delay", "`TIME` to wait in the delay scenario (default 10ms)")
-	flags.StringVar(&spec.Config.Host, "host", server.Loopback, "`ADDRESS` to listen on; 0.0.0.0 lets other machines in")
-	flags.IntVar(&spec.Config.Port, "port", 8080, "port `N`, or 0 for a free one")
-	flags.IntVar(&spec.Config.Workers, "workers", machine.UsableCPUs(), "`N` threads or processes")
+	flags.StringVar(&spec.Host, "host", host.Loopback, "`ADDRESS` to listen on; 0.0.0.0 lets other machines in")
+	flags.IntVar(&spec.Port, "port", 8080, "port `N`, or 0 for a free one")
+	flags.IntVar(&spec.Workers, "workers", machine.UsableCPUs(), "`N` threads or processes")
 	registerTables(command, &spec.Tables)
 	_ = command.RegisterFlagCompletionFunc("scenario", cobra.FixedCompletions(scenario.Names(true), cobra.ShellCompDirectiveNoFileComp))
 	return command

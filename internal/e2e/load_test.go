@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -68,19 +69,24 @@ func TestLoadSendsTheMixOfTraffic(t *testing.T) {
 	}
 }
 
-func TestServeAndLoadByURL(t *testing.T) {
-	t.Parallel()
-	serve := testenv.Command(t, "serve", "servemux", "--scenario", "json", "--port", "0")
-	out, _ := serve.StdoutPipe()
-	if err := serve.Start(); err != nil {
+// serve starts 'routebench serve' on a free port, and returns its URL.
+func serve(t *testing.T, args ...string) (url string, process *os.Process) {
+	command := testenv.Command(t, append([]string{"serve", "--port", "0"}, args...)...)
+	out, _ := command.StdoutPipe()
+	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = serve.Process.Kill(); _ = serve.Wait() }()
+	t.Cleanup(func() { _ = command.Process.Kill(); _ = command.Wait() })
 	line, err := bufio.NewReader(out).ReadString('\n')
 	if err != nil {
 		t.Fatal(err)
 	}
-	url := strings.TrimSpace(line)
+	return strings.TrimSpace(line), command.Process
+}
+
+func TestServeAndLoadByURL(t *testing.T) {
+	t.Parallel()
+	url, process := serve(t, "servemux", "--scenario", "json")
 	if row := quickLoad(t, "--url", url, "--scenario", "json", "--rate", "1000").Results[0]; row.Status != result.OK || row.Load.Requests.Right < 60 {
 		t.Errorf("got %+v", row)
 	}
@@ -88,7 +94,7 @@ func TestServeAndLoadByURL(t *testing.T) {
 		t.Errorf("a wrong body gave exit status %d\n%s", outcome.Status, outcome.Stdout)
 	}
 
-	_ = serve.Process.Kill()
+	_ = process.Kill()
 	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"routebench/internal/analysis/advice"
 	"routebench/internal/build"
 	"routebench/internal/load"
+	"routebench/internal/load/host"
 	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/session"
@@ -99,8 +100,21 @@ func (m *measurement) checkServers(ctx context.Context, servers []*build.Built, 
 	if len(servers) == 0 {
 		return nil
 	}
-	m.Progress.Begin("Checking "+count(len(servers), "server"), 3)
-	probes, err := load.Check(ctx, servers, seed, m.Progress, m.add)
-	m.document.Behaviour = append(m.document.Behaviour, probes...)
-	return err
+	cases := load.CheckedCases(seed)
+	m.Progress.Begin("Checking "+count(len(servers), "server"), len(cases))
+	for _, c := range cases {
+		m.Progress.Describe(c.Scenario.Name)
+		rows, probes := load.Check(ctx, c, localHosts(ctx, c, servers, host.Placement{Workers: 1}, seed))
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		m.document.Behaviour = append(m.document.Behaviour, probes...)
+		described := c.Describe()
+		described.RankedBy = result.RankingMetric("check", c.Params)
+		if err := m.add(described, rows); err != nil {
+			return err
+		}
+		m.Progress.Advance(1)
+	}
+	return nil
 }

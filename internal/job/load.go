@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"routebench/internal/build"
 	"routebench/internal/load"
+	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
 	"routebench/internal/subject"
@@ -17,12 +19,15 @@ import (
 // LoadSpec says what load is to measure.
 type LoadSpec struct {
 	Common
-	Tables   Tables
-	Gate     Gate
-	Choice   load.Choice
-	Settings load.Settings
+	Tables    Tables
+	Gate      Gate
+	Scenarios []string
+	Choice    load.Choice // without its scenarios and tables
+	Settings  load.Settings
 	// URLs are running servers, which take the place of subjects.
-	URLs []load.Target
+	URLs []*host.URL
+	// AllowWrites lets them get a table that has no GET to confirm them with.
+	AllowWrites bool
 	// ServerCPUs and GeneratorCPUs are lists such as 0-3,8.
 	ServerCPUs, GeneratorCPUs string
 }
@@ -40,6 +45,8 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 	var subjects []*subject.Subject
 	if spec.URLs == nil {
 		subjects, err = a.serversFor(ctx, &spec, cases)
+	} else {
+		err = confirmURLs(ctx, cases, spec.URLs, spec.AllowWrites)
 	}
 	if err != nil {
 		return err
@@ -54,10 +61,10 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 func (a *App) casesOf(ctx context.Context, spec LoadSpec) ([]load.Case, error) {
 	spec.Choice.Seed = spec.Seed
 	if spec.URLs == nil {
-		return a.loadCases(ctx, spec.Choice, spec.Tables, scenario.Hello.Name)
+		return a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, scenario.Hello)
 	}
-	cases, err := a.loadCases(ctx, spec.Choice, spec.Tables, load.Own)
-	waits := slices.ContainsFunc(cases, func(c load.Case) bool { return c.Params.DelayMS != nil })
+	cases, err := a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, load.Own)
+	waits := slices.ContainsFunc(cases, func(c load.Case) bool { return c.Scenario.Waits })
 	if waits && len(spec.Choice.Delays) != 1 {
 		return nil, errors.New("with --url, the delay scenario needs one --delay: the one that the server has")
 	}
@@ -66,7 +73,7 @@ func (a *App) casesOf(ctx context.Context, spec LoadSpec) ([]load.Case, error) {
 
 func (a *App) serversFor(ctx context.Context, spec *LoadSpec, cases []load.Case) ([]*subject.Subject, error) {
 	var needs []subject.Capability
-	anyServerCan := slices.ContainsFunc(cases, func(c load.Case) bool { return !scenario.Named(c.Scenario).AdapterOnly })
+	anyServerCan := slices.ContainsFunc(cases, func(c load.Case) bool { return !c.Scenario.AdapterOnly })
 	if !anyServerCan {
 		needs = append(needs, subject.TakeTable)
 	}
@@ -80,7 +87,7 @@ func (a *App) serversFor(ctx context.Context, spec *LoadSpec, cases []load.Case)
 func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err error) {
 	runner := &load.Runner{Settings: spec.Settings, Progress: a.Progress}
 	runner.Seed, runner.Limits = spec.Seed, load.ReadLimits()
-	secure := slices.ContainsFunc(spec.URLs, func(t load.Target) bool { return t.Remote.Secure() })
+	secure := slices.ContainsFunc(spec.URLs, (*host.URL).Secure)
 	if runner.Generator == "" {
 		runner.Generator = loadgen.Default(secure)
 	}
@@ -97,35 +104,43 @@ func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err e
 
 func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runner, cases []load.Case, subjects []*subject.Subject) error {
 	settings := &m.document.Settings
-	settings.DurationMS, settings.TimeoutMS = result.Milliseconds(runner.Duration), result.Milliseconds(runner.Timeout)
+	settings.TimeoutMS = result.Milliseconds(runner.Timeout)
 	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
 	m.document.Environment.Limits = runner.Limits.Named()
-	targets := spec.URLs
+	hostsFor := func(c load.Case) []host.Host { return urlHosts(c, spec.URLs) }
 	if subjects != nil {
 		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, build.GOGC
 		built, err := m.build(ctx, subjects)
 		if err != nil {
 			return err
 		}
-		targets = load.Subjects(built)
+		placement := host.Placement{Workers: runner.CPUs.Workers, CPUs: runner.CPUs.Server}
+		hostsFor = func(c load.Case) []host.Host { return localHosts(ctx, c, built, placement, spec.Seed) }
 	}
-	steps := 0
+	servers, steps := len(subjects)+len(spec.URLs), 0
 	for _, c := range cases {
 		if c.Table != nil {
 			m.document.Table = c.Table.Origin
 		}
-		settings.Rounds = max(settings.Rounds, runner.RoundsFor(c))
-		steps += (1 + runner.RoundsFor(c)) * len(targets)
+		timing := runner.Timing(c)
+		if timing.Rounds > settings.Rounds {
+			settings.Rounds, settings.DurationMS = timing.Rounds, result.Milliseconds(timing.Total().Round(time.Millisecond))
+		}
+		steps += timing.Rounds * servers
 	}
-	m.Progress.Begin(fmt.Sprintf("Loading %s in %s", count(len(targets), "server"), count(len(cases), "case")), steps)
+	if cases[0].Describe().RankedBy == result.RequestsPerSecond && runner.Generator != loadgen.Wrk {
+		settings.SliceMS = result.Milliseconds(runner.Slice)
+	}
+	m.Progress.Begin(fmt.Sprintf("Loading %s in %s", count(servers, "server"), count(len(cases), "case")), steps)
 	for _, c := range cases {
-		runner.Look = spec.Gate.look(m, c.Describe(), len(cases), runner.RoundsFor(c))
-		measured, rows := runner.Measure(ctx, c, targets)
+		rounds := runner.Timing(c).Rounds
+		runner.Look = spec.Gate.look(m, c.Describe(), len(cases), rounds)
+		measured, rows := runner.Measure(ctx, c, hostsFor(c))
 		if ctx.Err() != nil {
 			break
 		}
-		if rounds := runner.RoundsFor(c); rounds < settings.Rounds {
-			measured.Notes = append(slices.Clone(measured.Notes), fmt.Sprintf("took %d longer rounds, to suit its delay", rounds))
+		if rounds < settings.Rounds {
+			measured.Notes = append(measured.Notes, fmt.Sprintf("It took %d longer rounds, to suit its delay.", rounds))
 		}
 		if err := m.add(measured, rows); err != nil {
 			return err

@@ -2,32 +2,31 @@ package job
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"routebench/internal/load"
+	"routebench/internal/suggest"
 	"routebench/internal/workload/scenario"
 )
 
 // loadCases completes a choice with its scenarios and tables, and lists its cases.
-// fallback is the scenario where nothing implies another.
-func (a *App) loadCases(ctx context.Context, choice load.Choice, tables Tables, fallback string) ([]load.Case, error) {
+// fallback is the scenario where none is named and nothing implies one.
+func (a *App) loadCases(ctx context.Context, choice load.Choice, names []string, tables Tables, fallback *scenario.Scenario) (_ []load.Case, err error) {
 	switch {
-	case slices.Equal(choice.Scenarios, []string{"all"}):
-		choice.Scenarios = scenario.Names(true)
-	case len(choice.Scenarios) > 0:
-		for _, name := range choice.Scenarios {
-			if err := load.CheckScenario(name); err != nil {
-				return nil, err
-			}
-		}
+	case len(names) > 0:
+		choice.Scenarios, err = scenariosNamed(names)
 	case tables.given():
-		choice.Scenarios = []string{scenario.API.Name}
+		choice.Scenarios = append(choice.Scenarios, scenario.API)
 	case choice.Delays != nil:
-		choice.Scenarios = []string{scenario.Delay.Name}
+		choice.Scenarios = append(choice.Scenarios, scenario.Delay)
 	default:
-		choice.Scenarios = []string{fallback}
+		choice.Scenarios = append(choice.Scenarios, fallback)
 	}
-	if tables.given() || slices.Contains(choice.Scenarios, scenario.API.Name) {
+	if err != nil {
+		return nil, err
+	}
+	if tables.given() || slices.Contains(choice.Scenarios, scenario.API) {
 		chosen, err := a.readTables(ctx, tables, choice.Seed)
 		if err != nil {
 			return nil, err
@@ -37,4 +36,18 @@ func (a *App) loadCases(ctx context.Context, choice load.Choice, tables Tables, 
 		}
 	}
 	return choice.Cases()
+}
+
+func scenariosNamed(names []string) (scenarios []*scenario.Scenario, err error) {
+	if slices.Equal(names, []string{"all"}) {
+		return scenario.All, nil
+	}
+	for _, name := range names {
+		s := scenario.Named(name)
+		if s == nil {
+			return nil, fmt.Errorf("no scenario is named %q%s", name, suggest.Hint(name, scenario.Names(true)))
+		}
+		scenarios = append(scenarios, s)
+	}
+	return scenarios, nil
 }

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"routebench/internal/build"
 	"routebench/internal/cache"
 	"routebench/internal/machine"
+	"routebench/internal/printable"
 	"routebench/internal/report"
 	"routebench/internal/result"
 	"routebench/internal/subject"
@@ -110,6 +112,7 @@ func (m *measurement) finish(ctx context.Context, failure error) error {
 	} else if len(document.Results)+len(document.Behaviour) > 0 {
 		printing = report.Text(m.Stdout, documents, m.textOptions(m.common.Verbose))
 	}
+	m.showPrivate()
 	if saving == nil {
 		m.Note("\nSaved %s and %s", filepath.Join(string(m.folder), result.DocumentName), result.PageName)
 	}
@@ -122,6 +125,25 @@ func (m *measurement) finish(ctx context.Context, failure error) error {
 		return err
 	}
 	return outcome(document)
+}
+
+// showPrivate prints the answers that the result leaves out.
+func (m *measurement) showPrivate() {
+	for _, row := range m.document.Results {
+		for _, problem := range row.Problems {
+			if problem.Private != "" {
+				fmt.Fprintf(m.asides(), "\nNot saved, since it may be private: %s answered with %s\n", printable.Line(row.ID), printable.Line(problem.Private))
+			}
+		}
+	}
+}
+
+// asides is where to print what goes with the tables. Under --json, standard output is the document's.
+func (m *measurement) asides() io.Writer {
+	if m.common.JSON {
+		return m.Stderr
+	}
+	return m.Stdout
 }
 
 // outcome turns a whole result into the job's error.

@@ -47,13 +47,8 @@ func (p *profiles) take(ctx context.Context, m *measurement, c workload.Case, du
 	}
 }
 
-// print leaves standard output to the document under --json.
 func (p *profiles) print(m *measurement) {
-	out := m.Stdout
-	if m.common.JSON {
-		out = m.Stderr
-	}
 	for _, taken := range p.taken {
-		fmt.Fprint(out, "\n", taken)
+		fmt.Fprint(m.asides(), "\n", taken)
 	}
 }

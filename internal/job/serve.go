@@ -10,9 +10,8 @@ import (
 
 	"routebench/internal/build"
 	"routebench/internal/load"
-	"routebench/internal/load/server"
+	"routebench/internal/load/host"
 	"routebench/internal/result"
-	"routebench/internal/verify"
 	"routebench/internal/workload/scenario"
 )
 
@@ -22,7 +21,7 @@ type ServeSpec struct {
 	Scenario string // where empty, the one that the other fields imply
 	Delays   []time.Duration
 	Tables   Tables
-	Config   server.Config // its host, port and workers
+	host.Placement
 }
 
 // servedDelay is the wait of the delay scenario where none is given.
@@ -30,21 +29,22 @@ const servedDelay = 10 * time.Millisecond
 
 func (a *App) servedCase(ctx context.Context, spec ServeSpec) (load.Case, error) {
 	choice := load.Choice{Delays: spec.Delays, Connections: []int{1}}
+	var names []string
 	if spec.Scenario != "" {
-		choice.Scenarios = []string{spec.Scenario}
+		names = []string{spec.Scenario}
 	}
 	if spec.Scenario == scenario.Delay.Name && spec.Delays == nil {
 		choice.Delays = []time.Duration{servedDelay}
 	}
-	cases, err := a.loadCases(ctx, choice, spec.Tables, scenario.Hello.Name)
+	cases, err := a.loadCases(ctx, choice, names, spec.Tables, scenario.Hello)
 	switch {
 	case err != nil:
 		return load.Case{}, err
 	case len(cases) != 1:
 		return load.Case{}, errors.New("a server has one scenario, with one delay or one table")
-	case spec.Config.Port < 0 || spec.Config.Port > 65535:
+	case spec.Port < 0 || spec.Port > 65535:
 		return load.Case{}, errors.New("--port must be from 0 to 65535")
-	case spec.Config.Workers < 1 || spec.Config.Workers > 1024:
+	case spec.Workers < 1 || spec.Workers > 1024:
 		return load.Case{}, errors.New("--workers must be from 1 to 1024")
 	}
 	return cases[0], nil
@@ -62,44 +62,38 @@ func (a *App) Serve(ctx context.Context, spec ServeSpec) error {
 		return err
 	case len(subjects) != 1:
 		return fmt.Errorf("%s is %d subjects, and serve runs one; 'routebench list' shows them", spec.Subject, len(subjects))
-	case !subjects[0].Serves(c.Scenario):
-		return fmt.Errorf("%s has no %s scenario", spec.Subject, c.Scenario)
+	case !subjects[0].Serves(c.Scenario.Name):
+		return fmt.Errorf("%s has no %s scenario", spec.Subject, c.Scenario.Name)
 	}
 	built, err := a.build(ctx, subjects)
 	if err != nil {
 		return err
 	}
-	if err := a.serveUntilStopped(ctx, built[0], c, spec.Config); err != nil {
+	if err := a.serveUntilStopped(ctx, built[0], c, spec.Placement); err != nil {
 		return UnmeasuredError{fmt.Errorf("%s: %w", built[0].ID, err)}
 	}
 	return ctx.Err()
 }
 
-func (a *App) serveUntilStopped(ctx context.Context, built *build.Built, c load.Case, config server.Config) error {
-	row := built.Row(c.Scenario, c.Params)
-	if c.Table != nil {
-		standing := verify.New([]*build.Built{built}, 1).Case(ctx, *c.Table)[0]
-		row, config.Table = standing.Row, standing.Table
-	}
-	if row.Status != result.OK {
+func (a *App) serveUntilStopped(ctx context.Context, built *build.Built, c load.Case, placement host.Placement) error {
+	placement.Echo = a.Stderr
+	local := localHosts(ctx, c, []*build.Built{built}, placement, 1)[0]
+	if row := local.Row(); row.Status != result.OK {
 		return errors.New(strings.TrimSpace(row.Reason + "\n" + built.Output))
 	}
-	for _, warning := range row.Warnings {
+	for _, warning := range local.Row().Warnings {
 		a.Note("%s: %s %s", warning.Code, built.ID, warning.Message)
 	}
-	config.Scenario, config.Delay, config.Echo = c.Scenario, c.Delay, a.Stderr
-	running, err := server.Start(ctx, built, config)
+	server, err := local.Start(ctx)
 	if err != nil {
 		return err
 	}
-	defer running.Close(2 * time.Second)
-	_, port, _ := net.SplitHostPort(running.Address)
-	fmt.Fprintln(a.Stdout, "http://"+net.JoinHostPort(config.Host, port))
-	a.Note("Serving %s in the %s scenario, with %s. Interrupt to stop.", built.ID, c.Scenario, count(config.Workers, "worker"))
-	select {
-	case <-ctx.Done():
-		return nil
-	case <-running.Done():
-		return running.Ended(0)
+	defer server.Close(2 * time.Second)
+	_, port, _ := net.SplitHostPort(server.Endpoint().Address)
+	fmt.Fprintln(a.Stdout, "http://"+net.JoinHostPort(placement.Host, port))
+	a.Note("Serving %s in the %s scenario, with %s. Interrupt to stop.", built.ID, c.Scenario.Name, count(placement.Workers, "worker"))
+	for ctx.Err() == nil && err == nil {
+		err = server.Ended(100 * time.Millisecond)
 	}
+	return err
 }

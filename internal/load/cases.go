@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"routebench/internal/result"
-	"routebench/internal/suggest"
 	"routebench/internal/workload"
+	"routebench/internal/workload/scenario"
 )
 
 // Case is one work under one set of conditions.
@@ -20,7 +20,7 @@ type Case struct {
 
 // Choice is what the user asked to measure. An empty list means the scenario's default.
 type Choice struct {
-	Scenarios   []string
+	Scenarios   []*scenario.Scenario
 	Connections []int
 	Delays      []time.Duration
 	Tables      []workload.Case
@@ -37,30 +37,25 @@ func (c Choice) Cases() ([]Case, error) {
 		return nil, err
 	}
 	var cases []Case
-	for _, scenario := range distinct(c.Scenarios) {
-		switch scenario {
-		case Delay:
+	for _, s := range distinct(c.Scenarios) {
+		switch {
+		case s.Waits:
 			for _, delay := range distinctOr(c.Delays, 0, 10*time.Millisecond, time.Second) {
-				params := result.Params{DelayMS: new(milliseconds(delay))}
-				cases = append(cases, c.vary(NewWork(scenario, delay, c.Seed), params, 100, 1000)...)
+				cases = append(cases, c.vary(newWork(s, delay, c.Seed), result.Params{DelayMS: new(result.Milliseconds(delay))})...)
 			}
-		case API:
+		case s.TakesTable:
 			for _, table := range c.Tables {
-				cases = append(cases, c.vary(NewAPIWork(table), table.Params, 100)...)
+				cases = append(cases, c.vary(newTableWork(s, table), table.Params)...)
 			}
-		case JSON:
-			cases = append(cases, c.vary(NewWork(scenario, 0, c.Seed), result.Params{}, 400)...)
-		case Own:
-			cases = append(cases, c.vary(Work{Scenario: Own, Description: "your own request"}, result.Params{}, 100)...)
 		default:
-			cases = append(cases, c.vary(NewWork(scenario, 0, c.Seed), result.Params{}, 100)...)
+			cases = append(cases, c.vary(newWork(s, 0, c.Seed), result.Params{})...)
 		}
 	}
 	return cases, nil
 }
 
 // vary makes a case of the work for each number of connections.
-func (c Choice) vary(work Work, params result.Params, usual ...int) (cases []Case) {
+func (c Choice) vary(work Work, params result.Params) (cases []Case) {
 	params.Rate, params.NoKeepAlive = c.Rate, c.NoKeepAlive
 	if c.Pipeline > 1 {
 		params.Pipeline = c.Pipeline
@@ -68,22 +63,14 @@ func (c Choice) vary(work Work, params result.Params, usual ...int) (cases []Cas
 	if c.SLO != nil {
 		params.SLO = c.SLO.String()
 	}
-	for _, params.Connections = range distinctOr(c.Connections, usual...) {
+	for _, params.Connections = range distinctOr(c.Connections, work.Scenario.Connections...) {
 		cases = append(cases, Case{work, params, c.SLO})
 	}
 	return cases
 }
 
-// CheckScenario refuses a name that is no scenario's.
-func CheckScenario(name string) error {
-	if slices.Contains(Scenarios, name) {
-		return nil
-	}
-	return fmt.Errorf("no scenario is named %q%s", name, suggest.Hint(name, Scenarios))
-}
-
-// CheckDelay refuses a delay that DELAY_MS cannot hold.
-func CheckDelay(delay time.Duration) error {
+// checkDelay refuses a delay that DELAY_MS cannot hold.
+func checkDelay(delay time.Duration) error {
 	if delay < 0 || delay > time.Minute || delay%time.Millisecond != 0 {
 		return fmt.Errorf("--delay must be whole milliseconds from 0 to a minute, not %v", delay)
 	}
@@ -92,14 +79,14 @@ func CheckDelay(delay time.Duration) error {
 
 func (c Choice) validate() error {
 	for _, delay := range c.Delays {
-		if err := CheckDelay(delay); err != nil {
+		if err := checkDelay(delay); err != nil {
 			return err
 		}
 	}
 	switch {
-	case len(c.Delays) > 0 && !slices.Contains(c.Scenarios, Delay):
+	case len(c.Delays) > 0 && !slices.Contains(c.Scenarios, scenario.Delay):
 		return errors.New("--delay belongs to the delay scenario; add that to --scenario")
-	case len(c.Tables) > 0 && !slices.Contains(c.Scenarios, API):
+	case len(c.Tables) > 0 && !slices.Contains(c.Scenarios, scenario.API):
 		return errors.New("a table belongs to the api scenario; add that to --scenario")
 	case c.Rate != 0 && c.SLO != nil:
 		return errors.New("--slo searches for the rate, so leave out --rate")
@@ -107,24 +94,19 @@ func (c Choice) validate() error {
 	return nil
 }
 
-// RankedBy is the metric that orders the case's rows.
-func (c Case) RankedBy() string {
-	switch {
-	case c.SLO != nil:
-		return result.SustainedRate
-	case c.Params.Rate > 0:
-		return result.LatencyP99
+// Describe gives the case as a result records it.
+func (c Case) Describe() result.Case {
+	described := result.Case{Description: c.Scenario.Description}
+	if c.Table != nil {
+		described = c.Table.Case
 	}
-	return result.RequestsPerSecond
+	described.Name, described.Params, described.RankedBy = c.Scenario.Name, c.Params, result.RankingMetric("load", c.Params)
+	described.Series, described.Notes = nil, slices.Clone(described.Notes)
+	return described
 }
 
-// figure writes a value of the RankedBy metric.
-func (c Case) figure(value float64) string {
-	if c.RankedBy() == result.LatencyP99 {
-		return fmt.Sprintf("%.2f ms", value)
-	}
-	return fmt.Sprintf("%.0f req/s", value)
-}
+// slots is how many requests can be in flight at once.
+func (c Case) slots() int { return c.Params.Connections * max(c.Params.Pipeline, 1) }
 
 func distinct[T comparable](values []T) (unique []T) {
 	for _, value := range values {
@@ -141,5 +123,3 @@ func distinctOr[T comparable](values []T, usual ...T) []T {
 	}
 	return distinct(values)
 }
-
-func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

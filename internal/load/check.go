@@ -2,57 +2,54 @@ package load
 
 import (
 	"context"
+	"slices"
 	"time"
 
-	"routebench/internal/build"
-	"routebench/internal/progress"
+	"routebench/internal/load/host"
 	"routebench/internal/result"
+	"routebench/internal/workload/scenario"
 )
 
 // checkedDelay is long enough to tell a server that waits from one that does not.
 const checkedDelay = 30 * time.Millisecond
 
-// Check verifies servers in each of their scenarios, without load, and gives
-// each finished case to add. It returns what they did in the conformance probes.
-func Check(ctx context.Context, servers []*build.Built, seed uint64, bar *progress.Bar, add func(result.Case, []result.Row) error) ([]result.Probe, error) {
-	runner := Runner{Settings: Settings{Timeout: DefaultTimeout, CPUs: CPUs{Workers: 1}, Seed: seed}}
-	var probes []result.Probe
-	for _, c := range []Case{
-		{Work: NewWork(Hello, 0, seed)},
-		{Work: NewWork(JSON, 0, seed)},
-		{Work: NewWork(Delay, checkedDelay, seed), Params: result.Params{DelayMS: new(milliseconds(checkedDelay))}},
-	} {
-		bar.Describe(c.Scenario)
-		entrants := runner.enter(ctx, c, Subjects(servers))
-		if c.Scenario == Hello {
-			probes = probeAll(ctx, entrants)
+// CheckedCases are those in which a server in any language is verified.
+func CheckedCases(seed uint64) (cases []Case) {
+	for _, s := range scenario.All {
+		switch {
+		case s.AdapterOnly:
+		case s.Waits:
+			cases = append(cases, Case{Work: newWork(s, checkedDelay, seed), Params: result.Params{DelayMS: new(result.Milliseconds(checkedDelay))}})
+		default:
+			cases = append(cases, Case{Work: newWork(s, 0, seed)})
 		}
-		stopAll(entrants)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		var rows []result.Row
-		for _, e := range entrants {
-			if e.alive() {
-				e.row.Load = &e.load
-			}
-			rows = append(rows, e.row)
-		}
-		if err := add(result.Case{Name: c.Scenario, Params: c.Params, Description: c.Description}, rows); err != nil {
-			return nil, err
-		}
-		bar.Advance(1)
 	}
-	return probes, nil
+	return cases
 }
 
-func probeAll(ctx context.Context, entrants []*entrant) (probes []result.Probe) {
-	for _, e := range entrants {
-		if !e.alive() {
-			continue
+// Check verifies servers in a case, without load. In the hello scenario it also
+// returns what they did in the conformance probes.
+func Check(ctx context.Context, c Case, hosts []host.Host) (rows []result.Row, probes []result.Probe) {
+	runner := Runner{Settings: Settings{Timeout: DefaultTimeout, CPUs: CPUs{Workers: 1}}}
+	targets := newTargets(c, hosts)
+	instances := runner.bench(c).launchFrozen(ctx, slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !t.alive() }))
+	if c.Scenario == scenario.Hello {
+		probes = probeAll(ctx, instances)
+	}
+	eachAtOnce(instances, func(in *instance) { in.close(ctx) })
+	for _, t := range targets {
+		if t.alive() {
+			t.row.Load = &t.facts
 		}
-		e.server.Resume()
-		for i, answer := range e.probe(ctx) {
+		rows = append(rows, t.row)
+	}
+	return rows, probes
+}
+
+func probeAll(ctx context.Context, instances []*instance) (probes []result.Probe) {
+	for _, in := range instances {
+		in.server.Resume()
+		for i, answer := range in.probe(ctx) {
 			if probe := conformanceProbes[i]; i == len(probes) {
 				probes = append(probes, result.Probe{Name: probe.name, Group: result.GroupConformance, Request: probe.request, Expected: probe.expected})
 			}

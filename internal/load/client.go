@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 )
 
@@ -18,8 +19,7 @@ const MaxBody = 64 << 20
 // client asks a server one thing at a time, outside any timing. It reads with
 // net/http, so verification does not rest on the generator's own reader.
 type client struct {
-	address  string
-	tls      *tls.Config
+	host.Endpoint
 	patience time.Duration // for each answer
 
 	conn   net.Conn
@@ -27,8 +27,8 @@ type client struct {
 	forget func() bool
 }
 
-// answer is a response with its body.
-type answer struct {
+// response is an answer with its whole body.
+type response struct {
 	status int
 	header http.Header // as sent, including what frames the body
 	body   []byte
@@ -36,8 +36,8 @@ type answer struct {
 }
 
 // ask sends a request, on the open connection if there is one.
-func (c *client) ask(ctx context.Context, request *loadgen.Request, keepAlive bool) (*answer, error) {
-	if err := c.write(ctx, request.Encode(c.address, keepAlive)); err != nil {
+func (c *client) ask(ctx context.Context, request *loadgen.Request, keepAlive bool) (*response, error) {
+	if err := c.write(ctx, request.Encode(c.Address, keepAlive)); err != nil {
 		return nil, err
 	}
 	got, err := c.read(request.Method)
@@ -51,10 +51,10 @@ func (c *client) write(ctx context.Context, data []byte) (err error) {
 	if c.conn == nil {
 		dialer := &net.Dialer{Timeout: c.patience}
 		dial := dialer.DialContext
-		if c.tls != nil {
-			dial = (&tls.Dialer{NetDialer: dialer, Config: c.tls}).DialContext
+		if c.TLS != nil {
+			dial = (&tls.Dialer{NetDialer: dialer, Config: c.TLS.Config(c.Address)}).DialContext
 		}
-		conn, err := dial(ctx, "tcp", c.address)
+		conn, err := dial(ctx, "tcp", c.Address)
 		if err != nil {
 			return err
 		}
@@ -68,24 +68,24 @@ func (c *client) write(ctx context.Context, data []byte) (err error) {
 
 // read returns the next final answer. Where its body breaks off, it returns
 // what came together with the error.
-func (c *client) read(method string) (*answer, error) {
+func (c *client) read(method string) (*response, error) {
 	for {
-		response, err := http.ReadResponse(c.in, &http.Request{Method: method})
+		raw, err := http.ReadResponse(c.in, &http.Request{Method: method})
 		if err != nil {
 			return nil, err
 		}
-		if response.StatusCode < 200 && response.StatusCode != http.StatusSwitchingProtocols {
+		if raw.StatusCode < 200 && raw.StatusCode != http.StatusSwitchingProtocols {
 			continue
 		}
-		got := &answer{status: response.StatusCode, header: response.Header, closes: response.Close}
-		if len(response.TransferEncoding) > 0 {
-			got.header["Transfer-Encoding"] = response.TransferEncoding
+		got := &response{status: raw.StatusCode, header: raw.Header, closes: raw.Close}
+		if len(raw.TransferEncoding) > 0 {
+			got.header["Transfer-Encoding"] = raw.TransferEncoding
 		}
-		if got.body, err = io.ReadAll(io.LimitReader(response.Body, MaxBody)); len(got.body) == MaxBody {
+		if got.body, err = io.ReadAll(io.LimitReader(raw.Body, MaxBody)); len(got.body) == MaxBody {
 			got.closes = true
 			c.conn.Close() // or closing the body would read it to its end
 		}
-		response.Body.Close()
+		raw.Body.Close()
 		return got, err
 	}
 }

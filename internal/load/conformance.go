@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"routebench/internal/result"
@@ -14,40 +13,40 @@ import (
 )
 
 const (
-	plainGet = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"
-	answered = "answers"
-	withBody = ", with a body"
+	plainGet    = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"
+	answered    = "answers"
+	unknownPath = "/no/such/path"
 )
 
 // conformanceProbe is an ordinary use of HTTP, put to a server in the hello scenario.
 type conformanceProbe struct {
 	name, request, expected string
-	try                     func(t talk) (outcome string)
+	try                     func(t *talk) (outcome string)
 }
 
 var conformanceProbes = []conformanceProbe{
-	{"keep-alive", "GET /, twice on one connection", "answers both", func(t talk) string {
+	{"keep-alive", "GET /, twice on one connection", "answers both", func(t *talk) string {
 		return t.both(t.hello(plainGet), func() string { return t.hello(plainGet) })
 	}},
-	{"Connection: close", "GET / with Connection: close", "answers, then closes", func(t talk) string {
+	{"Connection: close", "GET / with Connection: close", "answers, then closes", func(t *talk) string {
 		return t.thenCloses(t.hello("GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"))
 	}},
-	{"HTTP/1.0", "GET / HTTP/1.0", "answers, then closes", func(t talk) string {
+	{"HTTP/1.0", "GET / HTTP/1.0", "answers, then closes", func(t *talk) string {
 		return t.thenCloses(t.hello("GET / HTTP/1.0\r\n\r\n"))
 	}},
-	{"pipelined", "GET /, twice in one packet", "answers both", func(t talk) string {
+	{"pipelined", "GET /, twice in one packet", "answers both", func(t *talk) string {
 		return t.both(t.hello(plainGet+plainGet), func() string { return t.hello("") })
 	}},
-	{"split across packets", "GET /, in four packets", answered, func(t talk) string {
+	{"split across packets", "GET /, in four packets", answered, func(t *talk) string {
 		for _, piece := range []string{plainGet[:2], plainGet[2:15], plainGet[15 : len(plainGet)-1]} {
 			_ = t.write(t.ctx, []byte(piece)) // the last piece meets the same failure
 			time.Sleep(10 * time.Millisecond)
 		}
 		return t.hello(plainGet[len(plainGet)-1:])
 	}},
-	{"HEAD", "HEAD /", "", talk.head},
-	{"unknown path", "GET /no/such/path", "status 404", func(t talk) string {
-		got, outcome := t.send(http.MethodGet, "GET /no/such/path HTTP/1.1\r\nHost: localhost\r\n\r\n")
+	{"HEAD", "HEAD /", "", (*talk).head},
+	{"unknown path", "GET " + unknownPath, "status 404", func(t *talk) string {
+		got, outcome := t.send(http.MethodGet, "GET "+unknownPath+" HTTP/1.1\r\nHost: localhost\r\n\r\n")
 		if got != nil {
 			return fmt.Sprint("status ", got.status)
 		}
@@ -58,10 +57,11 @@ var conformanceProbes = []conformanceProbe{
 // talk is one connection of a probe.
 type talk struct {
 	*client
-	ctx context.Context
+	ctx    context.Context
+	faulty bool // it did something that is wrong whatever the probe expects
 }
 
-func (t talk) send(method, wire string) (got *answer, failure string) {
+func (t *talk) send(method, wire string) (got *response, failure string) {
 	err := t.write(t.ctx, []byte(wire))
 	if err == nil {
 		got, err = t.read(method)
@@ -75,7 +75,7 @@ func (t talk) send(method, wire string) (got *answer, failure string) {
 	return nil, "closes without an answer"
 }
 
-func (t talk) hello(wire string) string {
+func (t *talk) hello(wire string) string {
 	got, failure := t.send(http.MethodGet, wire)
 	switch {
 	case got == nil:
@@ -88,7 +88,7 @@ func (t talk) hello(wire string) string {
 	return answered
 }
 
-func (t talk) both(first string, second func() string) string {
+func (t *talk) both(first string, second func() string) string {
 	switch {
 	case first != answered:
 		return first
@@ -98,7 +98,7 @@ func (t talk) both(first string, second func() string) string {
 	return "answers both"
 }
 
-func (t talk) thenCloses(outcome string) string {
+func (t *talk) thenCloses(outcome string) string {
 	if outcome != answered {
 		return outcome
 	}
@@ -110,27 +110,29 @@ func (t talk) thenCloses(outcome string) string {
 
 // head has no single right outcome, since only GET has a route. A body is
 // wrong with any status, and shows before the answer to the next request.
-func (t talk) head() string {
+func (t *talk) head() string {
 	got, failure := t.send(http.MethodHead, "HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n")
 	if got == nil {
 		return failure
 	}
 	_ = t.write(t.ctx, []byte(plainGet)) // a closed connection sends no body either
 	if next, _ := t.in.Peek(len("HTTP/")); len(next) > 0 && string(next) != "HTTP/" {
-		return fmt.Sprint("status ", got.status, withBody)
+		t.faulty = true
+		return fmt.Sprint("status ", got.status, ", with a body")
 	}
 	return fmt.Sprint("status ", got.status)
 }
 
-// probe returns the entrant's answer to each of conformanceProbes.
-func (e *entrant) probe(ctx context.Context) (answers []result.Answer) {
+// probe returns the server's answer to each of conformanceProbes.
+func (in *instance) probe(ctx context.Context) (answers []result.Answer) {
 	for _, probe := range conformanceProbes {
-		c := e.client()
+		c := in.client()
 		c.patience = time.Second
-		outcome := probe.try(talk{c, ctx})
+		t := &talk{client: c, ctx: ctx}
+		outcome := probe.try(t)
 		c.close()
-		failed := probe.expected != "" && outcome != probe.expected || strings.HasSuffix(outcome, withBody)
-		answers = append(answers, result.Answer{ID: e.row.ID, Outcome: outcome, Failed: failed})
+		failed := probe.expected != "" && outcome != probe.expected || t.faulty
+		answers = append(answers, result.Answer{ID: in.row.ID, Outcome: outcome, Failed: failed})
 	}
 	return answers
 }

@@ -5,15 +5,16 @@ import (
 	"errors"
 	"strconv"
 
+	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
 	"routebench/internal/wire"
 )
 
 // control asks a Go subject's harness for a number.
-func (e *entrant) control(ctx context.Context, path string) (int, error) {
-	c := e.client()
-	c.address = e.server.Control
+func (in *instance) control(ctx context.Context, path string) (int, error) {
+	c := in.client()
+	c.Endpoint = host.Endpoint{Address: c.Control}
 	got, err := c.ask(ctx, &loadgen.Request{Target: path}, false)
 	if err != nil {
 		return 0, err
@@ -23,35 +24,38 @@ func (e *entrant) control(ctx context.Context, path string) (int, error) {
 
 // countGoroutines shows how a server assigns goroutines: to a connection, to a
 // request, or from a pool.
-func (e *entrant) countGoroutines(ctx context.Context) {
+func (in *instance) countGoroutines(ctx context.Context) {
 	const requests = 20
+	if !in.alive() || in.server.Endpoint().Control == "" {
+		return
+	}
 	count := func(keepAlive bool) (int, error) {
-		c := e.client()
+		c := in.client()
 		defer c.close()
-		_, err := e.control(ctx, wire.ControlWatch)
+		_, err := in.control(ctx, wire.ControlWatch)
 		for i := 0; i < requests && err == nil; i++ {
-			_, err = c.ask(ctx, &e.requests[0], keepAlive)
+			_, err = c.ask(ctx, &in.requests[0], keepAlive)
 		}
 		if err != nil {
 			return 0, err
 		}
-		return e.control(ctx, wire.ControlGoroutines)
+		return in.control(ctx, wire.ControlGoroutines)
 	}
 	with, errWith := count(true)
 	without, errWithout := count(false)
 	if err := errors.Join(errWith, errWithout); err != nil {
-		e.fail(err)
+		in.fail(err)
 		return
 	}
-	e.load.Goroutines = &result.Goroutines{Requests: requests, KeepAlive: with, NoKeepAlive: without}
+	in.facts.Goroutines = &result.Goroutines{Requests: requests, KeepAlive: with, NoKeepAlive: without}
 }
 
 // notePeak reads the most handlers that were in flight, from a server that is not frozen.
-func (e *entrant) notePeak(ctx context.Context) {
-	if e.server == nil || e.server.Control == "" {
+func (in *instance) notePeak(ctx context.Context) {
+	if in.server.Endpoint().Control == "" {
 		return
 	}
-	if peak, err := e.control(ctx, wire.ControlPeak); err == nil {
-		e.load.PeakInFlight = max(e.load.PeakInFlight, peak)
+	if peak, err := in.control(ctx, wire.ControlPeak); err == nil {
+		in.facts.PeakInFlight = max(in.facts.PeakInFlight, peak)
 	}
 }

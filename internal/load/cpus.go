@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"routebench/internal/load/host"
 	"routebench/internal/machine"
 	"routebench/internal/proc"
 )
@@ -20,7 +21,7 @@ type CPUs struct {
 // DivideCPUs reads two lists such as "0-3,8". An empty one gets the CPUs that
 // the other leaves, or half where both are empty. Where all servers are on
 // other machines, the generator gets all.
-func DivideCPUs(server, generator string, remotes []Target) (CPUs, error) {
+func DivideCPUs(server, generator string, remotes []*host.URL) (CPUs, error) {
 	allowed := bySibling(proc.AllowedCPUs())
 	var c CPUs
 	var err error
@@ -30,7 +31,7 @@ func DivideCPUs(server, generator string, remotes []Target) (CPUs, error) {
 	if c.Generator, err = parseCPUs("--generator-cpus", generator, allowed); err != nil {
 		return c, err
 	}
-	local := len(remotes) == 0 || slices.ContainsFunc(remotes, func(t Target) bool { return t.Remote.local() })
+	local := len(remotes) == 0 || slices.ContainsFunc(remotes, (*host.URL).OnThisMachine)
 	c.fill(allowed, machine.UsableCPUs(), local)
 	switch {
 	case !local:

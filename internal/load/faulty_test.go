@@ -36,7 +36,7 @@ func faulty(t *testing.T, faults ...string) (built []*build.Built) {
 	}
 	for _, fault := range faults {
 		s := &subject.Subject{ID: fault}
-		s.Name, s.Scenarios = fault, []string{Hello, JSON, Delay}
+		s.Name, s.Scenarios = fault, scenario.Names(false)
 		s.Start, s.Env = []string{self}, map[string]string{"FAULT": fault}
 		built = append(built, &build.Built{Subject: s, Status: result.OK, Dir: t.TempDir()})
 	}
@@ -49,10 +49,21 @@ type faultyServer struct {
 	open    atomic.Int64
 	lock    sync.RWMutex
 	threads chan struct{}
+	born    time.Time
 }
 
 func (s *faultyServer) main() {
+	s.born = time.Now()
+	_ = os.WriteFile(fmt.Sprint("process-", os.Getpid()), nil, 0o600)
 	switch s.fault {
+	case "pauses":
+		go s.pauseEvery(time.Second)
+	case "works-in-the-background":
+		go func() {
+			for {
+				scenario.Compute("")
+			}
+		}()
 	case "no-port":
 		time.Sleep(time.Minute)
 	case "no-start":
@@ -73,6 +84,14 @@ func (s *faultyServer) main() {
 	panic(err)
 }
 
+func (s *faultyServer) pauseEvery(period time.Duration) {
+	for range time.Tick(period) {
+		s.lock.Lock()
+		time.Sleep(300 * time.Millisecond)
+		s.lock.Unlock()
+	}
+}
+
 func (s *faultyServer) serve(conn net.Conn) {
 	defer conn.Close()
 	s.open.Add(1)
@@ -87,7 +106,12 @@ func (s *faultyServer) serve(conn net.Conn) {
 			return
 		}
 		n := s.served.Add(1)
-		s.wait(n)
+		if s.fault == "resets" && n%50 == 0 {
+			return
+		}
+		if request.URL.Path != unknownPath {
+			s.wait(n)
+		}
 		if s.fault == "endless" || s.fault == "endless-later" && n > 5 {
 			_, err = io.WriteString(conn, "HTTP/1.1 200 OK\r\n\r\n")
 			for block := make([]byte, 1<<20); err == nil; {
@@ -110,14 +134,19 @@ func (s *faultyServer) wait(n int64) {
 		s.lock.Lock()
 		defer s.lock.Unlock()
 		delay = 20
-	case s.fault == "stall" && n == 200:
-		s.lock.Lock()
-		defer s.lock.Unlock()
-		delay = 1000
-	case s.fault == "stall":
+	case s.fault == "pauses", s.fault == "steady":
 		s.lock.RLock()
 		defer s.lock.RUnlock()
-	case s.fault == "slow":
+		delay = 5
+	case s.fault == "degrades":
+		delay = int(time.Since(s.born) / (20 * time.Millisecond))
+	case s.fault == "compiles" && n < 500:
+		delay += 1000
+	case s.fault == "crash-on-cue":
+		if _, err := os.Stat("cue"); err == nil {
+			panic("on cue")
+		}
+	case s.fault == "slow", s.fault == "works-in-the-background":
 		delay = 50
 	case s.fault == "hasty":
 		delay = 0
@@ -135,7 +164,7 @@ func (s *faultyServer) wait(n int64) {
 
 func (s *faultyServer) answer(request *http.Request, n int64) string {
 	status, kind, body := 200, "text/plain", "Hello World"
-	if os.Getenv("SCENARIO") == JSON {
+	if os.Getenv("SCENARIO") == scenario.JSON.Name {
 		kind, body = "application/json; charset=utf-8", fmt.Sprintf(`{"message": "Ol\u00e1 %s!!!"}`+"\n", request.URL.Path[1:])
 	}
 	switch {

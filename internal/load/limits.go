@@ -6,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"routebench/internal/loadgen"
 	"routebench/internal/machine"
-	"routebench/internal/result"
 )
 
 // Limits are the kernel's settings that can limit a run. Each is 0 where it is
@@ -51,11 +49,16 @@ func (l Limits) Named() map[string]string {
 	return named
 }
 
-func (l Limits) ports() int { return l.LastPort - l.FirstPort + 1 }
+func (l Limits) ports() int {
+	if l.LastPort == 0 {
+		return 0
+	}
+	return l.LastPort - l.FirstPort + 1
+}
 
 // allow refuses more connections than can be opened.
 func (l Limits) allow(connections int) error {
-	if need := connections + spareFiles; l.OpenFiles > 0 && need > l.OpenFiles {
+	if need := connections + spareFiles; !l.holdOpen(connections) {
 		return fmt.Errorf("%d connections need about %d open files, and the limit is %d; raise it with 'ulimit -n %d', or lower -c", connections, need, l.OpenFiles, need)
 	}
 	if l.LastPort > 0 && connections > l.ports() {
@@ -64,14 +67,7 @@ func (l Limits) allow(connections int) error {
 	return nil
 }
 
-func (l Limits) diagnose(row *result.Row, c Case, counts loadgen.Counts) {
-	connections := c.Params.Connections
-	if redials := c.Params.NoKeepAlive || counts.TimedOut > 0; redials && l.Backlog > 0 && connections > l.Backlog {
-		row.Warn(result.KernelLimit, fmt.Sprintf("up to %d connections were opened at once, but a listen backlog holds at most %d here", connections, l.Backlog),
-			"one that finds it full waits a second", "raise net.core.somaxconn, or lower -c")
-	}
-	if c.Params.NoKeepAlive && l.LastPort > 0 && connections > l.ports()/2 {
-		row.Warn(result.KernelLimit, fmt.Sprintf("%d connections take over half of the %d local ports", connections, l.ports()),
-			"that makes each new one slow to open", "widen net.ipv4.ip_local_port_range, or lower -c")
-	}
+// holdOpen reports whether so many connections can be open at once.
+func (l Limits) holdOpen(connections int) bool {
+	return l.OpenFiles == 0 || connections+spareFiles <= l.OpenFiles
 }

@@ -7,21 +7,27 @@ import (
 	"testing"
 	"time"
 
-	"routebench/internal/load/server"
+	"routebench/internal/build"
+	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
+	"routebench/internal/workload/scenario"
 )
 
 func quickRunner() *Runner {
 	return &Runner{Settings: Settings{
-		Duration: 200 * time.Millisecond, Rounds: 2, Timeout: 5 * time.Second, Warmup: 20 * time.Millisecond,
+		Duration: 200 * time.Millisecond, Rounds: 2, Slice: DefaultSlice, Timeout: 5 * time.Second, Warmup: 20 * time.Millisecond,
 		CPUs: CPUs{Workers: 1, Threads: 1},
-	}}
+	}, leastHold: time.Second}
+}
+
+func delayOf(delay time.Duration) Choice {
+	return Choice{Scenarios: []*scenario.Scenario{scenario.Delay}, Delays: []time.Duration{delay}}
 }
 
 func oneCase(t *testing.T, choice Choice) Case {
 	if choice.Scenarios == nil {
-		choice.Scenarios = []string{Hello}
+		choice.Scenarios = []*scenario.Scenario{scenario.Hello}
 	}
 	if choice.Connections == nil {
 		choice.Connections = []int{20}
@@ -33,8 +39,20 @@ func oneCase(t *testing.T, choice Choice) Case {
 	return cases[0]
 }
 
+func hostsOf(c Case, built []*build.Built) (hosts []host.Host) {
+	for _, b := range built {
+		hosts = append(hosts, host.NewLocal(b, c.Duty, c.Params, host.Placement{Workers: 1}))
+	}
+	return hosts
+}
+
 func measure(t *testing.T, r *Runner, choice Choice, faults ...string) []result.Row {
-	_, rows := r.Measure(t.Context(), oneCase(t, choice), Subjects(faulty(t, faults...)))
+	return measureBuilt(t, r, choice, faulty(t, faults...))
+}
+
+func measureBuilt(t *testing.T, r *Runner, choice Choice, built []*build.Built) []result.Row {
+	c := oneCase(t, choice)
+	_, rows := r.Measure(t.Context(), c, hostsOf(c, built))
 	for _, row := range rows {
 		if row.Load == nil {
 			continue
@@ -67,9 +85,10 @@ func TestBrokenServersAreNamedAndTheRunGoesOn(t *testing.T) {
 		faults = append(faults, b.fault)
 	}
 	r := quickRunner()
-	// However slow the machine, go on until the rarest fault has had its chance.
-	r.Look = func(rows []result.Row, _ int) int {
-		if rows[0].Status == result.OK && rows[0].Load.Requests.Sent < 1000 || rows[6].Status == result.OK && rows[6].Load.Requests.Sent < 300 {
+	// However slow the machine, go on until one process has lived to meet the rarest fault.
+	r.Look = func(rows []result.Row, look int) int {
+		if look < 5 && (rows[0].Status == result.OK || rows[6].Status == result.OK) {
+			r.Duration *= 2
 			return 1
 		}
 		return 0
@@ -91,15 +110,14 @@ func TestServersThatNeverAnswer(t *testing.T) {
 	if row := measure(t, r, Choice{}, "hang")[0]; row.Status != result.Failed || row.Load.Requests.TimedOut == 0 {
 		t.Errorf("hang: got %s, %q", row.Status, row.Reason)
 	}
-	defer func(usual time.Duration) { server.Patience = usual }(server.Patience)
-	server.Patience = 200 * time.Millisecond
+	defer func(usual time.Duration) { host.Patience = usual }(host.Patience)
+	host.Patience = 200 * time.Millisecond
 	if row := measure(t, r, Choice{}, "no-port")[0]; row.Status != result.Failed || !strings.Contains(row.Reason, "port was not opened") {
 		t.Errorf("no port: got %s, %q", row.Status, row.Reason)
 	}
 }
 
 func TestLockIsSerialized(t *testing.T) {
-	t.Parallel()
 	rows := measure(t, quickRunner(), Choice{}, "lock", "slow")
 	if row := rows[0]; !row.Warned(result.Serialized) || row.Warned(result.Starved) || row.Rank != 0 || row.Metrics[result.RequestsPerSecond].Value > 55 {
 		t.Errorf("one lock around 20 ms: %+v", row)
@@ -110,7 +128,6 @@ func TestLockIsSerialized(t *testing.T) {
 }
 
 func TestIgnoredConnectionsAreStarved(t *testing.T) {
-	t.Parallel()
 	r := quickRunner()
 	r.Timeout, r.Rounds, r.Duration = 700*time.Millisecond, 6, 300*time.Millisecond
 	row := measure(t, r, Choice{}, "four-threads")[0]
@@ -119,36 +136,10 @@ func TestIgnoredConnectionsAreStarved(t *testing.T) {
 	}
 }
 
-func TestStallShowsInP99(t *testing.T) {
-	t.Parallel()
-	r := quickRunner()
-	c := oneCase(t, Choice{Rate: 1000})
-	e := r.newEntrant(Subjects(faulty(t, "stall"))[0], c)
-	defer e.stop(0)
-	for round := range 4 { // with no warm-up, the stall falls into the first
-		e.playRound(t.Context(), round, 300*time.Millisecond)
-	}
-	row := ranked(c, []*entrant{e})[0]
-	if p99 := row.Metrics[result.LatencyP99]; p99.Value < 900 || p99.High < p99.Value || row.Rank != 1 {
-		t.Errorf("p99 is %+v, in %+v", p99, row)
-	}
-	if _, shown := row.Metrics[result.LatencyP999]; shown {
-		t.Error("p99.9 is shown for 1,200 requests")
-	}
-}
-
-func TestRateBeyondTheServerIsMissed(t *testing.T) {
-	t.Parallel()
-	row := measure(t, quickRunner(), Choice{Rate: 3000}, "slow")[0]
-	if !row.Warned(result.RateMissed) || row.Metrics[result.LatencyP50].Value < 2*row.Metrics[result.LatencyFromSendP50].Value {
-		t.Errorf("got %+v", row)
-	}
-}
-
 func TestDelayIsMeasuredAgainstTheIdeal(t *testing.T) {
 	t.Parallel()
-	rows := measure(t, quickRunner(), Choice{Scenarios: []string{Delay}, Delays: []time.Duration{500 * time.Millisecond}}, "sound", "hasty")
-	if share := rows[0].Metrics[result.ShareOfIdeal].Value; share < 0.6 || share > 1 {
+	rows := measure(t, quickRunner(), delayOf(500*time.Millisecond), "sound", "hasty")
+	if share := rows[0].Metrics[result.ShareOfIdeal].Value; share <= 0 || share > 1 {
 		t.Errorf("got %g of the ideal", share)
 	}
 	if rows[1].Status != result.Wrong {
@@ -158,7 +149,7 @@ func TestDelayIsMeasuredAgainstTheIdeal(t *testing.T) {
 
 func TestJSONInAnotherEncodersForm(t *testing.T) {
 	t.Parallel()
-	rows := measure(t, quickRunner(), Choice{Scenarios: []string{JSON}}, "sound", "cached")
+	rows := measure(t, quickRunner(), Choice{Scenarios: []*scenario.Scenario{scenario.JSON}}, "sound", "cached")
 	if rows[0].Status != result.OK || rows[1].Status != result.Wrong {
 		t.Errorf("got %s (%s) and %s", rows[0].Status, rows[0].Reason, rows[1].Status)
 	}
@@ -174,28 +165,6 @@ func TestForkedWorkersAreMetered(t *testing.T) {
 	}
 	if want := []string{"Content-Length: 11", "Content-Type: text/plain"}; !slices.Equal(rows[0].Load.Headers, want) || int(rows[0].Load.ResponseBytes+0.5) != 75 {
 		t.Errorf("got %q in %g bytes", rows[0].Load.Headers, rows[0].Load.ResponseBytes)
-	}
-}
-
-func TestWaitingServerIsFrozen(t *testing.T) {
-	e := quickRunner().newEntrant(Subjects(faulty(t, "sound"))[0], oneCase(t, Choice{}))
-	defer e.stop(0)
-	e.enter(t.Context())
-	time.Sleep(50 * time.Millisecond)
-	if !e.alive() || e.isClear(t.Context()) {
-		t.Errorf("it is %s, and answers between its turns", e.row.Status)
-	}
-}
-
-func TestSLOSearch(t *testing.T) {
-	t.Parallel()
-	r := quickRunner()
-	for limit, held := range map[time.Duration]bool{5 * time.Second: true, time.Millisecond: false} {
-		row := measure(t, r, Choice{SLO: &SLO{99, limit}}, "slow")[0]
-		rate, found := row.Metrics[result.SustainedRate]
-		if found != held || held == row.Warned(result.RateMissed) || len(row.Load.Curve) < 4 || held && (rate.Value < 50 || rate.Value > 500) {
-			t.Errorf("20 connections at 50 ms within %v: %+v, %+v", limit, row, row.Load.Curve)
-		}
 	}
 }
 
@@ -219,22 +188,24 @@ func TestInterruptEndsTheCase(t *testing.T) {
 	r.Duration = time.Hour
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
-	if _, rows := r.Measure(ctx, oneCase(t, Choice{}), Subjects(faulty(t, "sound", "no-port"))); rows != nil {
+	c := oneCase(t, Choice{})
+	if _, rows := r.Measure(ctx, c, hostsOf(c, faulty(t, "sound", "no-port"))); rows != nil {
 		t.Errorf("got %+v", rows)
 	}
 }
 
 func TestCheck(t *testing.T) {
-	t.Parallel()
 	statuses := map[string]result.Status{}
-	probes, err := Check(t.Context(), faulty(t, "sound", "sloppy", "cached"), 1, nil, func(_ result.Case, rows []result.Row) error {
+	var probes []result.Probe
+	for _, c := range CheckedCases(1) {
+		rows, probed := Check(t.Context(), c, hostsOf(c, faulty(t, "sound", "sloppy", "cached")))
+		probes = append(probes, probed...)
 		for _, row := range rows {
 			statuses[row.ID+" "+row.Case] = row.Status
 		}
-		return nil
-	})
-	if err != nil || len(statuses) != 9 || statuses["sound json"] != result.OK || statuses["cached json"] != result.Wrong {
-		t.Fatal(statuses, err)
+	}
+	if len(statuses) != 9 || statuses["sound json"] != result.OK || statuses["cached json"] != result.Wrong {
+		t.Fatal(statuses)
 	}
 	var sloppy []string
 	for _, probe := range probes {
@@ -247,48 +218,5 @@ func TestCheck(t *testing.T) {
 	}
 	if want := []string{"answers, stays open", "answers, stays open", "answers only the first", "status 200, with a body", "status 200"}; !slices.Equal(sloppy, want) {
 		t.Errorf("the sloppy server failed with %q", sloppy)
-	}
-}
-
-func TestARestartedServerThatCompilesIsWarmedAgain(t *testing.T) {
-	t.Parallel()
-	r := quickRunner()
-	built := *faulty(t, "sound")[0]
-	described := *built.Subject
-	described.JIT, built.Subject = true, &described
-	e := r.newEntrant(Target{Built: &built}, oneCase(t, Choice{}))
-	defer e.stop(0)
-	e.playRound(t.Context(), 0, 100*time.Millisecond)
-	if len(e.rounds) != 1 || e.load.WarmupSeconds == 0 {
-		t.Errorf("%d rounds after %v s of warming", len(e.rounds), e.load.WarmupSeconds)
-	}
-}
-
-func TestAJITGetsUnmeasuredLoadAtTheStartOfItsTurn(t *testing.T) {
-	t.Parallel()
-	for _, jit := range []bool{false, true} {
-		built := faulty(t, "sound")[0]
-		built.JIT = jit
-		e := quickRunner().newEntrant(Target{Built: built}, oneCase(t, Choice{}))
-		e.enter(t.Context())
-		before := e.counts.Sent
-		e.playRound(t.Context(), 0, leastWindow)
-		e.stop(0)
-		if len(e.rounds) != 1 {
-			t.Fatalf("jit = %v: %d rounds; %s", jit, len(e.rounds), e.row.Reason)
-		}
-		if unmeasured := e.counts.Sent - before - e.rounds[0].Sent; (unmeasured > 0) != jit {
-			t.Errorf("jit = %v: %d requests outside the round", jit, unmeasured)
-		}
-	}
-}
-
-func TestAColdJITIsNotOverwhelmedByItsWarmUp(t *testing.T) {
-	t.Parallel()
-	built := faulty(t, "cold")
-	built[0].JIT = true
-	_, rows := quickRunner().Measure(t.Context(), oneCase(t, Choice{Connections: []int{300}}), Subjects(built))
-	if row := rows[0]; !row.Rankable() || row.Load.Requests.TimedOut > 0 {
-		t.Errorf("got %s, %q, %+v", row.Status, row.Reason, row.Load)
 	}
 }

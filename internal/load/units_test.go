@@ -7,72 +7,78 @@ import (
 	"testing"
 	"time"
 
+	"routebench/internal/analysis/rank"
+	"routebench/internal/load/diagnose"
 	"routebench/internal/loadgen"
-	"routebench/internal/machine"
 	"routebench/internal/result"
 )
 
-// played makes an entrant whose rounds all had the given throughput and use of CPUs.
-func played(t *testing.T, r *Runner, rate, serverBusy, generatorBusy float64) *entrant {
-	e := r.newEntrant(Subjects(faulty(t, "sound"))[0], oneCase(t, Choice{}))
-	for round := range 4 {
-		outcome := &loadgen.Result{RequestsPerSecond: rate + float64(round), Busy: generatorBusy, Active: time.Second, Served: []int64{1}}
-		outcome.Sent, outcome.Right = int64(rate), int64(rate)
-		e.counts.Add(outcome.Counts)
-		e.rounds = append(e.rounds, turn{Result: outcome, round: round, server: machine.Scheduled{Ran: time.Duration(serverBusy * 1e9)}})
-	}
-	return e
-}
-
-func TestFiguresThatTheGeneratorLimitedTie(t *testing.T) {
-	r := quickRunner()
-	entrants := []*entrant{played(t, r, 120e3, 0.6, 0.99), played(t, r, 100e3, 0.8, 0.95), played(t, r, 90e3, 0.99, 0.92), played(t, r, 40e3, 1, 0.5)}
-	var got []string
-	for _, row := range ranked(entrants[0].Case, entrants) {
-		got = append(got, fmt.Sprint(row.Rank, row.Load.AtLeast, row.Warned(result.GeneratorBound)))
-	}
-	if want := []string{"1 true true", "1 true true", "3 false false", "4 false false"}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestTiedServersMeetAtACommonRate(t *testing.T) {
-	r := quickRunner()
-	entrants := []*entrant{played(t, r, 2468, 0.5, 1), played(t, r, 3000, 0.5, 1), played(t, r, 500, 1, 0.2)}
-	defer stopAll(entrants)
-	r.separate(t.Context(), entrants, ranked(entrants[0].Case, entrants))
-	for i, row := range ranked(entrants[0].Case, entrants) {
-		if _, measured := row.Metrics[result.ServerCPUAtCommonRate]; measured != (i < 2) || measured && row.Load.CommonRate != 1200 {
-			t.Errorf("row %d: measured %v at %g", i, measured, row.Load.CommonRate)
-		}
-	}
-}
-
-func TestABusyMachineIsNotTakenForALock(t *testing.T) {
-	e := played(t, quickRunner(), 5000, 0.2, 0.2)
-	for _, kept := range []float64{0, 0.6} {
-		for _, round := range e.rounds {
-			round.Fastest, round.Kept = time.Millisecond, kept
-		}
-		if row := e.summarize(); row.Warned(result.Serialized) != (kept == 0) {
-			t.Errorf("kept from a CPU %g of the time: %v", kept, row.Warnings)
-		}
-	}
-}
-
-func TestWarningsAboutTheMachine(t *testing.T) {
-	r := quickRunner()
-	e := played(t, r, 1000, 1, 0.5)
-	if row := e.summarize(); len(row.Warnings) > 0 {
-		t.Errorf("got %v", row.Warnings)
-	}
-	r.CPUs.Unpinned, r.Limits.Backlog, e.Case.Params.NoKeepAlive = "there is only one", 10, true
-	e.rounds[0].RequestsPerSecond = 500
-	if row := e.summarize(); !row.Warned(result.Unpinned) || !row.Warned(result.KernelLimit) || !row.Warned(result.Noisy) {
-		t.Errorf("got %v", row.Warnings)
-	}
+func TestTooManyConnectionsAreRefused(t *testing.T) {
 	if err := (Limits{OpenFiles: 1024}).allow(1000); err == nil || !strings.Contains(err.Error(), "ulimit -n 1200") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPacedWindowHoldsWholeRequests(t *testing.T) {
+	r := quickRunner()
+	for rate, want := range map[float64]time.Duration{1: time.Second, 10: 300 * time.Millisecond, 1000: 333 * time.Millisecond} {
+		if got := r.bench(Case{}).paced(rate, time.Second/3).Window; got.Round(time.Microsecond) != want {
+			t.Errorf("at %g a second: %v, want %v", rate, got, want)
+		}
+	}
+	if err := r.Validate(oneCase(t, Choice{Rate: 1}), false); err == nil {
+		t.Error("a rate of 1 is accepted for 200 ms")
+	}
+}
+
+func TestTimings(t *testing.T) {
+	const s = time.Second
+	slo := &SLO{99, s}
+	for name, c := range map[string]struct {
+		settings Settings
+		choice   Choice
+		want     Timing
+	}{
+		"closed":                {Settings{Duration: 6 * s}, Choice{}, Timing{12, s / 2}},
+		"long delay":            {Settings{}, delayOf(s), Timing{4, s}},
+		"rate":                  {Settings{}, Choice{Rate: 100}, Timing{3, 12 * s}},
+		"rate too low for p99":  {Settings{}, Choice{Rate: 7}, Timing{3, 25 * s}},
+		"short rate":            {Settings{Duration: 15 * s, Rounds: 12}, Choice{Rate: 100}, Timing{1, 15 * s}},
+		"long rate":             {Settings{Duration: 600 * s}, Choice{Rate: 100}, Timing{12, 50 * s}},
+		"SLO":                   {Settings{}, Choice{SLO: slo}, Timing{3, 10 * s}},
+		"SLO holds at least 10": {Settings{Duration: s, Rounds: 6}, Choice{SLO: slo}, Timing{6, 10 * s}},
+	} {
+		if got := (&Runner{Settings: c.settings}).Timing(oneCase(t, c.choice)); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestAnSLOIsHeldOnlyByAnswers(t *testing.T) {
+	slo := &SLO{99, 5 * time.Second}
+	for _, c := range []struct {
+		sent, timedOut, broken int64
+		held                   bool
+	}{{1000, 0, 0, true}, {1000, 5, 0, true}, {1000, 0, 5, true}, {1000, 20, 0, false}, {1000, 0, 20, false}, {0, 0, 0, false}} {
+		outcome := &loadgen.Result{RequestsPerSecond: float64(c.sent - c.timedOut - c.broken), Window: time.Second}
+		outcome.Sent, outcome.TimedOut, outcome.ConnectionError = c.sent, c.timedOut, c.broken
+		outcome.Latency.Record(2*time.Second, c.sent)
+		if slo.heldBy(diagnose.Round{Result: outcome, Rate: max(float64(c.sent), 1)}) != c.held {
+			t.Errorf("%+v is judged otherwise", c)
+		}
+	}
+}
+
+func TestRatesWithinAStepOfTheSearchTie(t *testing.T) {
+	row := func(rate float64) result.Row {
+		found := search{best: diagnose.Round{Rate: rate}, missedAt: rate + 195}
+		return result.Row{Status: result.OK, Metrics: result.Metrics{result.SustainedRate: sustained(rate, []search{found, found})}}
+	}
+	for rate, better := range map[float64]bool{1100: false, 1400: true} {
+		rows := []result.Row{row(rate), row(1000)}
+		if rank.Assign(rows, result.SustainedRate); (rows[1].Rank == 2) != better {
+			t.Errorf("%g against 1000, in steps of 195: ranks %d and %d", rate, rows[0].Rank, rows[1].Rank)
+		}
 	}
 }
 

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"net/http"
 	"slices"
 	"time"
 
+	"routebench/internal/load/diagnose"
 	"routebench/internal/loadgen"
 )
 
@@ -14,7 +16,7 @@ import (
 type warming struct {
 	slice, least, most time.Duration
 	calm               int           // slices in a row that must set no record
-	refresh            time.Duration // of load at the start of each turn
+	again              time.Duration // of load after a long freeze
 	connections        int           // the most, where fewer than the case has
 }
 
@@ -23,86 +25,109 @@ var (
 	// Uncompiled code would let a thousand connections time out, which ends a warm-up.
 	compiledLate = warming{
 		slice: 250 * time.Millisecond, least: 2 * time.Second, most: 15 * time.Second, calm: 5,
-		refresh: 600 * time.Millisecond, connections: 100,
+		again: 600 * time.Millisecond, connections: 100,
 	}
 )
 
-// slowDelay is a wait beside which a cold start does not show, and at which too
-// few requests pass to warm anything.
-const slowDelay = 100 * time.Millisecond
+const (
+	// slowDelay is a wait beside which the cold start of compiled code does not show.
+	slowDelay = 100 * time.Millisecond
+	// A JIT's warm-up has one request without a wait for each fillerEvery of the delay.
+	fillerEvery = 10 * time.Millisecond
+	// longFreeze is one that V8 may take for idleness. It then drops compiled code, and
+	// runs at a quarter of its speed until it has compiled that again.
+	longFreeze = 3 * time.Second
+)
 
-// warming is false where the case needs none.
-func (e *entrant) warming() (how warming, needed bool) {
-	how = compiledAhead
-	if e.Built != nil && e.Built.JIT {
+func (in *instance) warming() warming {
+	how := compiledAhead
+	if in.JIT {
 		how = compiledLate
 	}
-	if e.runner.Warmup > 0 {
-		how.most = e.runner.Warmup
-	}
-	how.slice, how.refresh = min(how.slice, how.most), min(how.refresh, how.most)
-	return how, e.Case.Delay < slowDelay
-}
-
-// warmPlan is load that is checked but not measured.
-func (e *entrant) warmPlan(window time.Duration) loadgen.Plan {
-	var rate float64
-	if e.Remote != nil { // which must get no more than it was promised
-		rate = e.Case.Params.Rate
-	}
-	plan := e.runner.plan(e.Case, rate, window)
-	plan.Generator, plan.Window = e.runner.verifyingGenerator(), window // whatever wrk would need
-	return plan
+	how.most = cmp.Or(in.Warmup, how.most)
+	how.slice, how.again = min(how.slice, how.most), min(how.again, how.most)
+	return how
 }
 
 // warm loads the server until its CPU time for a request, or failing that its
 // throughput, has stopped improving. CPU time includes a compiler's threads, and
 // still shows progress where the generator or a delay caps the throughput.
-func (e *entrant) warm(ctx context.Context) {
-	how, needed := e.warming()
-	if !needed {
+func (in *instance) warm(ctx context.Context) {
+	alreadyWarm := in.Borrowed && in.facts.WarmupSeconds > 0
+	if alreadyWarm || !in.JIT && in.Case.Delay >= slowDelay {
 		return
 	}
-	plan := e.warmPlan(how.slice)
-	plan.Connections = min(plan.Connections, cmp.Or(how.connections, plan.Connections))
+	how, traffic := in.warming(), in.warmTraffic(ctx)
+	traffic.connections = min(traffic.connections, cmp.Or(how.connections, traffic.connections))
 	var speeds []float64
-	for spent := time.Duration(0); ; {
-		t, ok := e.take(ctx, plan)
+	var spent time.Duration
+	for isSteady := false; !isSteady; isSteady = spent >= how.least && steady(speeds, how.calm) {
+		if spent >= how.most {
+			if in.JIT {
+				in.noteOnce("was not yet steady when its warm-up ended; --warmup allows longer")
+			}
+			break
+		}
+		round, ok := in.measure(ctx, traffic, in.warmSchedule(how.slice))
 		if !ok {
 			return
 		}
-		spent += t.Active
-		e.load.WarmupSeconds = math.Round(spent.Seconds()*100) / 100
-		if speeds = append(speeds, t.RequestsPerSecond); t.server.Ran > 0 {
-			speeds[len(speeds)-1] = 1 / t.cpuMicros()
-		}
-		if t.TimedOut > 0 || spent >= how.least && steady(speeds, how.calm) {
+		spent += round.Active
+		in.facts.WarmupSeconds = max(in.facts.WarmupSeconds, math.Ceil(spent.Seconds()*100)/100)
+		if round.TimedOut > 0 {
+			in.cycle = 0
+			in.relaunchIfClogged(ctx, round.Result)
 			return
 		}
-		if spent >= how.most {
-			if how.least > 0 {
-				e.row.Notes = append(e.row.Notes, "was not yet steady when its warm-up ended; --warmup allows longer")
-			}
-			return
-		}
+		speeds = append(speeds, speedOf(round))
+		in.cycle = max(in.Case.Delay, time.Duration(float64(in.Case.slots())/max(round.RequestsPerSecond, 1)*float64(time.Second)))
+	}
+	if traffic.connections < in.Case.Params.Connections {
+		in.load(ctx, in.verifying(), in.warmSchedule(how.slice)) // lets its heap grow to the case's size
 	}
 }
 
-// refresh starts a turn. V8 takes a long freeze for idleness, drops compiled
-// code, and runs at a quarter of its speed until it has compiled that again.
-func (e *entrant) refresh(ctx context.Context) {
-	if how, needed := e.warming(); needed && how.refresh > 0 && e.server != nil {
-		e.take(ctx, e.warmPlan(how.refresh))
+// rewarm comes before a server's first slice, for which it may have waited while others warmed.
+func (in *instance) rewarm(ctx context.Context) {
+	if again := in.warming().again; again > 0 && time.Since(in.lastUsed) > longFreeze {
+		traffic := in.warmTraffic(ctx)
+		in.load(ctx, traffic, in.warmSchedule(again))
 	}
 }
 
-// takeWarm is take for a turn that counts. A server that was stopped for holding
-// abandoned requests has lost its compiled code, and gets it back first.
-func (e *entrant) takeWarm(ctx context.Context, plan loadgen.Plan) (turn, bool) {
-	if e.Built != nil && e.Built.JIT && e.server == nil {
-		e.warm(ctx)
+// warmSchedule is load that is checked but not measured.
+func (in *instance) warmSchedule(window time.Duration) loadgen.Schedule {
+	if rate := in.Case.Params.Rate; rate > 0 && in.Borrowed { // which must get no more than it was promised
+		return in.paced(rate, window)
 	}
-	return e.take(ctx, plan)
+	return in.closed(window)
+}
+
+// warmTraffic fills the waits of a slow handler, through which too few requests
+// pass to compile anything, with requests that the server refuses at once.
+func (in *instance) warmTraffic(ctx context.Context) traffic {
+	traffic := in.verifying()
+	if !in.JIT || in.Case.Delay <= fillerEvery {
+		return traffic
+	}
+	filler := loadgen.Request{Target: unknownPath}
+	c := in.client()
+	defer c.close()
+	got, err := c.ask(ctx, &filler, true)
+	if err != nil || got.status < http.StatusBadRequest {
+		return traffic
+	}
+	filler.Want = loadgen.Answer{Status: got.status, AnyBody: true}
+	filled := slices.Concat(in.requests, slices.Repeat([]loadgen.Request{filler}, int(in.Case.Delay/fillerEvery)))
+	traffic.requests = &filled
+	return traffic
+}
+
+func speedOf(round diagnose.Round) float64 {
+	if round.Server.Ran > 0 {
+		return 1 / round.Server.MicrosEach()
+	}
+	return round.RequestsPerSecond
 }
 
 // steady reports whether the last calm speeds set no record worth the name.

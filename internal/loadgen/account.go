@@ -3,6 +3,7 @@ package loadgen
 import (
 	"cmp"
 	"errors"
+	"time"
 )
 
 var (
@@ -17,9 +18,11 @@ func (s *shard) answered(c *conn, flaw error, now instant) {
 	c.flights = c.flights[:copy(c.flights, c.flights[1:])]
 	c.written--
 	s.inFlight--
-	if c.served++; c.served == 1 && !s.openLoop() {
+	c.served++
+	if c.served == 1 && !s.openLoop() {
 		s.window.firstAnswer(now)
 	}
+	s.window.requestEnded(now)
 	switch {
 	case r.status != f.request.Want.Status:
 		s.result.WrongStatus++
@@ -46,16 +49,33 @@ func (s *shard) right(f flight, size int64, now instant) {
 	}
 	s.answers += share
 	s.bytes += share * float64(size)
-	s.recordLatency(f, now)
+	s.noteAnswer(now)
+	if s.belongs(f, now) {
+		s.record(f, now-f.sent)
+	}
 }
 
-func (s *shard) recordLatency(f flight, now instant) {
-	if now < s.window.opens() || f.sent >= s.window.closes() && !s.openLoop() {
+// belongs reports whether the latency of an answer is the window's. In a closed
+// loop, one that was sent earlier would bring in what the lead-in is there to leave out.
+func (s *shard) belongs(f flight, now instant) bool {
+	if s.openLoop() {
+		return now >= s.window.opens()
+	}
+	return f.sent >= s.window.opens() && f.sent < s.window.closes()
+}
+
+func (s *shard) record(f flight, took time.Duration) {
+	s.latency.Record(took+f.queued, 1)
+	if !s.openLoop() {
 		return
 	}
-	s.result.Latency.Record(now-f.sent+f.queued, 1)
-	if s.openLoop() {
-		s.result.FromSend.Record(now-f.sent, 1)
+	s.fromSend.Record(took, 1)
+	if w := s.window; w.LateAfter > 0 && took+f.queued > w.LateAfter {
+		s.late++
+		if s.late > w.MostLate {
+			s.result.TooLate = true
+			w.cut(clock())
+		}
 	}
 }
 
@@ -69,13 +89,20 @@ func (s *shard) noteWrong(kind FaultKind, request *prepared, r *reader, flaw err
 	} else if flaw != nil {
 		got = flaw.Error() + ": " + got
 	}
-	s.result.Faults = append(s.result.Faults, Fault{kind, request.Request, got})
+	s.result.Faults = append(s.result.Faults, Fault{kind, request.index, r.status, got})
 }
 
-// broken counts a connection's flights as connection errors.
-func (s *shard) broken(c *conn, err error) {
+// broken counts a connection's flights as connection errors. Each has the latency
+// of a timeout, or a server could better its tail by dropping the slowest requests.
+func (s *shard) broken(c *conn, err error, now instant) {
 	if !s.result.hasFault(ConnectionError) {
-		s.result.Faults = append(s.result.Faults, Fault{ConnectionError, c.flights[0].request.Request, err.Error()})
+		s.result.Faults = append(s.result.Faults, Fault{Kind: ConnectionError, Request: c.flights[0].request.index, Got: err.Error()})
+	}
+	s.window.requestEnded(now)
+	for _, f := range c.flights {
+		if s.belongs(f, now) {
+			s.record(f, max(now-f.sent, s.plan.Timeout))
+		}
 	}
 	s.drop(c, &s.result.ConnectionError)
 }
@@ -87,8 +114,9 @@ func (s *shard) abandon(c *conn, count *int64, now instant) {
 		s.answered(c, errUnfinished, now)
 	}
 	c.ignored = c.ignored || len(c.flights) > 0 && c.served == 0
+	s.window.requestEnded(now)
 	for _, f := range c.flights {
-		s.recordLatency(f, now)
+		s.record(f, now-f.sent)
 	}
 	s.drop(c, count)
 }

@@ -53,6 +53,9 @@ func (s *shard) enqueue(c *conn, now instant, queued time.Duration) {
 	if s.next++; s.next == len(s.requests) {
 		s.next = 0
 	}
+	if s.inFlight == 0 {
+		s.busySince = now
+	}
 	s.inFlight++
 	s.result.Sent++
 }
@@ -141,9 +144,9 @@ func (s *shard) lost(c *conn, err error, now instant) {
 	case orderly && c.reader.end():
 		s.answered(c, nil, now)
 	case orderly:
-		s.broken(c, errClosedEarly)
+		s.broken(c, errClosedEarly, now)
 	default:
-		s.broken(c, err)
+		s.broken(c, err, now)
 	}
 	s.hangUp(c)
 	s.release(c, before-len(c.flights), now)

@@ -14,4 +14,5 @@ func newEpoll(*shard, netip.AddrPort, int) (transport, error) { return nil, erro
 // onCPUs cannot pin here, and just calls work.
 func onCPUs(_ []int, work func() error) error { return work() }
 
-func confineProcess([]int) (release func()) { return func() {} }
+// Confine does nothing where threads cannot be pinned.
+func Confine([]int) (release func()) { return func() {} }

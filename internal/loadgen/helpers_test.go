@@ -19,14 +19,23 @@ func reply(status int, body string) string {
 
 var helloReply = reply(200, "Hello World")
 
+// trial is one load on connections of its own.
+type trial struct {
+	Plan
+	Schedule
+}
+
 // onBoth runs a test on each built-in generator, with a short plan to adjust.
-func onBoth(t *testing.T, test func(t *testing.T, plan Plan)) {
+func onBoth(t *testing.T, test func(t *testing.T, plan trial)) {
 	for _, generator := range []Generator{Epoll, Portable} {
 		if generator == Epoll && !hasEpoll {
 			continue
 		}
 		t.Run(string(generator), func(t *testing.T) {
-			test(t, Plan{Generator: generator, Requests: []Request{hello}, Connections: 4, Window: 60 * time.Millisecond, Timeout: 10 * time.Second})
+			test(t, trial{
+				Plan{Generator: generator, Requests: []Request{hello}, Connections: 4, Timeout: 10 * time.Second},
+				Schedule{Window: 60 * time.Millisecond},
+			})
 		})
 	}
 }
@@ -74,10 +83,26 @@ func always(text string) func(net.Conn) {
 	return replying(func(*http.Request) string { return text })
 }
 
-// run also holds every result to the accounting rule.
-func run(t testing.TB, plan Plan) *Result {
+func connect(t testing.TB, plan Plan) Pool {
 	t.Helper()
-	r, err := Run(t.Context(), plan)
+	pool, err := Connect(t.Context(), plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pool
+}
+
+func run(t testing.TB, plan trial) *Result {
+	t.Helper()
+	pool := connect(t, plan.Plan)
+	defer pool.Close()
+	return load(t, pool, plan.Schedule)
+}
+
+// load also holds every result to the accounting rule.
+func load(t testing.TB, pool Pool, schedule Schedule) *Result {
+	t.Helper()
+	r, err := pool.Load(t.Context(), schedule)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,4 +117,16 @@ func allRight(t testing.TB, r *Result) {
 	if r.Sent == 0 || r.Right != r.Sent {
 		t.Fatalf("want only right answers, got %+v, %+v", r.Counts, r.Faults)
 	}
+}
+
+// runUntil goes on until so many requests were sent, however slow the machine.
+func runUntil(t testing.TB, plan trial, requests int64) *Result {
+	t.Helper()
+	pool := connect(t, plan.Plan)
+	defer pool.Close()
+	var total Result
+	for total.Sent < requests {
+		total.Append(load(t, pool, plan.Schedule))
+	}
+	return &total
 }

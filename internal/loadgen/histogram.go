@@ -30,6 +30,14 @@ func (h *Histogram) Merge(other Histogram) {
 	}
 }
 
+// moveTo adds all that h holds to other, and empties h.
+func (h *Histogram) moveTo(other *Histogram) {
+	if h.Count() > 0 {
+		other.Merge(*h)
+		h.hdr.Reset()
+	}
+}
+
 // allocate makes room for any duration, so that recording allocates nothing.
 func (h *Histogram) allocate() { h.reach(int64(histogramTop / histogramUnit)) }
 
@@ -57,4 +65,34 @@ func (h Histogram) At(percent float64) time.Duration {
 		return 0
 	}
 	return time.Duration(h.hdr.ValueAtPercentile(percent)) * histogramUnit
+}
+
+// Over is the number of durations that are longer than limit.
+func (h Histogram) Over(limit time.Duration) (count int64) {
+	if h.Count() == 0 {
+		return 0
+	}
+	for _, bar := range h.hdr.Distribution() {
+		if time.Duration(bar.From)*histogramUnit > limit {
+			count += bar.Count
+		}
+	}
+	return count
+}
+
+// MarshalText gives HdrHistogram's compressed form, which is empty for no durations.
+func (h Histogram) MarshalText() ([]byte, error) {
+	if h.Count() == 0 {
+		return nil, nil
+	}
+	return h.hdr.Encode(hdrhistogram.V2CompressedEncodingCookieBase)
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (h *Histogram) UnmarshalText(text []byte) (err error) {
+	h.hdr = nil
+	if len(text) > 0 {
+		h.hdr, err = hdrhistogram.Decode(text)
+	}
+	return err
 }

@@ -6,7 +6,7 @@ package loadgen
 //
 // The wait for a slot is the server's doing and counts as latency. Any further
 // wait is the generator's own, from a late timer or a busy thread, and is
-// recorded as lag instead.
+// recorded as lag instead. So is a backlog's wait up to the end of a lapse.
 func (s *shard) dispatch() (due instant) {
 	// Slots that failures free on the way wait for the next call, so this ends.
 	for budget := s.free.count; ; budget-- {
@@ -19,9 +19,9 @@ func (s *shard) dispatch() (due instant) {
 		free := s.free.pop()
 		possible := max(due, free.since)
 		if now >= s.window.opens() {
-			s.result.Lag.Record(now-possible, 1)
+			s.lag.Record(now-possible, 1)
 		}
-		s.enqueue(free.conn, now, possible-due)
+		s.enqueue(free.conn, now, max(possible-max(due, s.lapsedUntil), 0))
 		s.lastSent = now
 		s.flush(free.conn, now)
 	}
@@ -34,6 +34,6 @@ func (s *shard) recordUnsent(now instant) {
 	s.result.Unsent = max(end-s.paced, 0)
 	stride := s.result.Unsent/steps + 1
 	for n := s.paced; n < end; n += stride {
-		s.result.Latency.Record(now-s.window.start-s.pacer.due(n), min(stride, end-n))
+		s.latency.Record(now-s.window.start-s.pacer.due(n), min(stride, end-n))
 	}
 }

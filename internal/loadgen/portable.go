@@ -26,7 +26,6 @@ type portable struct {
 	wake     instant
 	timer    *time.Timer
 	finished chan struct{}
-	stopped  bool // the load is over, so events no longer count
 	running  sync.WaitGroup
 }
 
@@ -42,10 +41,7 @@ type link struct {
 func newPortable(s *shard, peer netip.AddrPort) *portable {
 	p := &portable{shard: s, peer: peer.String(), links: make([]*link, len(s.conns)), timer: time.NewTimer(0)}
 	if s.plan.TLS != nil {
-		p.tls = s.plan.TLS.Clone()
-		if p.tls.ServerName == "" {
-			p.tls.ServerName, _, _ = net.SplitHostPort(s.plan.Address)
-		}
+		p.tls = s.plan.TLS.Config(s.plan.Address)
 	}
 	return p
 }
@@ -79,7 +75,7 @@ func (p *portable) advance() {
 	}
 	wake, done := p.step(clock())
 	if done {
-		p.step, p.stopped = nil, p.shard.ramp.over
+		p.step = nil
 		close(p.finished)
 	} else if wake != p.wake {
 		p.wake = wake
@@ -92,7 +88,7 @@ func (p *portable) advance() {
 func (p *portable) deliver(l *link, event func()) (alive bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stopped || p.links[l.conn.id] != l {
+	if p.links[l.conn.id] != l {
 		return false
 	}
 	p.reading = l

@@ -24,7 +24,6 @@ type ramp struct {
 	quickest time.Duration
 	progress instant
 	err      error
-	over     bool
 }
 
 // connect is the step that opens the connections, no faster than the server takes them.
@@ -55,7 +54,7 @@ func (s *shard) connect(now instant) (wake instant, done bool) {
 		}
 	}
 	r.waiting = waiting
-	return now + handshakePatience/2, len(waiting) == 0 || now-r.progress > limit || s.ctx.Err() != nil
+	return now + handshakePatience/2, len(waiting) == 0 || now-r.progress > limit
 }
 
 func (r *ramp) noteOpened(took time.Duration, now instant) {

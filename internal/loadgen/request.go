@@ -74,15 +74,16 @@ func (r *Request) Encode(host string, keepAlive bool) []byte {
 // prepared is a request in the form that the hot path needs.
 type prepared struct {
 	*Request
-	wire []byte
-	head bool // the answer has no body, whatever its headers say
+	index int
+	wire  []byte
+	head  bool // the answer has no body, whatever its headers say
 }
 
 func (p *Plan) prepare() []prepared {
 	all := make([]prepared, len(p.Requests))
 	for i := range p.Requests {
 		request := &p.Requests[i]
-		all[i] = prepared{request, request.Encode(p.Address, !p.NoKeepAlive), request.Method == http.MethodHead}
+		all[i] = prepared{request, i, request.Encode(p.Address, !p.NoKeepAlive), request.Method == http.MethodHead}
 	}
 	return all
 }

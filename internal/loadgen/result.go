@@ -5,19 +5,21 @@ import (
 	"time"
 )
 
-// Result is the outcome of a run.
+// Result is the outcome of one Load, or of several together.
 type Result struct {
 	Counts          // of all phases
 	Faults  []Fault // the first of each kind
 	Served  []int64 // answers on each connection
 	Ignored int     // connections that waited in vain for their first answer
 
+	Window time.Duration // as long as it really was
 	// These count right answers in the window.
 	RequestsPerSecond float64
 	BytesPerSecond    float64
 
-	// Latency covers the requests that were in flight during the window. One that
-	// timed out, or was never answered or sent, counts with the time it waited.
+	// Latency covers the requests of the window. One that timed out, or was never
+	// answered or sent, counts with the time it waited, and one whose connection
+	// broke counts as if it had timed out.
 	Latency Histogram
 	// FromSend and Lag are filled under a fixed rate, where Latency includes the
 	// wait for a free connection. Lag is how late the generator itself was in
@@ -29,7 +31,29 @@ type Result struct {
 	CPU    time.Duration // that the generator used under load
 	Busy   float64       // the share of Active that its busiest thread ran
 	Kept   float64       // the share that a thread waited for a CPU; known to Epoll only
+
+	Steps    []Step // as the schedule asked for
+	Silences []Span // in which requests were waiting, and no answer came
+	Lapses   []Span // in which the generator itself did not run
+	Stopped  bool   // one lapse was so long that the generator must have been stopped
+	TooLate  bool   // the window ended early, for the schedule's MostLate
 }
+
+// Step is one part of a window, with the requests that ended in it.
+type Step struct {
+	Length  time.Duration
+	Answers float64 // right ones
+	Latency Histogram
+}
+
+// Span is a stretch of time, counted from the opening of the window.
+type Span struct{ From, To time.Duration }
+
+// Length is how long the span lasted.
+func (s Span) Length() time.Duration { return s.To - s.From }
+
+// Overlaps reports whether two spans share a moment.
+func (s Span) Overlaps(other Span) bool { return s.From < other.To && other.From < s.To }
 
 // Counts says what became of every request. Those from Right to Unanswered add
 // up to Sent.
@@ -69,8 +93,9 @@ const (
 // Fault is an example of a failed request.
 type Fault struct {
 	Kind    FaultKind
-	Request *Request // nil from wrk
-	Got     string
+	Request int    // its index in the plan; -1 from wrk
+	Status  int    // of the answer, where it had one
+	Got     string // may quote the answer
 }
 
 func (r *Result) hasFault(kind FaultKind) bool {

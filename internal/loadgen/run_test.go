@@ -2,8 +2,8 @@ package loadgen
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"io"
 	"net"
@@ -16,16 +16,16 @@ import (
 )
 
 func TestCountsAgreeWithTheServer(t *testing.T) {
-	for name, adjust := range map[string]func(*Plan){
-		"plain":          func(*Plan) {},
-		"threads":        func(p *Plan) { p.Threads, p.Connections = 3, 100 },
-		"pipeline":       func(p *Plan) { p.Pipeline = 8 },
-		"no keep-alive":  func(p *Plan) { p.NoKeepAlive = true },
-		"rate":           func(p *Plan) { p.Rate, p.Threads = 2000, 2 },
-		"rate, pipeline": func(p *Plan) { p.Rate, p.Pipeline = 2000, 4 },
+	for name, adjust := range map[string]func(*trial){
+		"plain":          func(*trial) {},
+		"threads":        func(p *trial) { p.Threads, p.Connections = 3, 100 },
+		"pipeline":       func(p *trial) { p.Pipeline = 8 },
+		"no keep-alive":  func(p *trial) { p.NoKeepAlive = true },
+		"rate":           func(p *trial) { p.Rate, p.Threads = 2000, 2 },
+		"rate, pipeline": func(p *trial) { p.Rate, p.Pipeline = 2000, 4 },
 	} {
 		t.Run(name, func(t *testing.T) {
-			onBoth(t, func(t *testing.T, plan Plan) {
+			onBoth(t, func(t *testing.T, plan trial) {
 				var requests, connections atomic.Int64
 				serve := replying(func(r *http.Request) string { requests.Add(1); return reply(200, r.URL.Path) })
 				plan.Address = listen(t, func(conn net.Conn) { connections.Add(1); serve(conn) })
@@ -68,7 +68,7 @@ func TestWrongAnswers(t *testing.T) {
 		"not HTTP": {"SSH-2.0", WrongStatus, "malformed status line"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			onBoth(t, func(t *testing.T, plan Plan) {
+			onBoth(t, func(t *testing.T, plan trial) {
 				var n atomic.Int64
 				plan.Address = listen(t, replying(func(*http.Request) string {
 					if n.Add(1) == 3 {
@@ -76,7 +76,7 @@ func TestWrongAnswers(t *testing.T) {
 					}
 					return helloReply
 				}))
-				r := run(t, plan)
+				r := runUntil(t, plan, 3)
 				if r.WrongStatus+r.WrongBody != 1 || r.Right != r.Sent-1 || r.Faults[0].Kind != c.kind || !strings.Contains(r.Faults[0].Got, c.got) {
 					t.Errorf("got %+v, %+v", r.Counts, r.Faults)
 				}
@@ -86,7 +86,7 @@ func TestWrongAnswers(t *testing.T) {
 }
 
 func TestWrongAnswersAreNoThroughput(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		plan.Address = listen(t, always(reply(404, "Hello World")))
 		if r := run(t, plan); r.WrongStatus != r.Sent || r.RequestsPerSecond != 0 || r.BytesPerSecond != 0 || r.Latency.Count() != 0 {
 			t.Errorf("got %+v", r)
@@ -95,7 +95,7 @@ func TestWrongAnswersAreNoThroughput(t *testing.T) {
 }
 
 func TestEndlessBody(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		plan.Address = listen(t, answering(func(conn net.Conn, _ *http.Request) bool {
 			_, err := io.WriteString(conn, "HTTP/1.1 200 OK\r\n\r\n")
 			for block := make([]byte, 1<<18); err == nil; {
@@ -121,7 +121,7 @@ func TestServersThatClose(t *testing.T) {
 		"until close": "HTTP/1.1 200 OK\r\n\r\nHello World",
 	} {
 		t.Run(name, func(t *testing.T) {
-			onBoth(t, func(t *testing.T, plan Plan) {
+			onBoth(t, func(t *testing.T, plan trial) {
 				plan.Address = listen(t, answering(func(conn net.Conn, _ *http.Request) bool {
 					_, _ = io.WriteString(conn, text)
 					_ = conn.(*net.TCPConn).CloseWrite()
@@ -137,7 +137,7 @@ func TestServersThatClose(t *testing.T) {
 }
 
 func TestCutAnswerIsAConnectionError(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		plan.Address = listen(t, answering(func(conn net.Conn, _ *http.Request) bool {
 			_, _ = io.WriteString(conn, helloReply[:len(helloReply)-1])
 			return false
@@ -149,7 +149,7 @@ func TestCutAnswerIsAConnectionError(t *testing.T) {
 }
 
 func TestLargeBodiesBothWays(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		body := bytes.Repeat([]byte("0123456789abcde"), 600_000)
 		plan.Address = listen(t, replying(func(r *http.Request) string {
 			got, _ := io.ReadAll(r.Body)
@@ -167,55 +167,57 @@ func TestTLS(t *testing.T) {
 	}))
 	defer server.Close()
 	request := Request{Target: "/", Header: http.Header{"Host": {"example.test"}, "X-Name": {"a"}}, Want: Answer{Status: 200, Body: []byte("example.test a")}}
-	plan := Plan{Address: server.Listener.Addr().String(), Requests: []Request{request}, Connections: 2, Window: 50 * time.Millisecond, Timeout: 10 * time.Second}
-	plan.TLS = server.Client().Transport.(*http.Transport).TLSClientConfig
+	plan := trial{Plan{Address: server.Listener.Addr().String(), Requests: []Request{request}, Connections: 2, Timeout: 10 * time.Second}, Schedule{Window: 50 * time.Millisecond}}
+	plan.TLS = &TLS{Insecure: true}
 	allRight(t, run(t, plan))
-	plan.TLS = &tls.Config{}
-	if _, err := Run(t.Context(), plan); !errors.Is(err, ErrUnreachable) || !strings.Contains(err.Error(), "certificate") {
+	plan.TLS = &TLS{}
+	if _, err := Connect(t.Context(), plan.Plan); !errors.Is(err, ErrUnreachable) || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("an unknown certificate gave %v", err)
 	}
 }
 
 func TestUnreachable(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
 			t.Fatal(err)
 		}
 		plan.Address = listener.Addr().String()
 		listener.Close()
-		if _, err := Run(t.Context(), plan); !errors.Is(err, ErrUnreachable) || !strings.Contains(err.Error(), "refused") {
+		if _, err := Connect(t.Context(), plan.Plan); !errors.Is(err, ErrUnreachable) || !strings.Contains(err.Error(), "refused") {
 			t.Errorf("got %v", err)
 		}
 	})
 }
 
 func TestCancel(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		ctx, cancel := context.WithCancel(t.Context())
-		plan.Address, plan.Window, plan.OnStart = listen(t, always(helloReply)), time.Hour, cancel
-		if _, err := Run(ctx, plan); !errors.Is(err, context.Canceled) {
+		plan.Address = listen(t, replying(func(*http.Request) string { cancel(); return helloReply }))
+		pool := connect(t, plan.Plan)
+		defer pool.Close()
+		if _, err := pool.Load(ctx, Schedule{Window: time.Hour}); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	})
 }
 
 func TestInvalidPlans(t *testing.T) {
-	for want, spoil := range map[string]func(*Plan){
-		"connections must": func(p *Plan) { p.Connections = 0 },
-		"needs keep-alive": func(p *Plan) { p.Pipeline, p.NoKeepAlive = 2, true },
-		"the rate must":    func(p *Plan) { p.Rate = -1 },
-		"fixed rate":       func(p *Plan) { p.Rate, p.Generator = 1, Wrk },
-		"unknown gen":      func(p *Plan) { p.Generator = "hey" },
-		"HTTP method":      func(p *Plan) { p.Requests[0].Method = "GET /" },
-		"request target":   func(p *Plan) { p.Requests[0].Target = "/a b" },
-		"control char":     func(p *Plan) { p.Requests[0].Header = http.Header{"A": {"1\r\nB: 2"}} },
-		"set from the":     func(p *Plan) { p.Requests[0].Header = http.Header{"Content-Length": {"1"}} },
-		"--no-keepalive":   func(p *Plan) { p.Requests[0].Header = http.Header{"Connection": {"Close"}} },
+	for want, spoil := range map[string]func(*trial){
+		"connections must": func(p *trial) { p.Connections = 0 },
+		"needs keep-alive": func(p *trial) { p.Pipeline, p.NoKeepAlive = 2, true },
+		"the rate must":    func(p *trial) { p.Rate = -1 },
+		"fixed rate":       func(p *trial) { p.Rate, p.Generator = 1, Wrk },
+		"unknown gen":      func(p *trial) { p.Generator = "hey" },
+		"HTTP method":      func(p *trial) { p.Requests[0].Method = "GET /" },
+		"request target":   func(p *trial) { p.Requests[0].Target = "/a b" },
+		"control char":     func(p *trial) { p.Requests[0].Header = http.Header{"A": {"1\r\nB: 2"}} },
+		"set from the":     func(p *trial) { p.Requests[0].Header = http.Header{"Content-Length": {"1"}} },
+		"--no-keepalive":   func(p *trial) { p.Requests[0].Header = http.Header{"Connection": {"Close"}} },
 	} {
-		plan := Plan{Requests: []Request{hello}, Connections: 1, Window: 1, Timeout: 1}
+		plan := trial{Plan{Requests: []Request{hello}, Connections: 1, Timeout: 1}, Schedule{Window: 1}}
 		spoil(&plan)
-		if err := plan.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+		if err := cmp.Or(plan.Plan.Validate(), plan.Schedule.Validate(plan.Generator)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
 		}
 	}

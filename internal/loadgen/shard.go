@@ -2,7 +2,6 @@ package loadgen
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"routebench/internal/machine"
@@ -29,61 +28,95 @@ type stepFunc func(now instant) (wake instant, done bool)
 
 // shard is one thread's share of the connections.
 type shard struct {
-	ctx       context.Context
 	plan      *Plan
-	window    *window
+	index     int
 	transport transport
 	conns     []conn
 	requests  []prepared
 	next      int // in requests
 	batch     []byte
 	ramp      ramp
-	nextSweep instant
-	lastSent  instant
+	free      slotQueue
+	inFlight  int
+	usage     machine.Scheduled
+	// These have room for any duration, so that recording allocates nothing.
+	latency, fromSend, lag Histogram
 
-	free  slotQueue
-	pacer pacer // under a fixed rate
+	progress
+}
+
+// progress is the state of one load.
+type progress struct {
+	window    *window
+	result    Result
+	wake      instant // when the next step is due
+	nextSweep instant
+
+	lastSent, lastAnswer instant
+	busySince            instant // since when requests have been in flight
+	lapsedUntil          instant
+	stoppedFor           time.Duration
+
+	answers, bytes float64 // in the window
+	answersBefore  float64 // the step in hand
+	late           int64   // requests over the schedule's LateAfter
+
+	// Under a fixed rate.
+	pacer pacer
 	paced int64 // requests taken from the pacer
 
 	// In a closed loop.
 	rightAtSweep int64
 	yielding     bool
-
-	result         Result
-	usage          machine.Scheduled
-	inFlight       int
-	answers, bytes float64 // in the window
 }
 
-func newShard(ctx context.Context, plan *Plan, w *window, requests []prepared, index int) *shard {
+func newShard(plan *Plan, requests []prepared, index int) *shard {
 	shards := plan.threads()
 	s := &shard{
-		ctx: ctx, plan: plan, window: w, requests: requests,
+		plan: plan, index: index, requests: requests,
 		conns: make([]conn, (plan.Connections+shards-1-index)/shards),
 		next:  len(requests) * index / shards,
-		pacer: pacer{plan.Rate, int64(index), int64(shards)},
 	}
 	depth := plan.depth()
 	flights := make([]flight, len(s.conns)*depth)
 	for i := range s.conns {
 		s.conns[i] = conn{id: i, flights: flights[i*depth : i*depth : (i+1)*depth]}
 	}
-	s.result.Latency.allocate()
 	s.free.slots = make([]slot, len(flights))
-	if s.openLoop() {
-		s.result.FromSend.allocate()
-		s.result.Lag.allocate()
-	}
 	return s
 }
 
-func (s *shard) openLoop() bool { return s.plan.Rate > 0 }
+func (s *shard) openLoop() bool { return s.window.Rate > 0 }
 
-// load is the step of every phase after the ramp.
-func (s *shard) load(now instant) (wake instant, done bool) {
-	if !s.ramp.over {
-		s.start()
+// begin forgets the last load, and frees every slot for the next.
+func (s *shard) begin(w *window, now instant) {
+	s.progress = progress{window: w, wake: now, pacer: pacer{w.Rate, int64(s.index), int64(s.plan.threads())}}
+	s.latency.allocate()
+	if s.openLoop() {
+		s.fromSend.allocate()
+		s.lag.allocate()
 	}
+	for i := range s.conns {
+		c := &s.conns[i]
+		c.served, c.ignored = 0, false
+		if c.state == dialing {
+			s.hangUp(c) // its SYN was dropped, and the kernel would wait a second
+		}
+	}
+	s.free.first, s.free.count = 0, 0
+	for i := range s.free.slots {
+		if s.openLoop() { // which pipelines only once all connections are busy
+			s.free.push(slot{&s.conns[i%len(s.conns)], w.start})
+			continue
+		}
+		at := i / s.plan.depth()
+		s.free.push(slot{&s.conns[at], w.start + min(w.Stagger, w.Settle)*time.Duration(at)/time.Duration(len(s.conns))})
+	}
+}
+
+// load is the step of a load.
+func (s *shard) load(now instant) (wake instant, done bool) {
+	s.noteLapse(now)
 	if now >= s.nextSweep {
 		s.sweep(now)
 	}
@@ -91,42 +124,39 @@ func (s *shard) load(now instant) (wake instant, done bool) {
 	closes := s.window.closes()
 	backlog := false
 	if s.openLoop() {
+		for now >= s.stepEnds() && now < closes {
+			s.endStep()
+		}
 		due := s.dispatch()
-		if backlog = due < closes; backlog && s.free.count > 0 {
+		backlog = due < closes
+		if backlog && s.free.count > 0 {
 			wake = min(wake, due)
 		}
-	} else if s.refill(); s.free.count > 0 {
-		wake = min(wake, s.free.peek().since)
+	} else {
+		s.refill()
+		if s.free.count > 0 {
+			wake = min(wake, s.free.peek().since)
+		}
 	}
-	if now < closes {
-		return min(wake, closes), s.ctx.Err() != nil
+	deadline := closes
+	if now >= closes {
+		deadline = s.drainEnds()
+		if s.inFlight == 0 && !backlog || now >= deadline {
+			s.finish(now)
+			return 0, true
+		}
 	}
-	deadline := closes + cmp.Or(s.plan.Drain, s.plan.Timeout+2*s.sweepInterval())
-	if !s.openLoop() { // whose backlog could put the end off for ever
-		deadline += max(s.lastSent-closes, 0)
-	}
-	if s.inFlight == 0 && !backlog || now >= deadline || s.ctx.Err() != nil {
-		s.giveUp(now)
-		return 0, true
-	}
-	return min(wake, deadline), false
+	wake = min(wake, deadline)
+	s.wake = max(wake, now)
+	return wake, false
 }
 
-func (s *shard) start() {
-	s.ramp.over = true
-	for i := range s.conns {
-		if c := &s.conns[i]; c.state == dialing {
-			s.hangUp(c) // its SYN was dropped, and the kernel would wait a second
-		}
+func (s *shard) drainEnds() instant {
+	from := s.window.closes()
+	if !s.openLoop() { // whose backlog could put the end off for ever
+		from = max(from, s.lastSent)
 	}
-	for i := range s.free.slots {
-		if s.openLoop() { // which pipelines only once all connections are busy
-			s.free.push(slot{&s.conns[i%len(s.conns)], s.window.start})
-			continue
-		}
-		at := i / s.plan.depth()
-		s.free.push(slot{&s.conns[at], s.window.start + min(s.plan.Stagger, s.plan.Settle)*time.Duration(at)/time.Duration(len(s.conns))})
-	}
+	return from + s.stoppedFor + cmp.Or(s.window.Drain, s.plan.Timeout+2*s.sweepInterval())
 }
 
 // sweep ends requests that are overdue, and dials again where a dial failed.
@@ -151,16 +181,36 @@ func (s *shard) sweepInterval() time.Duration {
 	return max(retryPause, time.Duration(len(s.conns))*5*time.Microsecond)
 }
 
-// giveUp accounts for whatever the drain left.
-func (s *shard) giveUp(now instant) {
+// finish accounts for whatever the drain left.
+func (s *shard) finish(now instant) {
+	s.result.Served = make([]int64, len(s.conns))
 	for i := range s.conns {
 		c := &s.conns[i]
-		s.abandon(c, &s.result.Unanswered, now)
+		if len(c.flights) > 0 {
+			s.abandon(c, &s.result.Unanswered, now)
+			s.hangUp(c) // or its answer would come during the next load
+		}
 		if c.ignored {
 			s.result.Ignored++
 		}
+		s.result.Served[i] = c.served
 	}
 	if s.openLoop() {
 		s.recordUnsent(now)
 	}
+	s.endStep()
+	s.fromSend.moveTo(&s.result.FromSend)
+	s.lag.moveTo(&s.result.Lag)
+}
+
+// outcome is the result of a finished load.
+func (s *shard) outcome() *Result {
+	r, w := &s.result, s.window
+	r.Window, r.Active = w.closes()-w.opens(), max(w.closes(), s.lastSent, s.lastAnswer, w.start+1)-w.start
+	if r.Window > 0 {
+		r.RequestsPerSecond, r.BytesPerSecond = s.answers/r.Window.Seconds(), s.bytes/r.Window.Seconds()
+	}
+	r.CPU = s.usage.Ran
+	r.Busy, r.Kept = min(1, float64(s.usage.Ran)/float64(r.Active)), float64(s.usage.Waited)/float64(r.Active)
+	return r
 }

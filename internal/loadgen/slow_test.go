@@ -17,7 +17,7 @@ import (
 func silent(conn net.Conn) { _, _ = io.Copy(io.Discard, conn) }
 
 func TestTimeoutsCountInLatency(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		plan.Address, plan.Timeout, plan.Drain = listen(t, silent), 40*time.Millisecond, 10*time.Second
 		r := run(t, plan)
 		if r.TimedOut != r.Sent || r.Latency.Count() != r.Sent || r.Latency.At(1) < plan.Timeout {
@@ -27,7 +27,7 @@ func TestTimeoutsCountInLatency(t *testing.T) {
 }
 
 func TestIgnoredConnections(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		var taken atomic.Int64
 		plan.Address = listen(t, answering(func() func(net.Conn, *http.Request) bool {
 			var served sync.Map
@@ -49,7 +49,7 @@ func TestIgnoredConnections(t *testing.T) {
 // A server with a thread for each connection, which gives the thread up after
 // some requests but not while the connection is idle.
 func TestTheDrainDoesNotHoldThreads(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		threads := make(chan struct{}, 2)
 		plan.Address = listen(t, func(conn net.Conn) {
 			threads <- struct{}{}
@@ -72,8 +72,7 @@ func TestTheDrainDoesNotHoldThreads(t *testing.T) {
 }
 
 func TestStaggerSpreadsTheFirstRequests(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
-		var started instant
+	onBoth(t, func(t *testing.T, plan trial) {
 		var last atomic.Int64
 		plan.Address = listen(t, func(conn net.Conn) {
 			var first sync.Once
@@ -82,7 +81,8 @@ func TestStaggerSpreadsTheFirstRequests(t *testing.T) {
 				return helloReply
 			})(conn)
 		})
-		plan.Stagger, plan.Settle, plan.OnStart = 100*time.Millisecond, time.Second, func() { started = clock() }
+		plan.Stagger, plan.Settle = 100*time.Millisecond, time.Second
+		started := clock()
 		allRight(t, run(t, plan))
 		if spread := instant(last.Load()) - started; spread < 75*time.Millisecond {
 			t.Errorf("the last of four connections started after %v", spread)
@@ -91,7 +91,7 @@ func TestStaggerSpreadsTheFirstRequests(t *testing.T) {
 }
 
 func TestStallShowsUnderARate(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		var n atomic.Int64
 		plan.Address = listen(t, replying(func(*http.Request) string {
 			if n.Add(1) == 10 {
@@ -109,7 +109,7 @@ func TestStallShowsUnderARate(t *testing.T) {
 }
 
 func TestBacklogIsCounted(t *testing.T) {
-	onBoth(t, func(t *testing.T, plan Plan) {
+	onBoth(t, func(t *testing.T, plan trial) {
 		plan.Address, plan.Rate, plan.Drain = listen(t, silent), 1e6, 200*time.Millisecond
 		r := run(t, plan)
 		if r.Sent != 4 || r.Unsent != 60_000-4 || r.Latency.Count() != 60_000 || r.Latency.At(50) < plan.Drain {
@@ -123,8 +123,7 @@ func TestWindowEdgesDoNotBias(t *testing.T) {
 	const delay = time.Second
 	for _, length := range []time.Duration{delay / 3, delay, delay * 3 / 2, delay * 27 / 10} {
 		for _, settle := range []time.Duration{0, delay / 4, delay * 9 / 10} {
-			var w window
-			w.begin(0, &Plan{Settle: settle, Window: length})
+			w := newWindow(0, &Schedule{Rate: 1000, Settle: settle, Window: length}, 1)
 			var parallel, queued, paced float64
 			for n := time.Duration(1); n < 10; n++ {
 				parallel += w.closedShare(n*(delay+delay/50), delay+delay/50, delay)
@@ -181,7 +180,10 @@ func TestWrk(t *testing.T) {
 				other.Add(1)
 				return reply(404, "")
 			}))
-			r := run(t, Plan{Generator: Wrk, Address: address, Requests: append([]Request{{Target: "/first"}}, second...), Connections: 2, Window: time.Second, Timeout: 5 * time.Second})
+			r := run(t, trial{
+				Plan{Generator: Wrk, Address: address, Requests: append([]Request{{Target: "/first"}}, second...), Connections: 2, Timeout: 5 * time.Second},
+				Schedule{Window: time.Second},
+			})
 			if r.Right == 0 || right.Load()-r.Right > 2 || other.Load()-r.WrongStatus > 2 || (other.Load() > 0) != (second != nil) || r.Latency.At(50) < 2*time.Millisecond {
 				t.Errorf("got %+v and p50 %v; the server gave %d right and %d wrong", r.Counts, r.Latency.At(50), right.Load(), other.Load())
 			}

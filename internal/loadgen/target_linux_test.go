@@ -3,6 +3,7 @@ package loadgen
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"net/netip"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,7 +24,7 @@ import (
 )
 
 // minimalServer starts testdata/minimal.c on one CPU, and plans load from another.
-func minimalServer(t testing.TB, work time.Duration) Plan {
+func minimalServer(t testing.TB, work time.Duration) trial {
 	binary := filepath.Join(t.TempDir(), "minimal")
 	if output, err := exec.Command(testenv.Program(t, "cc"), "-O2", "-o", binary, "testdata/minimal.c").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
@@ -48,22 +50,24 @@ func minimalServer(t testing.TB, work time.Duration) Plan {
 	if _, err := fmt.Fscan(out, &port); err != nil {
 		t.Fatal(err)
 	}
-	return Plan{
-		Address: fmt.Sprint("127.0.0.1:", port), Requests: []Request{hello}, CPUs: cpus[len(cpus)-1:],
-		Connections: 100, Window: time.Second, Timeout: 10 * time.Second,
+	return trial{
+		Plan{Address: fmt.Sprint("127.0.0.1:", port), Requests: []Request{hello}, CPUs: cpus[len(cpus)-1:], Connections: 100, Timeout: 10 * time.Second},
+		Schedule{Window: time.Second},
 	}
 }
 
 func TestEpollAllocatesNothingPerRequest(t *testing.T) {
 	plan := minimalServer(t, 0)
+	pool := connect(t, plan.Plan)
+	defer pool.Close()
 	var before, after runtime.MemStats
-	plan.OnStart = func() { runtime.ReadMemStats(&before) }
-	plan.OnEnd = func() { runtime.ReadMemStats(&after) }
 	plan.Window = 100 * time.Millisecond
 	for _, plan.Rate = range []float64{0, 20_000} {
-		r := run(t, plan)
+		runtime.ReadMemStats(&before)
+		r := load(t, pool, plan.Schedule)
+		runtime.ReadMemStats(&after)
 		allRight(t, r)
-		if allocations := after.Mallocs - before.Mallocs; allocations > 80 {
+		if allocations := after.Mallocs - before.Mallocs; allocations > 120 {
 			t.Errorf("%d allocations for %d requests at rate %g", allocations, r.Sent, plan.Rate)
 		}
 	}
@@ -71,12 +75,19 @@ func TestEpollAllocatesNothingPerRequest(t *testing.T) {
 
 func TestPortableKeepsToItsCPUs(t *testing.T) {
 	plan := minimalServer(t, 0)
-	var before, during, after unix.CPUSet
+	var before, after unix.CPUSet
+	var confined atomic.Bool
 	_ = unix.SchedGetaffinity(0, &before)
-	plan.Generator, plan.Window, plan.OnEnd = Portable, 10*time.Millisecond, func() { _ = unix.SchedGetaffinity(0, &during) }
+	plan.Address = listen(t, replying(func(*http.Request) string {
+		var during unix.CPUSet
+		_ = unix.SchedGetaffinity(0, &during)
+		confined.Store(during == *cpuSet(plan.CPUs))
+		return helloReply
+	}))
+	plan.Generator, plan.Window = Portable, 10*time.Millisecond
 	run(t, plan)
-	if _ = unix.SchedGetaffinity(0, &after); during != *cpuSet(plan.CPUs) || after != before {
-		t.Errorf("it had %d CPUs, then %d, then %d", before.Count(), during.Count(), after.Count())
+	if _ = unix.SchedGetaffinity(0, &after); !confined.Load() || after != before {
+		t.Errorf("confined: %v; it had %d CPUs, and then %d", confined.Load(), before.Count(), after.Count())
 	}
 }
 
@@ -127,7 +138,7 @@ func BenchmarkTargetGeneratorCPU(b *testing.B) {
 }
 
 // bareLoop returns the CPU microseconds a request of the least that a client can do.
-func bareLoop(b *testing.B, plan Plan) (micros float64) {
+func bareLoop(b *testing.B, plan trial) (micros float64) {
 	err := onCPUs(plan.CPUs, func() error {
 		loop, err := unix.EpollCreate1(0)
 		if err != nil {

@@ -29,8 +29,8 @@ func onCPUs(cpus []int, work func() error) error {
 	return work()
 }
 
-// confineProcess keeps every thread to cpus, since goroutines may run on any.
-func confineProcess(cpus []int) (release func()) {
+// Confine keeps every thread to cpus, since goroutines may run on any.
+func Confine(cpus []int) (release func()) {
 	var before unix.CPUSet
 	if len(cpus) == 0 || unix.SchedGetaffinity(os.Getpid(), &before) != nil {
 		return func() {}

@@ -1,6 +1,8 @@
 package loadgen
 
 import (
+	"math"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -13,29 +15,77 @@ var epoch = time.Now()
 
 func clock() instant { return time.Since(epoch) }
 
-// window is the measured part of a run. All shards share it.
+// never is later than any instant, and leaves room to add to it.
+const never = instant(math.MaxInt64 / 2)
+
+// window is the measured part of a load. All shards share it.
+//
+// In a closed loop, each edge waits for the first request to end after its
+// planned time. So a pause of the server counts in full if it begins inside the
+// window, and not at all if it begins before. With fixed edges, short windows
+// would favour servers whose pauses are long.
 type window struct {
-	start    instant // of the load
-	length   time.Duration
-	settle   time.Duration
-	opensAt  atomic.Int64
-	unserved atomic.Int64 // connections yet to have an answer
+	*Schedule
+	start          instant      // of the load
+	planned        atomic.Int64 // the time of the next edge
+	opened, closed atomic.Int64 // never, until they are known
+	unserved       atomic.Int64 // connections yet to have an answer
+	edges          sync.Mutex
 }
 
-func (w *window) begin(now instant, plan *Plan) {
-	w.start, w.length, w.settle = now, plan.Window, plan.Settle
-	w.opensAt.Store(int64(now + plan.Settle))
-	w.unserved.Store(int64(plan.Connections))
+func newWindow(now instant, schedule *Schedule, connections int) *window {
+	w := &window{Schedule: schedule, start: now}
+	w.unserved.Store(int64(connections))
+	planned, opened, closed := now+w.Settle, never, never
+	if w.Rate > 0 {
+		planned, opened, closed = never, planned, planned+w.Window
+	}
+	w.planned.Store(int64(planned))
+	w.opened.Store(int64(opened))
+	w.closed.Store(int64(closed))
+	return w
 }
 
-func (w *window) opens() instant  { return instant(w.opensAt.Load()) }
-func (w *window) closes() instant { return w.opens() + w.length }
+func (w *window) opens() instant  { return instant(w.opened.Load()) }
+func (w *window) closes() instant { return instant(w.closed.Load()) }
+
+// requestEnded opens or closes the window, if that is due.
+func (w *window) requestEnded(now instant) {
+	if now < instant(w.planned.Load()) {
+		return
+	}
+	w.edges.Lock()
+	defer w.edges.Unlock()
+	switch {
+	case now < instant(w.planned.Load()): // another shard came first
+	case w.opens() == never:
+		w.opened.Store(int64(now))
+		w.planned.Store(int64(now + w.Window))
+	default:
+		w.closed.Store(int64(now))
+		w.planned.Store(int64(never))
+	}
+}
 
 // firstAnswer brings the window forward once the server has taken up every connection.
 func (w *window) firstAnswer(now instant) {
-	if w.unserved.Add(-1) == 0 {
-		w.opensAt.Store(int64(min(w.opens(), now+w.settle/10)))
+	if w.unserved.Add(-1) > 0 {
+		return
 	}
+	w.edges.Lock()
+	defer w.edges.Unlock()
+	if w.opens() == never {
+		w.planned.Store(min(w.planned.Load(), int64(now+w.LeadIn)))
+	}
+}
+
+// cut closes the window early.
+func (w *window) cut(at instant) {
+	w.edges.Lock()
+	defer w.edges.Unlock()
+	w.planned.Store(int64(never))
+	w.opened.Store(int64(min(w.opens(), at)))
+	w.closed.Store(int64(min(w.closes(), at)))
 }
 
 // closedShare is how much of an answer belongs to the window in a closed loop.
@@ -51,15 +101,14 @@ func (w *window) closedShare(now instant, latency, fastest time.Duration) float6
 		service = fastest
 	}
 	service = max(service, 1)
-	opens := w.opens()
-	inside := min(now, opens+w.length) - max(now-service, opens)
+	inside := min(now, w.closes()) - max(now-service, w.opens())
 	return float64(max(inside, 0)) / float64(service)
 }
 
 // openShare is the same under a fixed rate, where requests are evenly spaced:
 // an answer belongs to the moment at which its service began.
 func (w *window) openShare(now instant, fastest time.Duration) float64 {
-	if began := now - fastest - w.opens(); began >= 0 && began < w.length {
+	if began := now - fastest; began >= w.opens() && began < w.closes() {
 		return 1
 	}
 	return 0

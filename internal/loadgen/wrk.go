@@ -26,12 +26,18 @@ func FindWrk() error {
 	return nil
 }
 
-// runWrk gives the plan to wrk, which measures whole seconds from its first
-// dial, reads no bodies, and knows a wrong status only if it is 400 or more.
-func runWrk(ctx context.Context, plan *Plan) (*Result, error) {
-	if err := FindWrk(); err != nil {
+// wrk gives each load to the program wrk. That makes connections of its own,
+// measures whole seconds from its first dial, reads no bodies, and knows a wrong
+// status only if it is 400 or more.
+type wrk struct{ plan *Plan }
+
+func (wrk) Close() {}
+
+func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
+	if err := schedule.Validate(Wrk); err != nil {
 		return nil, err
 	}
+	plan := w.plan
 	script, err := os.CreateTemp("", "routebench-*.lua")
 	if err != nil {
 		return nil, err
@@ -46,14 +52,12 @@ func runWrk(ctx context.Context, plan *Plan) (*Result, error) {
 		scheme = "https://"
 	}
 	cmd := exec.CommandContext(ctx, "wrk", "--threads", strconv.Itoa(plan.threads()), "--connections", strconv.Itoa(plan.Connections),
-		"--duration", wholeSeconds(plan.Window), "--timeout", wholeSeconds(plan.Timeout), "--script", script.Name(), scheme+plan.Address)
+		"--duration", wholeSeconds(schedule.Window), "--timeout", wholeSeconds(plan.Timeout), "--script", script.Name(), scheme+plan.Address)
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output
-	notify(plan.OnStart)
 	if err = onCPUs(plan.CPUs, cmd.Start); err == nil {
 		err = cmd.Wait()
 	}
-	notify(plan.OnEnd)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -99,9 +103,10 @@ func parseWrk(output []byte, plan *Plan) (*Result, error) {
 		return nil, fmt.Errorf("wrk printed no summary: %s", bytes.TrimSpace(output))
 	}
 	result := &Result{Active: time.Duration(summary.Micros) * time.Microsecond, Fastest: time.Duration(summary.Fastest) * time.Microsecond}
+	result.Window = result.Active
 	if !slices.ContainsFunc(plan.Requests, func(r Request) bool { return r.Want.Status >= 400 }) && summary.Status > 0 {
 		result.WrongStatus = summary.Status
-		result.Faults = []Fault{{Kind: WrongStatus, Got: "a status of 400 or more"}}
+		result.Faults = []Fault{{Kind: WrongStatus, Request: -1, Got: "a status of 400 or more"}}
 	}
 	// wrk counts a late answer both as an answer and as a timeout.
 	result.TimedOut = min(summary.Late, summary.Answers-result.WrongStatus)
@@ -116,6 +121,6 @@ func parseWrk(output []byte, plan *Plan) (*Result, error) {
 			result.Latency.Record(time.Duration(point.Micros)*time.Microsecond, more)
 		}
 	}
-	result.Latency.Record(plan.Timeout, result.TimedOut)
+	result.Latency.Record(plan.Timeout, result.TimedOut+result.ConnectionError)
 	return result, nil
 }

@@ -15,6 +15,28 @@ type Load struct {
 	Goroutines    *Goroutines  `json:"goroutines,omitempty"`
 	ServerBusy    float64      `json:"server_busy,omitempty"`    // the share of its CPUs that the server used
 	GeneratorBusy float64      `json:"generator_busy,omitempty"` // the same of the generator's busiest thread
+
+	WatchedSeconds float64       `json:"watched_seconds,omitempty"` // the measured time behind its figures
+	Timeline       []Moment      `json:"timeline,omitempty"`        // under a fixed rate
+	Pauses         *PauseSummary `json:"pauses,omitempty"`
+}
+
+// Moment is about a second of one round.
+type Moment struct {
+	Round             int     `json:"round"`
+	Second            float64 `json:"second"` // at which it began, within the round
+	RequestsPerSecond float64 `json:"requests_per_second"`
+	P50MS             float64 `json:"p50_ms"`
+	P99MS             float64 `json:"p99_ms"`
+	MaxMS             float64 `json:"max_ms"`
+}
+
+// PauseSummary describes the times at which a server answered nothing.
+type PauseSummary struct {
+	Count        int     `json:"count"`
+	TypicalMS    float64 `json:"typical_ms"`
+	LongestMS    float64 `json:"longest_ms"`
+	EverySeconds float64 `json:"every_seconds"`
 }
 
 // Accounting says what became of every request. The others add up to Sent.
@@ -42,6 +64,7 @@ type RatePoint struct {
 	Achieved  float64 `json:"achieved"`
 	LatencyMS float64 `json:"latency_ms"` // at the SLO's percentile
 	Held      bool    `json:"held"`
+	Seconds   float64 `json:"seconds,omitempty"` // for which it was tried
 }
 
 // Goroutines counts the distinct goroutines that served a series of requests.

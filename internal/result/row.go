@@ -74,6 +74,8 @@ type Problem struct {
 	Cause     string   `json:"cause,omitempty"`     // a few words, equal for problems that share a cause
 	Reproduce []string `json:"reproduce,omitempty"` // the smallest set of routes that shows it
 	Scope     string   `json:"scope,omitempty"`     // one of the Scope constants; absent where the fault lies with the route or request
+	// Private quotes an answer that may hold secrets. It is for the terminal, and is never saved.
+	Private string `json:"-"`
 }
 
 // The scopes of a problem that does not lie with its route or request alone.

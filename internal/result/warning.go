@@ -29,13 +29,20 @@ const (
 	KernelLimit    = "kernel-limit"
 
 	ConstraintsDropped = "constraints-dropped"
+	ConnectionBound    = "connection-bound"
+	DropsConnections   = "drops-connections"
 )
 
-// Warn adds a warning. The cause may be empty. Reports say a cause and a remedy
-// once for all rows that share them, so a row's own figures belong in the symptom.
-func (r *Row) Warn(code, symptom, cause, remedy string) {
+// NewWarning joins a warning's parts. The cause may be empty. Reports say a cause and a
+// remedy once for all rows that share them, so a row's own figures belong in the symptom.
+func NewWarning(code, symptom, cause, remedy string) Warning {
 	parts := slices.DeleteFunc([]string{symptom, cause, remedy}, func(part string) bool { return part == "" })
-	r.Warnings = append(r.Warnings, Warning{Code: code, Message: strings.Join(parts, "; "), Symptom: symptom, Cause: cause, Remedy: remedy})
+	return Warning{Code: code, Message: strings.Join(parts, "; "), Symptom: symptom, Cause: cause, Remedy: remedy}
+}
+
+// Warn adds a NewWarning.
+func (r *Row) Warn(code, symptom, cause, remedy string) {
+	r.Warnings = append(r.Warnings, NewWarning(code, symptom, cause, remedy))
 }
 
 // Warned reports whether the row carries a warning with this code.

@@ -53,7 +53,7 @@ func setScenario(name string) (lines []string, err error) {
 		}
 		respond = func(h *Handler, values []string) (string, []byte) { waiting.wait(); return answer(h, values) }
 	}
-	if served.TakesTable() {
+	if served.TakesTable {
 		text, err := os.ReadFile(os.Getenv(wire.RoutesVariable))
 		return strings.Split(string(text), "\n"), err
 	}

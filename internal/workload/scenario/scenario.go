@@ -10,8 +10,8 @@ type Scenario struct {
 	Name        string
 	Description string
 	// Route is the one route that is served, where {name} stands for varied names.
-	// It is empty where the scenario serves a table.
-	Route string
+	Route      string
+	TakesTable bool // it serves the routes of a table in place of Route
 	// Answer gives the body for the index of a route and the values of its parameters.
 	Answer      func(route int, values []string) []byte
 	MediaType   string
@@ -44,14 +44,11 @@ var (
 		Name: "cpu", Description: "a handler that computes", Route: "GET /cpu/{name}",
 		Answer: func(_ int, values []string) []byte { return Compute(values[0]) }, MediaType: PlainText, Connections: []int{100}, AdapterOnly: true,
 	}
-	API = &Scenario{Name: "api", Answer: Identify, MediaType: PlainText, Connections: []int{100}, AdapterOnly: true}
+	API = &Scenario{Name: "api", TakesTable: true, Answer: Identify, MediaType: PlainText, Connections: []int{100}, AdapterOnly: true}
 )
 
 // All lists the scenarios in the order of the docs.
 var All = []*Scenario{Hello, JSON, Delay, CPU, API}
-
-// TakesTable reports whether the scenario's routes come from a table.
-func (s *Scenario) TakesTable() bool { return s.Route == "" }
 
 // Named returns the scenario with this name, or nil.
 func Named(name string) *Scenario {

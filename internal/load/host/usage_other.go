@@ -1,13 +1,13 @@
 //go:build !linux
 
-package server
+package host
 
-import "github.com/shirou/gopsutil/v4/process"
+import ps "github.com/shirou/gopsutil/v4/process"
 
 // members lists a process and its descendants.
 func members(pid int) []int {
 	pids := []int{pid}
-	children, _ := (&process.Process{Pid: int32(pid)}).Children() // having none is an error too
+	children, _ := (&ps.Process{Pid: int32(pid)}).Children() // having none is an error too
 	for _, child := range children {
 		pids = append(pids, members(int(child.Pid))...)
 	}
@@ -16,7 +16,7 @@ func members(pid int) []int {
 
 // peakMemory is the present figure, read when the load is at its end.
 func peakMemory(pid int) int64 {
-	memory, err := (&process.Process{Pid: int32(pid)}).MemoryInfo()
+	memory, err := (&ps.Process{Pid: int32(pid)}).MemoryInfo()
 	if err != nil {
 		return 0
 	}

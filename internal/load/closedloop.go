@@ -1,0 +1,81 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"routebench/internal/load/diagnose"
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+const (
+	// settle is the longest wait for every connection's first answer.
+	settle = 200 * time.Millisecond
+	// leadIn follows that. In it a thawed server refills its caches, and its
+	// connections fall out of step.
+	leadIn = 8 * time.Millisecond
+	// cyclesInASlice is how many answers each connection should get in one slice.
+	cyclesInASlice = 8
+)
+
+// closedLoop measures throughput. The servers take turns in slices that are
+// shorter than the machine's moods, so that those reach all alike.
+type closedLoop struct{ *bench }
+
+// timing has fewer rounds than were asked for where each must last longer.
+func (p closedLoop) timing() Timing {
+	total, least := cmp.Or(p.Duration, DefaultDuration), p.Case.Delay
+	if p.Generator == loadgen.Wrk { // which loses what is in flight when it stops
+		least = max(time.Second, 20*p.Case.Delay)
+	}
+	rounds := cmp.Or(p.Rounds, DefaultRounds)
+	if least > 0 {
+		rounds = max(min(rounds, int(total/least)), LeastRounds)
+	}
+	return Timing{rounds, max(total/time.Duration(rounds), least)}
+}
+
+func (p closedLoop) play(ctx context.Context, round int, targets []*target) {
+	var playing []*target
+	for _, t := range targets {
+		// One that has lost its rank makes every round wait for timeouts, to show nothing new.
+		if round < LeastRounds || !diagnose.StalledThroughout(p.evidence(t, t.rounds)) {
+			playing = append(playing, t)
+		}
+	}
+	p.Progress.Advance(len(targets) - len(playing))
+	window := p.timing().Window
+	played := p.takeTurns(ctx, round, playing, func(in *instance) turns {
+		slices := 1
+		// A borrowed server that has no rival is spared the gaps, in which it would rest.
+		if in.cycle > 0 && p.Generator != loadgen.Wrk && (len(targets) > 1 || !in.Borrowed) {
+			slice := max(p.Slice, cyclesInASlice*in.cycle)
+			slices = max(int((window+slice/2)/slice), 1)
+		}
+		return turns{slices, in.measured(), p.closed(window / time.Duration(slices))}
+	})
+	for t, round := range played {
+		t.rounds = append(t.rounds, round)
+	}
+}
+
+// closed is the schedule of a closed loop.
+func (b *bench) closed(window time.Duration) loadgen.Schedule {
+	return loadgen.Schedule{Stagger: min(b.Case.Delay, settle/2), Settle: settle, LeadIn: leadIn, Window: window}
+}
+
+func (p closedLoop) complete(t *target, row *result.Row) {
+	if p.Case.Delay > 0 && len(t.rounds) > 0 {
+		ideal := float64(p.Case.Params.Connections) / p.Case.Delay.Seconds()
+		row.Metrics[result.ShareOfIdeal] = summarize(t.rounds, func(r diagnose.Round) float64 { return r.RequestsPerSecond / ideal })
+	}
+	warn(row, diagnose.ClosedLoop(p.evidence(t, t.rounds)))
+}
+
+func (p closedLoop) reach() string {
+	return fmt.Sprintf("Each server was measured for %s in all, in short turns. A pause that is rarer than that, "+
+		"or that only an older process has, does not show; --rate watches for those.", diagnose.Span(p.timing().Total()))
+}

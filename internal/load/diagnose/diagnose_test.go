@@ -1,0 +1,144 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+const ms = time.Millisecond
+
+// played is four rounds of a second on 20 connections, with this throughput and use of CPUs.
+func played(rate, serverBusy, generatorBusy float64, adjust func(*Round)) Evidence {
+	e := Evidence{Params: result.Params{Connections: 20}, Workers: 1}
+	for number := range 4 {
+		r := Round{Number: number, Result: &loadgen.Result{RequestsPerSecond: rate, Busy: generatorBusy, Window: time.Second, Served: []int64{1}}}
+		r.Sent, r.Right = int64(rate), int64(rate)
+		r.Server.Ran, r.Server.Active = time.Duration(serverBusy*1e9), time.Second
+		if adjust != nil {
+			adjust(&r)
+		}
+		e.Rounds = append(e.Rounds, r)
+	}
+	return e
+}
+
+// watched is rounds of 12 s at 1,000 requests a second, with the given latency in each second.
+func watched(latency func(second int) time.Duration, adjust func(*Round)) Evidence {
+	e := played(1000, 0.1, 0.1, func(r *Round) {
+		r.Rate, r.Window, r.Sent, r.Fastest = 1000, 12*time.Second, 12_000, latency(0)
+		for second := range 12 {
+			step := loadgen.Step{Length: time.Second, Answers: 1000}
+			step.Latency.Record(latency(second), 1000)
+			r.Steps = append(r.Steps, step)
+			r.Latency.Merge(step.Latency)
+			r.FromSend.Merge(step.Latency)
+		}
+		if adjust != nil {
+			adjust(r)
+		}
+	})
+	e.Params.Rate = 1000
+	return e
+}
+
+func level(int) time.Duration { return 5 * ms }
+
+func pausing(r *Round) {
+	for at := time.Second; at < r.Window; at += 2 * time.Second {
+		r.Silences = append(r.Silences, loadgen.Span{From: at, To: at + 300*ms})
+	}
+}
+
+func codes(f Findings) string {
+	var all []string
+	for _, warning := range f.Warnings {
+		all = append(all, warning.Code)
+	}
+	return strings.Join(all, " ")
+}
+
+func TestClosedLoop(t *testing.T) {
+	timedOut := func(n int64) func(*Round) {
+		return func(r *Round) { r.Served, r.TimedOut = make([]int64, 100), n }
+	}
+	delayed := func(rate float64) Evidence {
+		e := played(rate, 0.1, 0.1, func(r *Round) { r.Fastest = 1050 * time.Microsecond })
+		e.Delay = ms
+		return e
+	}
+	unpinned := played(1000, 1, 0.5, nil)
+	unpinned.Unpinned, unpinned.Backlog, unpinned.Params.NoKeepAlive = "there is only one", 10, true
+	for name, c := range map[string]struct {
+		evidence Evidence
+		want     string
+	}{
+		"the server is the limit":       {played(40e3, 1, 0.5, nil), ""},
+		"the generator is":              {played(100e3, 0.8, 0.95, nil), result.GeneratorBound},
+		"the server is busier":          {played(90e3, 0.99, 0.92, nil), ""},
+		"a few time out":                {played(1000, 1, 0.2, timedOut(2)), ""},
+		"many time out":                 {played(1000, 1, 0.2, timedOut(46)), result.Starved},
+		"all time out":                  {played(1000, 1, 0.2, timedOut(100)), ""},
+		"a coarse timer":                {delayed(20 / 0.0021), ""},
+		"a lock around a timer":         {delayed(900), result.Serialized},
+		"a small pool":                  {played(5000, 0.2, 0.2, func(r *Round) { r.Fastest = ms }), result.Serialized},
+		"the same on a busy machine":    {played(5000, 0.2, 0.2, func(r *Round) { r.Fastest, r.Kept = ms, 0.6 }), result.Noisy},
+		"quick answers without a CPU":   {played(3000, 0.03, 0.03, func(r *Round) { r.Fastest, r.Kept = 450*time.Microsecond, 0.9 }), result.Noisy},
+		"others on the machine":         {played(1000, 0.5, 0.2, func(r *Round) { r.Machine.Others = 0.25 }), result.Noisy},
+		"unsteady with nobody to blame": {played(1000, 1, 0.2, func(r *Round) { r.RequestsPerSecond *= float64(1 + r.Number) }), ""},
+		"resets":                        {played(1000, 1, 0.2, func(r *Round) { r.ConnectionError = 20 }), result.DropsConnections},
+		"one CPU and a short backlog":   {unpinned, result.Unpinned + " " + result.KernelLimit},
+	} {
+		if f := ClosedLoop(c.evidence); codes(f) != c.want || f.AtLeast != (c.want == result.GeneratorBound) {
+			t.Errorf("%s: got %+v, want %q", name, f, c.want)
+		}
+	}
+}
+
+func TestFixedRate(t *testing.T) {
+	rising := func(second int) time.Duration { return time.Duration(5+second) * ms }
+	once := watched(level, nil)
+	once.Rounds[1] = watched(rising, nil).Rounds[1]
+	late := func(busy float64) func(*Round) {
+		return func(r *Round) { r.Busy = busy; r.Lag.Record(5*ms, 1000) }
+	}
+	for name, c := range map[string]struct {
+		evidence Evidence
+		want     string
+	}{
+		"steady":                    {watched(level, nil), ""},
+		"the server pauses":         {watched(level, pausing), result.Pauses},
+		"the whole machine pauses":  {watched(level, func(r *Round) { pausing(r); r.Lapses = r.Silences }), result.Noisy},
+		"the host takes its CPU":    {watched(level, func(r *Round) { pausing(r); r.Machine.Stolen = 2 * time.Second }), result.Noisy},
+		"it gets slower":            {watched(rising, nil), result.Degrades},
+		"only one process does":     {once, ""},
+		"a late but idle generator": {watched(level, late(0.02)), result.Noisy},
+		"a late and busy generator": {watched(level, late(0.95)), result.GeneratorBound},
+		"too high from the start":   {watched(rising, func(r *Round) { r.RequestsPerSecond, r.Steps[0].Answers = 900, 900 }), result.RateMissed},
+	} {
+		if f := FixedRate(c.evidence); codes(f) != c.want {
+			t.Errorf("%s: got %+v, want %q", name, f, c.want)
+		}
+	}
+}
+
+func TestPausesSayHowLongAndHowOften(t *testing.T) {
+	f := FixedRate(watched(level, pausing))
+	want := result.PauseSummary{Count: 24, TypicalMS: 300, LongestMS: 300, EverySeconds: 2}
+	if *f.Pauses != want || !strings.Contains(f.Warnings[0].Symptom, "for 300 ms about every 2 s") {
+		t.Errorf("got %+v, %+v", f.Pauses, f.Warnings)
+	}
+}
+
+func TestAMissedRateNamesItsLimit(t *testing.T) {
+	for inServer, remedy := range map[time.Duration]string{5 * ms: "raise -c", 100 * ms: "lower --rate"} {
+		f := FixedRate(watched(func(int) time.Duration { return inServer }, func(r *Round) { r.RequestsPerSecond, r.Fastest = 800, 5*ms }))
+		if !slices.ContainsFunc(f.Warnings, func(w result.Warning) bool { return w.Code == result.RateMissed && w.Remedy == remedy }) {
+			t.Errorf("with %v in the server: %+v", inServer, f.Warnings)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package diagnose
+
+import (
+	"fmt"
+	"time"
+
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+const (
+	saturated = 0.9  // the share of its time at which the generator is a limit
+	exhausted = 0.98 // and at which it is one however busy the server is
+	// mostLag is how late the generator may send a tenth of its requests.
+	mostLag = 2 * time.Millisecond
+)
+
+func (f *Findings) generatorBound(e Evidence) {
+	busy := Mean(e.Rounds, GeneratorBusy)
+	serverIsBusier := Mean(e.Rounds, Cores)/float64(e.Workers) > busy
+	if busy < saturated || busy < exhausted && serverIsBusier {
+		return
+	}
+	f.AtLeast = true
+	f.warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time", 100*busy),
+		"the server may be able to do more", "compare CPU time for a request, or give the generator more CPUs with --generator-cpus")
+}
+
+// unqueued reports whether, with every connection in use, requests still waited
+// for no other inside the server. More connections would then carry more.
+func unqueued(e Evidence, inServer loadgen.Histogram) bool {
+	spare := Mean(e.Rounds, Cores)/float64(e.Workers) < saturated && Mean(e.Rounds, GeneratorBusy) < saturated
+	return spare && inServer.At(50) <= 3*service(e)/2+timerTick/2
+}
+
+func (f *Findings) connectionBound(e Evidence) {
+	inServer := Pooled(e.Rounds, func(r Round) loadgen.Histogram { return r.Latency })
+	if f.AtLeast || service(e) < slowService && e.Params.Connections > 4 || !unqueued(e, inServer) {
+		return
+	}
+	f.warn(result.ConnectionBound, fmt.Sprintf("%d connections carry at most %.0f requests a second when an answer takes %s",
+		e.Params.Connections, Mean(e.Rounds, Throughput), Span(inServer.At(50))),
+		"-c set this rate, and the server may hold a higher one", "raise -c")
+}
+
+// FellShort reports whether too little of a fixed rate was answered. It allows
+// for one request more or less in a short window.
+func FellShort(r Round) bool {
+	return r.RequestsPerSecond < 0.97*r.Rate-1/r.Window.Seconds()
+}
+
+func (f *Findings) rateMissed(e Evidence) {
+	all := Round{Result: &loadgen.Result{}, Rate: e.Params.Rate}
+	for _, r := range e.Rounds {
+		all.Append(r.Result)
+	}
+	missed := FellShort(all)
+	symptom := fmt.Sprintf("answered %.0f of the %.0f requests offered a second", all.RequestsPerSecond, all.Rate)
+	switch {
+	case missed && unqueued(e, all.FromSend):
+		f.warn(result.RateMissed, symptom, "requests waited for a free connection, so -c is the limit and not the server", "raise -c")
+	case missed:
+		f.warn(result.RateMissed, symptom, "its latency is that of a growing queue", "lower --rate")
+	}
+	lag, busy := all.Lag.At(90), Mean(e.Rounds, GeneratorBusy)
+	switch late := lag > mostLag; {
+	case late && busy <= idle:
+		f.warn(result.Noisy, fmt.Sprintf("the generator had time to spare, yet sent a tenth of the requests %s late or more", Span(lag)),
+			machineCause, machineRemedy)
+	case late || missed && busy >= saturated:
+		f.warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time and sent a tenth of the requests %s late or more", 100*busy, Span(lag)),
+			"the load was not even", "lower --rate, or give the generator more CPUs with --generator-cpus")
+	}
+}

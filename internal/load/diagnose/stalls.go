@@ -1,0 +1,93 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"routebench/internal/result"
+)
+
+const (
+	idle = 0.25 // the share of one CPU below which a process has time to spare
+	// slowService is the least time for an answer at which it can be told that
+	// requests waited for each other, and not for the network.
+	slowService = 200 * time.Microsecond
+	timerTick   = 2 * time.Millisecond // the most that a timer of whole milliseconds adds
+	// TimerTolerance allows for servers whose timers read a cached, coarse clock.
+	TimerTolerance = 5 * time.Millisecond
+)
+
+func (f *Findings) stalls(e Evidence) {
+	f.serialized(e)
+	f.starved(e)
+}
+
+// service is the time that an answer takes where it waits for no other.
+func service(e Evidence) time.Duration {
+	fastest := slices.MinFunc(e.Rounds, func(a, b Round) int { return cmp.Compare(a.Fastest, b.Fastest) }).Fastest
+	if e.Delay > 0 && e.Delay < 2*timerTick { // where rounding up can double the wait
+		return fastest + timerTick
+	}
+	return fastest
+}
+
+// demand is how many CPUs the server and the generator used or waited for.
+// Where CPU time is what limits a closed loop, one of them always wants some.
+func demand(r Round) float64 {
+	return Cores(r) + float64(r.Server.Waited)/float64(max(r.Server.Active, 1)) + r.Busy + r.Kept
+}
+
+// serialized applies Little's law: throughput times the time of service is how
+// many requests were being served at once.
+func (f *Findings) serialized(e Evidence) {
+	service := service(e)
+	atOnce := Mean(e.Rounds, Throughput) * service.Seconds()
+	offered := float64(e.Params.Connections)
+	// In the delay scenario, a limit on connections is a limit on waiting handlers.
+	if e.Delay == 0 {
+		offered -= float64(int(Mean(e.Rounds, func(r Round) float64 { return float64(r.Ignored) })))
+	}
+	if e.Params.Rate > 0 {
+		offered = min(offered, e.Params.Rate*service.Seconds())
+	}
+	cores := Mean(e.Rounds, Cores)
+	// One request at a time that hardly computes is a lock however busy the machine
+	// is, provided that it takes too long for a wait for a CPU.
+	locked := service >= TimerTolerance && atOnce < 2 && cores < atOnce/5
+	spare := cores <= idle && (locked || Mean(e.Rounds, demand) <= 0.8)
+	if e.Borrowed || service < slowService || offered < 2 || atOnce > 0.55*offered || !spare {
+		return
+	}
+	f.warn(result.Serialized, fmt.Sprintf("served about %.0f of the %.0f requests offered at once, while using %.0f%% of a CPU", max(atOnce, 1), offered, 100*cores),
+		"a lock or a small pool of threads makes requests wait for each other", "remove the lock or enlarge the pool")
+}
+
+// neglected counts the connections that never had an answer, or else those that
+// timed out later, where they are many. Where all did, the whole server stalled.
+func neglected(e Evidence, r Round) int {
+	late := int(r.TimedOut) / max(e.Params.Pipeline, 1)
+	if all := len(r.Served); r.Ignored == 0 && 10*late >= all && late < all {
+		return late
+	}
+	return r.Ignored
+}
+
+// starved does not blame a serialized server for connections that had simply not
+// reached the front of its queue.
+func (f *Findings) starved(e Evidence) {
+	var showing []Round
+	for _, r := range e.Rounds {
+		if neglected(e, r) > 0 && (!f.Has(result.Serialized) || slices.Max(r.Served) > 2) {
+			showing = append(showing, r)
+		}
+	}
+	if 2*len(showing) < len(e.Rounds) {
+		return
+	}
+	r := showing[0]
+	f.warn(result.Starved, fmt.Sprintf("%d of %d connections got no answer in time, while another got %d", neglected(e, r), len(r.Served), slices.Max(r.Served)),
+		"its latency is that of a favoured few; the server likely ties a thread to each connection, or limits their number",
+		"raise that limit or lower -c")
+}

@@ -1,0 +1,95 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"routebench/internal/load/diagnose"
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+const (
+	// leastWatch holds at least one pause of a server that has one every 10 s.
+	leastWatch     = 12 * time.Second
+	defaultWatches = 3
+	// longestByDefault bounds how far a low rate lengthens the default, to get a p99.
+	longestByDefault = 2 * time.Minute
+	// A watch is divided into seconds, but into no fewer and no more steps than these.
+	leastSteps, mostSteps = 4, 600
+)
+
+// fixedRate measures latency. Each server is watched alone and without
+// interruption, since a pause does not fit into a slice.
+type fixedRate struct{ *bench }
+
+// timing prefers few long rounds to many short ones.
+func (p fixedRate) timing() Timing {
+	if p.Duration > 0 {
+		rounds := max(min(int(p.Duration/leastWatch), cmp.Or(p.Rounds, DefaultRounds)), 1)
+		return Timing{rounds, p.Duration / time.Duration(rounds)}
+	}
+	rounds := cmp.Or(p.Rounds, defaultWatches)
+	forP99 := min(timeForTail(99, p.Case.Params.Rate), longestByDefault)
+	return Timing{rounds, max(leastWatch, forP99/time.Duration(rounds))}
+}
+
+// timeForTail is how long a rate takes to give a percentile, in whole seconds and with some to spare.
+func timeForTail(percent, rate float64) time.Duration {
+	return time.Duration(math.Ceil(1.05*tailSamples/(1-percent/100)/rate)) * time.Second
+}
+
+func (p fixedRate) play(ctx context.Context, round int, targets []*target) {
+	p.oneByOne(ctx, targets, func(in *instance) {
+		if watched, ok := in.watch(ctx, p.paced(p.Case.Params.Rate, p.timing().Window)); ok {
+			watched.Number = round
+			in.rounds = append(in.rounds, watched)
+		}
+	})
+}
+
+// watch is one load with figures by the second, and with what else the machine did meanwhile.
+func (in *instance) watch(ctx context.Context, schedule loadgen.Schedule) (diagnose.Round, bool) {
+	schedule.Steps = min(max(int(schedule.Window.Round(time.Second)/time.Second), leastSteps), mostSteps)
+	witness := in.witness([]*target{in.target})
+	watched, ok := in.measure(ctx, in.measured(), schedule)
+	if ok {
+		watched.Machine = witness.testify(watched)
+	}
+	return watched, ok
+}
+
+// paced is the schedule of a fixed rate. Connections run out only once a whole
+// delay's requests are waiting, so the window opens after that.
+//
+// The window is rounded to whole delays, in which a server short of connections
+// answers in bursts, and then to whole intervals between requests. Part of either
+// would bias the achieved rate in every round alike.
+func (b *bench) paced(rate float64, window time.Duration) loadgen.Schedule {
+	delay := b.Case.Delay
+	if delay > 0 {
+		window = max(window.Round(delay), delay)
+	}
+	requests := max(math.Round(window.Seconds()*rate), 1)
+	return loadgen.Schedule{Rate: rate, Settle: settle/10 + delay, Window: time.Duration(requests / rate * float64(time.Second))}
+}
+
+func (p fixedRate) complete(t *target, row *result.Row) {
+	if _, has := row.Metrics[result.LatencyP99]; !has {
+		row.Notes = append(row.Notes, fmt.Sprintf("has no p99, and so no rank: that takes %d requests, and it had %d; raise --rate, or give -d %v",
+			100*tailSamples, diagnose.Pooled(t.rounds, latency).Count(), timeForTail(99, p.Case.Params.Rate)))
+	}
+	warn(row, diagnose.FixedRate(p.evidence(t, t.rounds)))
+}
+
+func (p fixedRate) reach() string {
+	timing := p.timing()
+	return watchedFor(timing.Window) + " A longer -d sees rarer ones."
+}
+
+func watchedFor(window time.Duration) string {
+	return fmt.Sprintf("Each server was watched for %s at a stretch, so a pause that comes less often than that may have been missed.", diagnose.Span(window))
+}

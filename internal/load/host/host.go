@@ -1,0 +1,72 @@
+// Package host knows where a server runs. Local starts a subject on this
+// machine, and URL stands for a server that runs already.
+package host
+
+import (
+	"context"
+	"time"
+
+	"routebench/internal/loadgen"
+	"routebench/internal/machine"
+	"routebench/internal/result"
+	"routebench/internal/workload/scenario"
+)
+
+// Host gives servers of one subject, for one case.
+type Host interface {
+	// Row starts the subject's row. One that is not OK is never started.
+	Row() result.Row
+	Traits() Traits
+	// Start returns once the server accepts connections.
+	Start(ctx context.Context) (Server, error)
+	// Direct turns a scenario's requests into the ones that this host is sent.
+	Direct(requests []loadgen.Request) []loadgen.Request
+	// Conceal takes the user's secrets out of a text that quotes the server.
+	Conceal(text string) string
+}
+
+// Traits are what a measurement must allow for.
+type Traits struct {
+	// Borrowed is a server that routebench does not start. It is the same process
+	// in every round, gets only the requests that the user asked for, and its
+	// answers may be private.
+	Borrowed bool
+	JIT      bool // it compiles as it runs
+}
+
+// Duty is what a server is to serve.
+type Duty struct {
+	Scenario *scenario.Scenario
+	Delay    time.Duration
+}
+
+// Server is a server that listens. What a host cannot do or know, it leaves
+// undone or zero.
+type Server interface {
+	Endpoint() Endpoint
+	// Pause freezes the server, so that it uses no CPU outside its turn.
+	Pause()
+	Resume()
+	// AwaitIdle waits until the server has stopped working, but no longer than limit.
+	AwaitIdle(limit time.Duration)
+	Usage() Usage
+	// Ended says how the server ended, or returns nil if it still runs after wait.
+	Ended(wait time.Duration) error
+	// Output is the start and the end of what it has printed.
+	Output() string
+	// Close ends the server, by force after grace.
+	Close(grace time.Duration)
+}
+
+// Endpoint says how a server is reached.
+type Endpoint struct {
+	Address string
+	TLS     *loadgen.TLS // nil for plain HTTP
+	Control string       // where it answers questions about its handlers: see wire.ControlVariable
+}
+
+// Usage covers all of a server's processes since they started.
+type Usage struct {
+	machine.Scheduled
+	Memory int64 // resident, at its peak where the system keeps that
+}

@@ -1,0 +1,53 @@
+package host
+
+import (
+	"io"
+	"slices"
+
+	"routebench/internal/build"
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+	"routebench/internal/route"
+)
+
+// Loopback is where servers bind unless told otherwise.
+const Loopback = "127.0.0.1"
+
+// Local runs a built subject on this machine.
+type Local struct {
+	Built *build.Built
+	Duty
+	Standing result.Row  // of the subject in the case, before it is started
+	Table    route.Table // as the subject accepts it, where the scenario takes one
+	Placement
+}
+
+// Placement says where on this machine a server runs.
+type Placement struct {
+	Host    string // Loopback where empty
+	Port    int    // a free one where 0
+	Workers int
+	CPUs    []int
+	Echo    io.Writer // if set, gets the server's output
+}
+
+// NewLocal finds out whether the subject can do the duty.
+func NewLocal(built *build.Built, duty Duty, params result.Params, placement Placement) *Local {
+	row := built.Row(duty.Scenario.Name, params)
+	if !built.Serves(duty.Scenario.Name) {
+		row.Status, row.Reason, row.Problems = result.Unsupported, "has no "+duty.Scenario.Name+" scenario", nil
+	}
+	return &Local{Built: built, Duty: duty, Standing: row, Placement: placement}
+}
+
+// Row implements Host.
+func (l *Local) Row() result.Row { return l.Standing }
+
+// Traits implements Host.
+func (l *Local) Traits() Traits { return Traits{JIT: l.Built.JIT} }
+
+// Direct implements Host.
+func (l *Local) Direct(requests []loadgen.Request) []loadgen.Request { return slices.Clone(requests) }
+
+// Conceal implements Host. A subject is sent no secrets.
+func (l *Local) Conceal(text string) string { return text }

@@ -1,0 +1,156 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"routebench/internal/proc"
+	"routebench/internal/subject"
+	"routebench/internal/wire"
+)
+
+// Patience is how long a server may take to open its port.
+var Patience = 20 * time.Second
+
+// process is a subject that listens on this machine.
+type process struct {
+	*proc.Process
+	endpoint Endpoint
+	scratch  string
+	ports    []int
+}
+
+// Start implements Host.
+func (l *Local) Start(ctx context.Context) (Server, error) {
+	s := &process{}
+	variables, err := s.prepare(l)
+	if err == nil {
+		spec := l.Built.Command(l.Workers, variables)
+		spec.CPUs, spec.Echo = l.CPUs, l.Echo
+		s.Process, err = proc.Start(spec)
+	}
+	if err == nil {
+		err = s.awaitPort(ctx)
+	}
+	if err != nil {
+		s.Close(0)
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *process) Endpoint() Endpoint { return s.endpoint }
+
+// prepare claims the ports and the scratch folder, and returns the server's variables.
+func (s *process) prepare(l *Local) (variables map[string]string, err error) {
+	host := cmp.Or(l.Host, Loopback)
+	bound, err := s.claim(host, l.Port)
+	if err != nil {
+		return nil, err
+	}
+	if bound.IP.IsUnspecified() {
+		bound.IP = net.IPv6loopback
+		if !strings.Contains(host, ":") {
+			bound.IP = net.ParseIP(Loopback)
+		}
+	}
+	s.endpoint.Address = bound.String()
+	if s.scratch, err = os.MkdirTemp("", "routebench-"); err != nil {
+		return nil, err
+	}
+	variables = map[string]string{
+		"HOST": host, "PORT": strconv.Itoa(bound.Port), "SCENARIO": l.Scenario.Name,
+		"DELAY_MS": strconv.FormatInt(l.Delay.Milliseconds(), 10), "TMPDIR": s.scratch,
+	}
+	switch {
+	case l.Table != nil:
+		file := filepath.Join(s.scratch, "routes.txt")
+		variables[wire.RoutesVariable] = file
+		err = os.WriteFile(file, []byte(strings.Join(l.Table.Lines(), "\n")), 0o600)
+	case l.Scenario.Waits && l.Built.Can(subject.ReportHandlers):
+		if bound, err = s.claim(Loopback, 0); err == nil {
+			s.endpoint.Control = bound.String()
+			variables[wire.ControlVariable] = s.endpoint.Control
+		}
+	}
+	return variables, err
+}
+
+// claimed holds the ports given to living servers. One that has not bound yet
+// looks free, and two servers with SO_REUSEPORT would share it without a word.
+var claimed sync.Map
+
+func (s *process) claim(host string, port int) (*net.TCPAddr, error) {
+	for {
+		listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+		if err != nil {
+			return nil, fmt.Errorf("%w; choose another host or port", err)
+		}
+		bound := *listener.Addr().(*net.TCPAddr)
+		listener.Close()
+		if _, taken := claimed.LoadOrStore(bound.Port, true); !taken || port != 0 {
+			s.ports = append(s.ports, bound.Port)
+			return &bound, nil
+		}
+	}
+}
+
+// awaitPort counts at most a second for each try, so that time for which
+// routebench was stopped is not held against the server.
+func (s *process) awaitPort(ctx context.Context) error {
+	dialer := net.Dialer{Timeout: time.Second}
+	for pause, waited := time.Millisecond, time.Duration(0); waited < Patience; pause = min(2*pause, 10*time.Millisecond) {
+		began := time.Now()
+		conn, err := dialer.DialContext(ctx, "tcp", s.endpoint.Address)
+		if err == nil {
+			return conn.Close()
+		}
+		select {
+		case <-s.Done():
+			return s.Ended(0)
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+		waited += min(time.Since(began), dialer.Timeout)
+	}
+	return s.explain(fmt.Sprintf("the port was not opened within %v; a server must listen on HOST and PORT from its environment", Patience))
+}
+
+func (s *process) Ended(wait time.Duration) error {
+	select {
+	case <-s.Done():
+	case <-time.After(wait):
+	}
+	select {
+	case <-s.Done():
+		return s.explain(fmt.Sprintf("the server ended (%v)", cmp.Or(s.Wait(), errors.New("exit status 0"))))
+	default:
+		return nil
+	}
+}
+
+func (s *process) explain(what string) error {
+	return errors.New(strings.TrimSuffix(what+": "+proc.LastWords(s.Output()), ": "))
+}
+
+func (s *process) Close(grace time.Duration) {
+	if s.Process != nil {
+		s.Stop(grace)
+	}
+	if s.scratch != "" {
+		_ = os.RemoveAll(s.scratch) // at worst the system's own cleaning gets it
+	}
+	for _, port := range s.ports {
+		claimed.Delete(port)
+	}
+}

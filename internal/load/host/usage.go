@@ -1,0 +1,39 @@
+package host
+
+import (
+	"time"
+
+	"routebench/internal/machine"
+)
+
+// Usage covers forked workers too.
+func (s *process) Usage() (total Usage) {
+	pids := members(s.Pid())
+	total.Ran = cpuTime(pids)
+	for _, pid := range pids {
+		total.Waited += machine.ProcessWaited(pid)
+		total.Memory += peakMemory(pid)
+	}
+	return total
+}
+
+func cpuTime(pids []int) (total time.Duration) {
+	for _, pid := range pids {
+		total += machine.ProcessCPU(pid)
+	}
+	return total
+}
+
+func (s *process) AwaitIdle(limit time.Duration) {
+	const step = 3 * time.Millisecond
+	pids := members(s.Pid())
+	before := cpuTime(pids)
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
+		time.Sleep(step)
+		after := cpuTime(pids)
+		if after-before < step/5 && !anyAtWork(pids) {
+			return
+		}
+		before = after
+	}
+}

@@ -1,0 +1,140 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"routebench/internal/load/diagnose"
+	"routebench/internal/load/host"
+	"routebench/internal/loadgen"
+)
+
+const (
+	// stopGrace is how long a server gets to end by itself, and to collect its workers.
+	stopGrace = 2 * time.Second
+	// A dying server's sockets close this long before its end is known.
+	deathNotice = 100 * time.Millisecond
+	// A first answer may wait for classes to load.
+	firstAnswerPatience = 10 * time.Second
+)
+
+// instance is one process of a target. It is the one place that starts and ends servers.
+type instance struct {
+	*target
+	*bench
+	server host.Server
+	connections
+}
+
+// launch starts a fresh process and waits for its first answer. The first process
+// of a target gets every request. It returns nil where the target drops out.
+func (b *bench) launch(ctx context.Context, t *target) *instance {
+	b.starting <- struct{}{}
+	server, err := t.host.Start(ctx)
+	<-b.starting
+	if err != nil {
+		t.markFailed(err, "")
+		return nil
+	}
+	in := &instance{target: t, bench: b, server: server}
+	switch {
+	case !t.verified:
+		in.verify(ctx, t.requests)
+		in.countGoroutines(ctx)
+		t.verified = true
+	case !t.Borrowed:
+		in.verify(ctx, t.requests[:1])
+	}
+	if !in.alive() {
+		server.Close(0)
+		return nil
+	}
+	return in
+}
+
+// close does nothing to an instance that is nil.
+func (in *instance) close(ctx context.Context) {
+	if in == nil {
+		return
+	}
+	in.disconnect()
+	in.server.Resume()
+	if !in.alive() || ctx.Err() != nil {
+		in.server.Close(0)
+		return
+	}
+	in.notePeak(ctx)
+	in.server.Close(stopGrace)
+}
+
+// relaunchIfClogged replaces a server that still holds requests which timed out,
+// since it would serve them during its next load.
+func (in *instance) relaunchIfClogged(ctx context.Context, after *loadgen.Result) (replaced bool) {
+	if in.Borrowed || after.TimedOut+after.Unanswered == 0 {
+		return false
+	}
+	in.disconnect()
+	c := in.client()
+	defer c.close()
+	c.patience = in.Case.Delay + 100*time.Millisecond
+	if _, err := c.ask(ctx, &in.requests[0], true); err == nil {
+		return false
+	}
+	in.notePeak(ctx)
+	in.server.Close(0)
+	if fresh := in.launch(ctx, in.target); fresh != nil {
+		*in = *fresh
+	}
+	return true
+}
+
+func (in *instance) client() *client {
+	return &client{Endpoint: in.server.Endpoint(), patience: in.Case.Delay + max(in.Timeout, firstAnswerPatience)}
+}
+
+// fail marks the target as failed. If the server has ended, that is the better reason.
+func (in *instance) fail(err error) {
+	in.markFailed(cmp.Or(in.server.Ended(deathNotice), err), in.server.Output())
+}
+
+// account books the requests of a load, and drops a target that crashed or answered wrongly.
+func (in *instance) account(got *loadgen.Result, requests []loadgen.Request) {
+	in.counts.Add(got.Counts)
+	var wait time.Duration
+	if got.ConnectionError > 0 {
+		wait = deathNotice
+	}
+	if err := in.server.Ended(wait); err != nil {
+		in.fail(err)
+		return
+	}
+	for _, fault := range got.Faults {
+		switch {
+		case fault.Kind == loadgen.ConnectionError:
+			in.lastConnError = fault.Got
+		case fault.Request < 0:
+			in.markWrong(nil, fault.Status, fault.Got)
+		default:
+			in.markWrong(&requests[fault.Request], fault.Status, fault.Got)
+		}
+	}
+	switch wrong := in.counts.WrongStatus + in.counts.WrongBody; {
+	case wrong > 0:
+		in.row.Reason = fmt.Sprintf("%d of %d answers under load were wrong; %s", wrong, wrong+in.counts.Right, in.row.Reason)
+	case got.Right > 0 || got.Stopped:
+	case got.ConnectionError > 0:
+		in.fail(errors.New("no answer under load: " + in.lastConnError))
+	case got.Sent > 0:
+		in.fail(fmt.Errorf("no answer under load within %v; --timeout allows longer", in.Timeout+in.Case.Delay))
+	}
+}
+
+// measure is one load with the server's usage. It is false where the target dropped out.
+func (in *instance) measure(ctx context.Context, traffic traffic, schedule loadgen.Schedule) (diagnose.Round, bool) {
+	in.readMeter()
+	got, ok := in.load(ctx, traffic, schedule)
+	return diagnose.Round{Result: got, Rate: schedule.Rate, Server: in.readMeter()}, ok
+}

@@ -1,0 +1,158 @@
+package load
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"routebench/internal/analysis/gate"
+	"routebench/internal/load/host"
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+// model is a server in simulated time, which answers in 5 ms. So these tests have
+// the real lengths of holds, and a truth that no machine can disturb.
+type model struct {
+	ceiling     float64       // requests a second
+	pauseEvery  time.Duration // for 300 ms
+	connections int
+	now         time.Duration
+}
+
+const modelService, modelPause = 5 * time.Millisecond, 300 * time.Millisecond
+
+func (m *model) Close() {}
+
+func (m *model) Load(_ context.Context, s loadgen.Schedule) (*loadgen.Result, error) {
+	capacity := min(m.ceiling, float64(m.connections)/modelService.Seconds())
+	r := &loadgen.Result{Window: s.Window, Active: s.Window, Fastest: modelService, Served: []int64{3}, RequestsPerSecond: capacity}
+	if s.Rate == 0 {
+		r.Right = int64(capacity * s.Window.Seconds())
+		r.Sent = r.Right
+		r.Latency.Record(time.Duration(float64(m.connections)/capacity*1e9), r.Right)
+		return r, nil
+	}
+	r.RequestsPerSecond = min(s.Rate, capacity)
+	r.Steps = make([]loadgen.Step, s.Steps)
+	var free time.Duration // when the queue is next empty
+	for due := time.Duration(0); due < s.Window; due += time.Duration(1e9 / s.Rate) {
+		start := max(due, free)
+		if m.pauseEvery > 0 {
+			if phase := (m.now + start) % m.pauseEvery; phase > m.pauseEvery-modelPause {
+				start += m.pauseEvery - phase
+			}
+		}
+		free = start + time.Duration(1e9/capacity)
+		step := &r.Steps[due*time.Duration(s.Steps)/s.Window]
+		step.Length = s.Window / time.Duration(s.Steps)
+		step.Latency.Record(start-due+modelService, 1)
+		r.Sent, r.Right = r.Sent+1, r.Right+1
+	}
+	for _, step := range r.Steps {
+		r.Latency.Merge(step.Latency)
+	}
+	m.now += s.Window
+	return r, nil
+}
+
+// onModels measures models with the default settings. One real server stands in
+// for their verification.
+func onModels(t *testing.T, choice Choice, models ...model) []result.Row {
+	r := &Runner{Settings: Settings{Timeout: DefaultTimeout, CPUs: CPUs{Workers: 1}}}
+	c := oneCase(t, choice)
+	var hosts []host.Host
+	var current *model
+	for i, h := range hostsOf(c, faulty(t, slices.Repeat([]string{"sound"}, len(models))...)) {
+		hosts = append(hosts, modelHost{h, func() { current = new(models[i]) }})
+	}
+	r.Connect = func(_ context.Context, plan loadgen.Plan) (loadgen.Pool, error) {
+		current.connections = plan.Connections
+		return current, nil
+	}
+	_, rows := r.Measure(t.Context(), c, hosts)
+	return rows
+}
+
+type modelHost struct {
+	host.Host
+	started func()
+}
+
+type modelServer struct{ host.Server }
+
+func (h modelHost) Start(ctx context.Context) (host.Server, error) {
+	h.started()
+	server, err := h.Host.Start(ctx)
+	return modelServer{server}, err
+}
+
+func (modelServer) Usage() host.Usage { return host.Usage{} }
+
+func TestARateIsSustainedOnlyIfItHoldsThroughPauses(t *testing.T) {
+	t.Parallel()
+	choice := Choice{SLO: &SLO{99, 50 * time.Millisecond}, Connections: []int{100}}
+	for _, row := range onModels(t, choice, model{ceiling: 15_000, pauseEvery: 2 * time.Second}, model{ceiling: 15_000, pauseEvery: 10 * time.Second}) {
+		_, sustains := row.Metrics[result.SustainedRate]
+		held := slices.ContainsFunc(row.Load.Curve, func(point result.RatePoint) bool { return point.Held })
+		if sustains || held || !row.Warned(result.RateMissed) {
+			t.Errorf("got %+v, %+v", row.Metrics[result.SustainedRate], row.Load.Curve)
+		}
+	}
+}
+
+func TestARateAtWhichTheQueueGrowsIsNotHeld(t *testing.T) {
+	t.Parallel()
+	// The limit is so loose that it would allow 10% over the ceiling for a whole hold.
+	row := onModels(t, Choice{SLO: &SLO{99, time.Second}, Connections: []int{100}}, model{ceiling: 800})[0]
+	rate := row.Metrics[result.SustainedRate]
+	if rate.Value > 801 || rate.Value < 750 || rate.High < 800 || row.Load.WatchedSeconds < 9.99 || row.Warned(result.ConnectionBound) {
+		t.Errorf("got %+v after %g s, with %v", rate, row.Load.WatchedSeconds, row.Warnings)
+	}
+	for _, point := range row.Load.Curve {
+		if point.Held != (point.Offered <= rate.Value) {
+			t.Errorf("%+v contradicts a sustained rate of %g", point, rate.Value)
+		}
+	}
+}
+
+func TestTheSearchSaysWhenConnectionsAreTheLimit(t *testing.T) {
+	t.Parallel()
+	row := onModels(t, Choice{SLO: &SLO{99, 50 * time.Millisecond}, Connections: []int{4}}, model{ceiling: 15_000})[0]
+	if rate := row.Metrics[result.SustainedRate].Value; rate > 801 || !row.Warned(result.ConnectionBound) {
+		t.Errorf("got %g, with %v", rate, row.Warnings)
+	}
+}
+
+func TestTheDefaultWatchRanksRarePausesLast(t *testing.T) {
+	t.Parallel()
+	steady := model{ceiling: 15_000}
+	often, seldom := model{ceiling: 15_000, pauseEvery: 2 * time.Second}, model{ceiling: 15_000, pauseEvery: 10 * time.Second}
+	rows := onModels(t, Choice{Rate: 1000, Connections: []int{100}}, steady, steady, often, seldom)
+	if rows[0].Rank != 1 || rows[1].Rank != 1 || rows[2].Rank < 3 || rows[3].Rank < 3 {
+		t.Errorf("ranks %d, %d, %d and %d", rows[0].Rank, rows[1].Rank, rows[2].Rank, rows[3].Rank)
+	}
+	for _, pausing := range rows[2:] {
+		pair := []result.Row{rows[0], pausing}
+		pair[1].ID = "pausing"
+		gate.Gate{Baseline: "sound", Threshold: 0.05, Cases: 1, Rounds: 3}.Look(oneCase(t, Choice{Rate: 1000}).Describe(), pair, 0)
+		if pair[1].Change.Outcome == result.Pass {
+			t.Errorf("a p99 of %+v passes", pausing.Metrics[result.LatencyP99])
+		}
+		t.Log(pair[1].Change)
+	}
+}
+
+func TestSLOSearchOnARealServer(t *testing.T) {
+	t.Parallel()
+	r := quickRunner()
+	r.leastHold = 200 * time.Millisecond
+	for limit, held := range map[time.Duration]bool{5 * time.Second: true, time.Millisecond: false} {
+		row := measure(t, r, Choice{SLO: &SLO{99, limit}}, "slow")[0]
+		rate, found := row.Metrics[result.SustainedRate]
+		if found != held || held == row.Warned(result.RateMissed) || len(row.Load.Curve) < 3 || rate.Value > 500 {
+			t.Errorf("20 connections at 50 ms within %v: %+v, %+v", limit, row, row.Load.Curve)
+		}
+	}
+}

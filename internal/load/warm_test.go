@@ -1,0 +1,48 @@
+package load
+
+import (
+	"testing"
+	"time"
+
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+func TestAJITIsWarmedAtALongDelay(t *testing.T) {
+	t.Parallel()
+	for _, jit := range []bool{false, true} {
+		// Each answer takes a second longer until it has had 500 requests.
+		built := faulty(t, "compiles")
+		built[0].JIT = jit
+		row := measureBuilt(t, quickRunner(), delayOf(300*time.Millisecond), built)[0]
+		if cold := row.Metrics[result.LatencyP50].Value >= 1300; cold == jit || row.Status != result.OK {
+			t.Errorf("jit = %v: %s, with a median of %g ms", jit, row.Status, row.Metrics[result.LatencyP50].Value)
+		}
+	}
+}
+
+func TestAColdJITIsNotOverwhelmedByItsWarmUp(t *testing.T) {
+	t.Parallel()
+	built := faulty(t, "cold")
+	built[0].JIT = true
+	if row := measureBuilt(t, quickRunner(), Choice{Connections: []int{300}}, built)[0]; !row.Rankable() || row.Load.Requests.TimedOut > 0 {
+		t.Errorf("got %s, %q, %+v", row.Status, row.Reason, row.Load)
+	}
+}
+
+func TestAJITIsWarmedAgainAfterALongFreeze(t *testing.T) {
+	t.Parallel()
+	for _, jit := range []bool{false, true} {
+		r, c, built := quickRunner(), oneCase(t, Choice{}), faulty(t, "sound")
+		built[0].JIT = jit
+		loads := 0
+		tap(r, func(_ loadgen.Plan, _ loadgen.Schedule, load func() *loadgen.Result) { loads++; load() })
+		in := r.bench(c).launch(t.Context(), newTargets(c, hostsOf(c, built))[0])
+		in.lastUsed = time.Now().Add(-time.Minute)
+		in.rewarm(t.Context())
+		in.close(t.Context())
+		if (loads > 0) != jit {
+			t.Errorf("jit = %v: %d loads", jit, loads)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package loadgen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// ErrUnreachable means that not one connection could be opened.
+var ErrUnreachable = errors.New("cannot connect")
+
+// Pool is a plan's connections, which stay open from one load to the next.
+type Pool interface {
+	// Load follows a schedule. What the server does wrong is in the result, not an error.
+	Load(ctx context.Context, schedule Schedule) (*Result, error)
+	Close()
+}
+
+// Connect opens the plan's connections, and sends nothing.
+func Connect(ctx context.Context, plan Plan) (Pool, error) {
+	if err := plan.Validate(); err != nil {
+		return nil, err
+	}
+	plan.Generator = cmp.Or(plan.Generator, Default(plan.TLS != nil))
+	if plan.Generator == Wrk {
+		return wrk{&plan}, FindWrk()
+	}
+	p := &pool{plan: plan}
+	if err := p.connect(ctx); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// pool is the built-in generator.
+type pool struct {
+	plan   Plan
+	shards []*shard
+}
+
+func (p *pool) connect(ctx context.Context) error {
+	plan := &p.plan
+	peer, err := resolve(ctx, plan)
+	if err != nil {
+		return fmt.Errorf("%w to %s: %w", ErrUnreachable, plan.Address, err)
+	}
+	requests := plan.prepare()
+	for i := range plan.threads() {
+		s := newShard(plan, requests, i)
+		if plan.Generator == Portable {
+			s.transport = newPortable(s, peer)
+		} else if s.transport, err = newEpoll(s, peer, i); err != nil {
+			return err
+		}
+		p.shards = append(p.shards, s)
+	}
+	var connected atomic.Bool
+	var reason error
+	err = p.drive(ctx, func(s *shard, now instant) (instant, bool) {
+		wake, done := s.connect(now)
+		if s.ramp.opened > 0 {
+			connected.Store(true)
+		} else if s == p.shards[0] {
+			reason = s.ramp.err
+		}
+		return wake, done
+	})
+	if err == nil && !connected.Load() {
+		err = fmt.Errorf("%w to %s: %w", ErrUnreachable, plan.Address, cmp.Or(reason, os.ErrDeadlineExceeded))
+	}
+	return err
+}
+
+func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
+	if err := schedule.Validate(p.plan.Generator); err != nil {
+		return nil, err
+	}
+	if p.plan.Generator == Portable {
+		defer Confine(p.plan.CPUs)()
+	}
+	w := newWindow(clock(), &schedule, p.plan.Connections)
+	err := p.drive(ctx, func(s *shard, now instant) (instant, bool) {
+		if s.window != w {
+			s.begin(w, now)
+			return now, false // first learn of connections that were closed meanwhile
+		}
+		return s.load(now)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var total Result
+	for _, s := range p.shards {
+		total.Merge(s.outcome())
+	}
+	return &total, nil
+}
+
+func (p *pool) Close() {
+	for _, s := range p.shards {
+		s.transport.close()
+	}
+}
+
+// drive runs a step on every shard until all are done, or ctx ends.
+func (p *pool) drive(ctx context.Context, step func(*shard, instant) (instant, bool)) error {
+	var group errgroup.Group
+	for _, s := range p.shards {
+		group.Go(func() (err error) {
+			s.usage, err = s.transport.drive(func(now instant) (instant, bool) {
+				wake, done := step(s, now)
+				return wake, done || ctx.Err() != nil
+			})
+			return err
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// resolve picks the address for the whole run. Of a name's several addresses,
+// such as those of localhost, that is the one that answers.
+func resolve(ctx context.Context, plan *Plan) (netip.AddrPort, error) {
+	if peer, err := netip.ParseAddrPort(plan.Address); err == nil {
+		return peer, nil
+	}
+	dialer := net.Dialer{Timeout: plan.Timeout}
+	probe, err := dialer.DialContext(ctx, "tcp", plan.Address)
+	if err != nil {
+		return netip.AddrPort{}, err
+	}
+	defer probe.Close()
+	return netip.ParseAddrPort(probe.RemoteAddr().String())
+}

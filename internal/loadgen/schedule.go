@@ -1,0 +1,46 @@
+package loadgen
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Schedule describes one stretch of load: a lead-in, a measured window, and the
+// wait for the last answers.
+type Schedule struct {
+	Rate float64 // requests a second in total; 0 is a closed loop
+
+	// Stagger spreads a closed loop's first requests over this much of Settle.
+	// Where answers take a fixed time, requests that start together stay
+	// together, and would queue behind each other in every cycle.
+	Stagger time.Duration
+	// Settle is the time from the first request to the window. A closed loop goes
+	// on sooner: LeadIn after every connection has had an answer.
+	Settle, LeadIn time.Duration
+	Window         time.Duration // the least, in a closed loop: see window
+	Drain          time.Duration // the longest wait for answers after the window; the timeout where 0
+
+	// Steps divides the window of a fixed rate into equal parts, each with figures of its own.
+	Steps int
+	// The window ends early once more than MostLate requests have taken over
+	// LateAfter. That is off where LateAfter is 0.
+	LateAfter time.Duration
+	MostLate  int64
+	// EndIfStopped ends the window early where the generator finds that it was
+	// itself stopped, as by Ctrl-Z.
+	EndIfStopped bool
+}
+
+// Validate reports why a generator cannot follow the schedule.
+func (s *Schedule) Validate(generator Generator) error {
+	switch {
+	case s.Rate != 0 && !(s.Rate >= 1e-3 && s.Rate <= MaxRate):
+		return fmt.Errorf("the rate must be from 0.001 to %.0f requests a second, not %g", MaxRate, s.Rate)
+	case s.Window <= 0:
+		return errors.New("the duration must be above zero")
+	case s.Rate > 0 && generator == Wrk:
+		return errors.New("wrk cannot hold a fixed rate; use the built-in generator")
+	}
+	return nil
+}

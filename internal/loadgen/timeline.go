@@ -1,0 +1,76 @@
+package loadgen
+
+import "time"
+
+const (
+	// LeastSilence is the shortest wait for any answer that is noted.
+	LeastSilence = 50 * time.Millisecond
+	// A generator that is this late has lapsed, and one as late as stoppedAfter was
+	// stopped. No scheduler or CPU quota keeps a thread waiting for that long.
+	leastLapse   = 20 * time.Millisecond
+	stoppedAfter = 300 * time.Millisecond
+	// busyPerSlot allows for the time that sending a burst of requests takes.
+	busyPerSlot = 50 * time.Microsecond
+	// mostSpans of each kind are kept, so that memory stays flat.
+	mostSpans = 1000
+)
+
+// noteLapse is called with how the generator kept its last appointment. Time that
+// it lost is not held against the server.
+func (s *shard) noteLapse(now instant) {
+	late := now - s.wake - time.Duration(len(s.free.slots))*busyPerSlot
+	if late < leastLapse {
+		return
+	}
+	s.result.Lapses = s.withSpan(s.result.Lapses, s.wake, now)
+	s.lapsedUntil = now
+	if late < stoppedAfter {
+		return
+	}
+	s.result.Stopped = true
+	s.stoppedFor += now - s.wake
+	for i := range s.conns {
+		for j := range s.conns[i].flights {
+			f := &s.conns[i].flights[j]
+			f.sent = min(f.sent+now-s.wake, now)
+		}
+	}
+	if s.window.EndIfStopped {
+		s.window.cut(s.wake)
+	}
+}
+
+// noteAnswer ends a silence: a time in which requests were due an answer, and none came.
+func (s *shard) noteAnswer(now instant) {
+	if since := max(s.lastAnswer, s.busySince+s.result.Fastest); now-since >= LeastSilence && now > s.window.opens() && since < s.window.closes() {
+		s.result.Silences = s.withSpan(s.result.Silences, since, now)
+	}
+	s.lastAnswer = now
+}
+
+func (s *shard) withSpan(spans []Span, from, to instant) []Span {
+	opens := s.window.opens()
+	if len(spans) == mostSpans || to <= opens {
+		return spans
+	}
+	return append(spans, Span{from - opens, to - opens})
+}
+
+// stepEnds is when the step in hand is over. The last one lasts until the last answer.
+func (s *shard) stepEnds() instant {
+	next := len(s.result.Steps) + 1
+	if next >= s.window.Steps {
+		return never
+	}
+	return s.window.opens() + s.window.Window*time.Duration(next)/time.Duration(s.window.Steps)
+}
+
+// endStep moves the latencies recorded so far into the result.
+func (s *shard) endStep() {
+	if steps := s.window.Steps; steps > 0 {
+		step := Step{Length: s.window.Window / time.Duration(steps), Answers: s.answers - s.answersBefore}
+		step.Latency.Merge(s.latency)
+		s.result.Steps, s.answersBefore = append(s.result.Steps, step), s.answers
+	}
+	s.latency.moveTo(&s.result.Latency)
+}

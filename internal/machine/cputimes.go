@@ -1,0 +1,27 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/cpu"
+)
+
+// CPUTimes is how some CPUs have spent their time, added up.
+type CPUTimes struct {
+	Idle   time.Duration
+	Stolen time.Duration // taken by the host of a virtual machine
+}
+
+// ReadCPUTimes reads the kernel's counters. They are zero where it has none.
+func ReadCPUTimes(cpus []int) (total CPUTimes) {
+	all, _ := cpu.Times(true)
+	for _, times := range all {
+		if slices.ContainsFunc(cpus, func(n int) bool { return times.CPU == fmt.Sprint("cpu", n) }) {
+			total.Idle += time.Duration((times.Idle + times.Iowait) * float64(time.Second))
+			total.Stolen += time.Duration(times.Steal * float64(time.Second))
+		}
+	}
+	return total
+}

@@ -1,0 +1,36 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// ShareMargin is half the width of the interval of a share that was counted in
+// blocks, with part[i] of whole[i] in each. It is never less than if every item
+// had been drawn alone, with the probability expected.
+func ShareMargin(part, whole []float64, expected, alpha float64) float64 {
+	total, blocks := floats.Sum(whole), float64(len(whole))
+	alone := distuv.UnitNormal.Quantile(1-alpha/2) * math.Sqrt(expected*(1-expected)/total)
+	if blocks < 2 {
+		return alone
+	}
+	share, squares := floats.Sum(part)/total, 0.0
+	for i := range whole {
+		residual := part[i] - share*whole[i]
+		squares += residual * residual
+	}
+	t := distuv.StudentsT{Sigma: 1, Nu: blocks - 1}.Quantile(1 - alpha/2)
+	return max(t*math.Sqrt(squares*blocks/(blocks-1))/total, alone)
+}
+
+// ComparisonFactor is one side's part of the margin when the geometric means of
+// two like sets of positive samples are compared. Both sets add to the degrees of
+// freedom, so combining two such factors gives Student's two-sample test.
+func ComparisonFactor(samples []float64, alpha float64) float64 {
+	n := float64(len(samples))
+	t := distuv.StudentsT{Sigma: 1, Nu: 2 * (n - 1)}.Quantile(1 - alpha/2)
+	return math.Exp(t * stat.StdDev(logarithms(samples), nil) / math.Sqrt(n))
+}
