@@ -33,9 +33,8 @@ const (
 )
 
 const (
-	leastLiveHeap = 4 << 20 // collects as often as a small Go program, whose heap goal starts at 4 MiB
-	warmTime      = 5 * time.Millisecond
-	floorShare    = 0.25
+	warmTime   = 5 * time.Millisecond
+	floorShare = 0.25
 )
 
 // Settings are a run's choices.
@@ -67,9 +66,13 @@ func (s Settings) ProcsFor(c workload.Case) int {
 // Measure times the subjects that passed, and returns a ranked row for every
 // standing. Its results mean nothing if ctx has ended.
 func (r *Runner) Measure(ctx context.Context, c workload.Case, standings []verify.Standing) (result.Case, []result.Row) {
-	c.RankedBy, c.LiveHeapBytes = result.RankingMetric("run", c.Params), liveHeap(c, standings)
+	c.RankedBy, c.LiveHeapBytes = result.RankingMetric("run", c.Params), liveHeap(c)
 	field := r.newField(ctx, c, standings)
-	plan := schedule{r.Duration / time.Duration(r.Rounds), r.Slice, session.PatienceFor(len(c.Table)), r.Seed, leadInLimit(len(c.Table))}
+	plan := schedule{
+		roundTime: r.Duration / time.Duration(r.Rounds), sliceTime: r.Slice, patience: session.PatienceFor(len(c.Table)),
+		seed: r.Seed, leadInUnder: leadInLimit(len(c.Table)), cacheCheck: newCacheCheck(c, r.Seed),
+	}
+	c.ProcessMS = float64(plan.roundTime) / float64(time.Millisecond)
 	if r.ProcsFor(c) > 1 {
 		plan.sliceTime *= 4 // waking several threads takes a part of a short slice
 	}
@@ -90,18 +93,6 @@ func (r *Runner) Measure(ctx context.Context, c workload.Case, standings []verif
 	}
 	c.Floors = field.floorResults(c)
 	return c.Case, rows
-}
-
-// liveHeap is one size for all subjects, with room for the largest table.
-func liveHeap(c workload.Case, standings []verify.Standing) int64 {
-	const bytesPerRequest = 1280 // a parsed request of the largest type
-	size := int64(leastLiveHeap)
-	for _, standing := range standings {
-		for size < standing.HeapBytes+standing.HeapBytes/8+int64(len(c.Timed))*bytesPerRequest {
-			size *= 2
-		}
-	}
-	return size
 }
 
 // field is all who take turns in a case.
@@ -135,7 +126,7 @@ func (r *Runner) newField(ctx context.Context, c workload.Case, standings []veri
 func Order(c workload.Case, standing verify.Standing) wire.Time {
 	return wire.Time{
 		Routes: standing.Table.Lines(), Requests: c.Timed, Work: c.Work,
-		LiveHeap: max(c.LiveHeapBytes, leastLiveHeap), Warm: warmTime,
+		LiveHeap: liveHeap(c), Warm: warmTime,
 	}
 }
 
@@ -148,7 +139,7 @@ func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.B
 	if procs > 1 {
 		cpus = nil
 	}
-	return &entrant{share: share, start: func(round int) (timer, wire.Ready, error) {
+	return &entrant{share: share, isFloor: order.Floor, start: func(round int) (timer, wire.Ready, error) {
 		s, err := session.Start(ctx, built, procs, cpus)
 		if err != nil {
 			return nil, wire.Ready{}, err

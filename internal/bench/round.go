@@ -13,6 +13,7 @@ import (
 type timer interface {
 	Slice(passes int, patience time.Duration) (wire.Slice, error)
 	Finish(patience time.Duration) (wire.Totals, error)
+	Compare(order wire.Compare, patience time.Duration) (wire.Comparison, error)
 	Close()
 }
 
@@ -20,6 +21,7 @@ type timer interface {
 type entrant struct {
 	start   func(round int) (timer, wire.Ready, error)
 	share   float64 // of a round's time that it needs
+	isFloor bool
 	samples []sample
 	failure error // once set, it takes no more turns
 }
@@ -33,6 +35,7 @@ type sample struct {
 	totals        wire.Totals
 	tableBytes    int64
 	heapBytes     int64
+	comparison    wire.Comparison // zero where the case has no cacheCheck
 }
 
 var errChecksum = errors.New("wrong checksum")
@@ -44,6 +47,7 @@ type schedule struct {
 	seed                 uint64
 	// leadInUnder is the time of a pass under which each slice starts with an untimed one.
 	leadInUnder time.Duration
+	cacheCheck  cacheCheck
 }
 
 // leadInLimit covers the subjects whose pass would take over 5% longer for
@@ -78,12 +82,7 @@ func (s schedule) round(entrants []*entrant, round int) {
 		}
 	}
 	for _, t := range turns {
-		if t.failure != nil {
-			continue
-		}
-		if t.sample.totals, t.failure = t.timer.Finish(s.patience); t.failure == nil {
-			t.samples = append(t.samples, t.sample)
-		}
+		t.finish(s)
 		t.timer.Close()
 	}
 }
@@ -93,13 +92,27 @@ func begin(e *entrant, round int) *turn {
 		return nil
 	}
 	timer, ready, err := e.start(round)
-	if e.failure = err; err != nil {
+	if err != nil {
+		e.failure = err
 		return nil
 	}
 	if ready.Wrong {
 		e.failure = errChecksum
 	}
 	return &turn{e, timer, max(ready.PassTime, 1), sample{round: round, tableBytes: ready.TableBytes, heapBytes: ready.HeapBytes}}
+}
+
+// finish keeps the sample of a process that has lasted the round.
+func (t *turn) finish(s schedule) {
+	if t.failure == nil {
+		t.sample.totals, t.failure = t.timer.Finish(s.patience)
+	}
+	if t.failure == nil && !t.isFloor && s.cacheCheck.applies() {
+		t.sample.comparison, t.failure = t.timer.Compare(s.cacheCheck.order(t.passTime, s.leadInUnder), s.patience+10*t.passTime)
+	}
+	if t.failure == nil {
+		t.samples = append(t.samples, t.sample)
+	}
 }
 
 // catchUp takes a slice that brings the time spent nearest to due. One whose
@@ -115,7 +128,8 @@ func (t *turn) catchUp(due time.Duration, middle bool, s schedule) {
 	}
 	if t.passTime < s.leadInUnder {
 		t.sample.leadIns++
-		if t.run(1, s.patience); t.failure != nil {
+		t.run(1, s.patience)
+		if t.failure != nil {
 			return
 		}
 	}
@@ -128,7 +142,8 @@ func (t *turn) catchUp(due time.Duration, middle bool, s schedule) {
 
 func (t *turn) run(passes int, patience time.Duration) wire.Slice {
 	slice, err := t.timer.Slice(passes, patience+10*time.Duration(passes)*t.passTime)
-	if t.failure = err; err == nil && !slice.Right {
+	t.failure = err
+	if err == nil && !slice.Right {
 		t.failure = errChecksum
 	}
 	return slice

@@ -27,7 +27,10 @@ func (f *fake) Slice(passes int, _ time.Duration) (wire.Slice, error) {
 }
 
 func (f *fake) Finish(time.Duration) (wire.Totals, error) { return wire.Totals{}, nil }
-func (f *fake) Close()                                    { f.open = 0 }
+func (f *fake) Compare(wire.Compare, time.Duration) (wire.Comparison, error) {
+	return wire.Comparison{}, nil
+}
+func (f *fake) Close() { f.open = 0 }
 
 func runFakes(rounds int, fakes ...*fake) ([]*entrant, string) {
 	var log strings.Builder

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -52,6 +53,8 @@ func (e *entrant) report(c workload.Case, row *result.Row) {
 			return float64(s.charged) / s.requests(c) * float64(len(c.Table))
 		})
 	}
+	shortest := slices.MinFunc(e.samples, func(a, b sample) int { return cmp.Compare(a.passes, b.passes) })
+	row.RequestsPerProcess = int64(shortest.requests(c))
 	var charged, wall time.Duration
 	var heap int64
 	for _, s := range e.samples {
@@ -61,6 +64,7 @@ func (e *entrant) report(c workload.Case, row *result.Row) {
 	if usable := machine.UsableCPUs(); c.Params.Procs > usable {
 		row.Warn(result.Noisy, fmt.Sprintf("its %d processors had only %d CPUs, so they took turns", c.Params.Procs, usable), "", "lower --procs")
 	}
+	warnIfCaching(row, e.samples)
 	if heap > c.LiveHeapBytes {
 		row.Notes = append(row.Notes, "keeps more live heap than was stated, and so collects garbage less often")
 	}

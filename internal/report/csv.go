@@ -64,7 +64,7 @@ func numberColumn(head string, read func(result.Row) (value float64, applies boo
 	}}
 }
 
-func positive[N int | float64](value N) (float64, bool) { return float64(value), value > 0 }
+func positive[N int | int64 | float64](value N) (float64, bool) { return float64(value), value > 0 }
 
 func loadColumn(head string, read func(*result.Load) any) csvColumn {
 	return textColumn(head, func(row result.Row) string {
@@ -139,6 +139,7 @@ var remarkColumns = []csvColumn{
 	ratioColumn("ratio", func(r *result.Ratio) float64 { return r.Value }),
 	ratioColumn("ratio_low", func(r *result.Ratio) float64 { return r.Low }),
 	ratioColumn("ratio_high", func(r *result.Ratio) float64 { return r.High }),
+	numberColumn("requests_per_process", func(r result.Row) (float64, bool) { return positive(r.RequestsPerProcess) }),
 }
 
 // tableColumns qualify the rows of a user's table.

@@ -50,6 +50,9 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 		for _, caveat := range view.TableCaveats(doc) {
 			fmt.Fprintf(&out, "# %s\n", caveat)
 		}
+		if limit := view.RareWork(doc.Cases...); limit != "" {
+			fmt.Fprintf(&out, "# %s\n", limit)
+		}
 		var rows []result.Row
 		for _, group := range doc.Groups() {
 			rows = append(rows, group.Rows...)

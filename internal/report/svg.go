@@ -55,6 +55,7 @@ func writeSVG(w io.Writer, docs []*result.Document) error {
 			p.note(view.When(doc.Partial, view.PartialNotice))
 			p.note(strings.Join(view.TableCaveats(doc), " "))
 			p.note(view.RankRule(doc))
+			p.note(view.RareWork(doc.Cases...))
 			p.note(view.Dots("routebench", view.Machine(doc)))
 		}
 	}

@@ -89,6 +89,7 @@ type Case struct {
 	Series        *Series  `json:"series,omitempty"`
 	RankedBy      string   `json:"ranked_by,omitempty"` // a metric's name; absent from check
 	LiveHeapBytes int64    `json:"live_heap_bytes,omitempty"`
+	ProcessMS     float64  `json:"process_ms,omitempty"` // for which run times one process; rarer work can escape
 	Floors        []Floor  `json:"floors,omitempty"`
 	LeftOut       []string `json:"left_out,omitempty"` // routes missing from routes/common
 	Notes         []string `json:"notes,omitempty"`

@@ -21,6 +21,10 @@ type Row struct {
 
 	DroppedConstraints []Check `json:"dropped_constraints,omitempty"`
 	AnyPerMethod       bool    `json:"any_per_method,omitempty"` // a route for any method was registered once for each method
+
+	// RequestsPerProcess is the fewest requests for which run timed one process.
+	// Work that the subject does more rarely may be missing from its figures.
+	RequestsPerProcess int64 `json:"requests_per_process,omitempty"`
 }
 
 // Ratio is how many times worse a row's ranking figure is than the best of its
@@ -97,7 +101,7 @@ const (
 
 // Disqualification is the code of the warning that denies the row a rank, or "".
 func (r *Row) Disqualification() string {
-	for _, code := range []string{Serialized, Starved} {
+	for _, code := range []string{Serialized, Starved, CachesURLs} {
 		if r.Warned(code) {
 			return code
 		}

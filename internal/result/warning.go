@@ -23,6 +23,7 @@ const (
 	GeneratorBound = "generator-bound"
 	RateMissed     = "rate-missed"
 	Serialized     = "serialized"
+	CachesURLs     = "caches-urls"
 	Starved        = "starved"
 	Pauses         = "pauses"
 	Degrades       = "degrades"

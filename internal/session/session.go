@@ -33,6 +33,15 @@ type Session struct {
 
 // Start starts a worker with the given GOMAXPROCS, on the given CPUs if any.
 func Start(ctx context.Context, built *build.Built, procs int, cpus []int) (*Session, error) {
+	spec := built.Command(procs, nil)
+	// Go returns spare pages to the system by the wall clock, which runs on while a
+	// worker is frozen. Returned lazily, they cost no fault when they are used again.
+	spec.Env = append([]string{"GODEBUG=madvdontneed=0"}, spec.Env...)
+	spec.CPUs = cpus
+	return start(ctx, spec)
+}
+
+func start(ctx context.Context, spec proc.Spec) (*Session, error) {
 	theirOrders, orders, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -44,11 +53,7 @@ func Start(ctx context.Context, built *build.Built, procs int, cpus []int) (*Ses
 		return nil, err
 	}
 	defer theirReplies.Close()
-	spec := built.Command(procs, nil)
-	// Go returns spare pages to the system by the wall clock, which runs on while a
-	// worker is frozen. Returned lazily, they cost no fault when they are used again.
-	spec.Env = append([]string{"GODEBUG=madvdontneed=0"}, spec.Env...)
-	spec.CPUs, spec.Files, spec.FilesVariable = cpus, []*os.File{theirOrders, theirReplies}, wire.PipesVariable
+	spec.Files, spec.FilesVariable = []*os.File{theirOrders, theirReplies}, wire.PipesVariable
 	process, err := proc.Start(spec)
 	if err != nil {
 		orders.Close()
@@ -124,6 +129,12 @@ func (s *Session) Finish(patience time.Duration) (wire.Totals, error) {
 		return s.decoder.Decode(&reply)
 	})
 	return reply.Totals, err
+}
+
+// Compare follows Finish.
+func (s *Session) Compare(order wire.Compare, patience time.Duration) (wire.Comparison, error) {
+	reply, err := s.Ask(wire.Order{Compare: &order}, patience)
+	return reply.Comparison, err
 }
 
 func (s *Session) orderPasses(passes int) error {

@@ -14,14 +14,13 @@ import (
 
 // Standing is one subject's standing in one case.
 type Standing struct {
-	Subject   *build.Built
-	Row       result.Row
-	Table     route.Table // as the subject accepts it, renamed if need be
-	HeapBytes int64       // live, with the table built
+	Subject *build.Built
+	Row     result.Row
+	Table   route.Table // as the subject accepts it, renamed if need be
 }
 
 func (f finding) standing(built *build.Built, tested workload.Case) Standing {
-	standing := Standing{built, built.Row(tested.Name, tested.Params), tested.Table, f.heapBytes}
+	standing := Standing{built, built.Row(tested.Name, tested.Params), tested.Table}
 	row := &standing.Row
 	if !built.Can(subject.TakeTable) {
 		row.Status, row.Problems = result.Unsupported, nil

@@ -18,7 +18,6 @@ type finding struct {
 	serialized string // the evidence
 	dropped    []result.Check
 	perMethod  bool // routes for any method were registered once for each
-	heapBytes  int64
 	printed    int64
 }
 
@@ -49,10 +48,6 @@ func (e *examiner) examineUnlessCrashed(table route.Table, requests []route.Requ
 	found.served = slices.DeleteFunc(table.Indexes(), s.isFaulty)
 	if len(s.faults) > 0 {
 		found.problems, err = s.problems(table)
-		return found, err
-	}
-	found.heapBytes, err = e.prober.LiveHeap()
-	if err != nil {
 		return found, err
 	}
 	serialized, problem, err := e.checkConcurrency(s.table, requests)

@@ -10,11 +10,11 @@ import (
 type Order struct {
 	Version int
 
-	Load *Load
-	Send *Send
-	Meet *Meet
-	Time *Time
-	Heap bool // measure the live heap
+	Load    *Load
+	Send    *Send
+	Meet    *Meet
+	Time    *Time
+	Compare *Compare
 }
 
 // Load builds a router of those routes that the adapter can express.
@@ -45,6 +45,14 @@ type Time struct {
 	GCPhase  float64 // how far toward the next collection the heap starts, from 0 to 1
 	Warm     time.Duration
 	Profile  *Profile
+}
+
+// Compare follows the Totals of a Time order. It times one pass over requests that
+// the router has had again and again, then one over their like that it has never had,
+// and then each of the two once more.
+type Compare struct {
+	Repeated, Unseen []route.Request
+	LeadIns          int // untimed passes of the Time order's requests, which come first
 }
 
 // Profile asks for a pprof file of the slices. Their times are then meaningless.

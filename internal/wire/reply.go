@@ -13,9 +13,9 @@ type Reply struct {
 	Loaded       Loaded        // to Load
 	Observations []Observation // to Send and Meet, one for each request
 	Inside       int           // to Meet: the most requests that were in their handlers at once
-	HeapBytes    int64         // to Heap
 	Ready        Ready         // to Time
 	Totals       Totals        // to the last SliceOrder
+	Comparison   Comparison    // to Compare
 }
 
 // Loaded is what became of a table.
@@ -43,6 +43,14 @@ type Ready struct {
 type Totals struct {
 	Allocs, Bytes uint64
 }
+
+// Comparison holds the times charged for the passes of a Compare order, in their order.
+type Comparison struct {
+	Repeated, Unseen, UnseenAgain, RepeatedAgain PieceTimes
+}
+
+// PieceTimes are the times of equal pieces of one pass.
+type PieceTimes [8]time.Duration
 
 // Observation is what became of one request.
 type Observation struct {

@@ -38,6 +38,7 @@ func (l link) reply(reply wire.Reply) error {
 // obey answers orders until routebench closes the pipe.
 func obey(subject Subject, link link) error {
 	observer := observer{subject: subject}
+	var timed *workload
 	for {
 		var order wire.Order
 		var reply wire.Reply
@@ -54,12 +55,12 @@ func obey(subject Subject, link link) error {
 			reply.Observations = observer.send(order.Send)
 		case order.Meet != nil:
 			reply.Observations, reply.Inside = observer.meet(order.Meet)
-		case order.Heap:
-			reply.HeapBytes = liveHeap()
 		case order.Time != nil:
-			reply.Totals, err = runTimed(subject, order.Time, link)
+			timed, reply.Totals, err = runTimed(subject, order.Time, link)
+		case order.Compare != nil && timed != nil:
+			reply.Comparison = timed.compare(order.Compare)
 		default:
-			err = errors.New("routebench sent an empty order")
+			err = errors.New("routebench sent an order that is empty or out of turn")
 		}
 		if err == nil {
 			err = link.reply(reply)

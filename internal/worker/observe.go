@@ -129,12 +129,3 @@ func (o *observer) meet(order *wire.Meet) (observations []wire.Observation, insi
 	callers.Wait()
 	return observations, inside
 }
-
-// liveHeap collects twice, since a sync.Pool outlives one collection.
-func liveHeap() int64 {
-	runtime.GC()
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}

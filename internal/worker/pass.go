@@ -24,8 +24,8 @@ func newWorkload(subject Subject, order *wire.Time) (*workload, error) {
 	for order.Work == wire.WorkParallel && len(w.conns) < runtime.GOMAXPROCS(0) {
 		w.conns = append(w.conns, subject.NewConn())
 	}
+	w.calls = prepareAll(w.conns[0], order.Requests)
 	for _, request := range order.Requests {
-		w.calls = append(w.calls, w.conns[0].Prepare(request.Method, request.Target))
 		if request.Route != route.Miss && !order.Floor {
 			w.expect(request)
 		}

@@ -45,7 +45,7 @@ func setScenario(name string) (lines []string, err error) {
 	answer := func(h *Handler, values []string) (string, []byte) {
 		return served.MediaType, served.Answer(h.index, values)
 	}
-	respond = answer
+	mode, respond = modeRespond, answer
 	if served.Waits {
 		waiting, err := newWaiters()
 		if err != nil {

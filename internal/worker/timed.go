@@ -13,29 +13,29 @@ import (
 // serve only the collector from being optimised away.
 var ballast, garbage []byte
 
-func runTimed(subject Subject, order *wire.Time, link link) (wire.Totals, error) {
+func runTimed(subject Subject, order *wire.Time, link link) (*workload, wire.Totals, error) {
 	work, err := newWorkload(subject, order)
 	if err != nil {
-		return wire.Totals{}, err
+		return nil, wire.Totals{}, err
 	}
 	order.Routes, order.Requests = nil, nil
 	ready, err := work.prepare(order)
 	if err != nil {
-		return wire.Totals{}, err
+		return nil, wire.Totals{}, err
 	}
 	stopProfile, err := startProfile(order.Profile)
 	if err != nil {
-		return wire.Totals{}, err
+		return nil, wire.Totals{}, err
 	}
 	if err := link.reply(wire.Reply{Ready: ready}); err != nil {
-		return wire.Totals{}, err
+		return nil, wire.Totals{}, err
 	}
 	totals, err := work.serveSlices(link.slices)
 	runtime.KeepAlive(ballast)
 	if err != nil {
-		return wire.Totals{}, err
+		return nil, wire.Totals{}, err
 	}
-	return totals, stopProfile()
+	return work, totals, stopProfile()
 }
 
 func (w *workload) prepare(order *wire.Time) (ready wire.Ready, err error) {
@@ -46,7 +46,8 @@ func (w *workload) prepare(order *wire.Time) (ready wire.Ready, err error) {
 	before := liveHeap()
 	var router Router
 	if !order.Floor {
-		if router, err = attempt(w.build); err != nil {
+		router, err = attempt(w.build)
+		if err != nil {
 			return ready, err
 		}
 	}
@@ -84,9 +85,7 @@ func (w *workload) sample() (passTime time.Duration, allocates bool) {
 	calls := w.calls[:min(len(w.calls), 128)]
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	start := readClock()
-	w.pass(w.conns[0], calls)
-	spent, _ := start.elapsed()
+	spent := w.timePass(calls)
 	runtime.ReadMemStats(&after)
 	drainCells()
 	// Filling a pool, which a collection has just emptied, takes a few allocations.
@@ -139,4 +138,13 @@ func (w *workload) serveSlices(pipe slicePipe) (wire.Totals, error) {
 			return wire.Totals{}, err
 		}
 	}
+}
+
+// liveHeap collects twice, since a sync.Pool outlives one collection.
+func liveHeap() int64 {
+	runtime.GC()
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }

@@ -57,6 +57,8 @@ func unrankedReason(row result.Row) string {
 		return first
 	case row.Warned(result.Serialized):
 		return "served too few requests at once to be compared"
+	case row.Warned(result.CachesURLs):
+		return "remembers the timed URLs, which flatters the figures"
 	case row.Warned(result.Starved):
 		return "left connections unserved, which flatters the figures"
 	}
@@ -172,7 +174,19 @@ func (b *Board) Legend() []string {
 			legend = append(legend, column.Head+": "+column.Title)
 		}
 	}
+	if limit := RareWork(b.Case); limit != "" {
+		legend = append(legend, limit)
+	}
 	return legend
+}
+
+// RareWork states what is too rare for run to see, or is "" where the cases of a result do not say.
+func RareWork(cases ...result.Case) string {
+	if len(cases) == 0 || cases[0].ProcessMS == 0 {
+		return ""
+	}
+	return "Each process was timed for " + Round(Millis(cases[0].ProcessMS)) +
+		". Work that a router does less often can be missed; raise -d to catch it."
 }
 
 // FloorLabel introduces the floors.

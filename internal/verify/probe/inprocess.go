@@ -49,8 +49,3 @@ func (p *workerProber) Meet(requests []route.Request) ([]wire.Observation, int, 
 	reply, err := p.ask(wire.Order{Meet: &wire.Meet{Requests: requests}})
 	return reply.Observations, reply.Inside, err
 }
-
-func (p *workerProber) LiveHeap() (int64, error) {
-	reply, err := p.ask(wire.Order{Heap: true})
-	return reply.HeapBytes, err
-}

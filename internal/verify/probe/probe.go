@@ -23,8 +23,6 @@ type Prober interface {
 	// Meet puts all requests at once, and counts the most that were in their
 	// handlers together. Each handler's answer is scenario.Identify's.
 	Meet([]route.Request) (seen []wire.Observation, inside int, err error)
-	// LiveHeap is the subject's live heap in bytes.
-	LiveHeap() (int64, error)
 	// Printed is how many bytes the subject has written to its standard streams.
 	Printed() int64
 	Close()

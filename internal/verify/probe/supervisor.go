@@ -50,11 +50,6 @@ func (s *supervisor) Meet(requests []route.Request) (seen []wire.Observation, in
 	return seen, inside, err
 }
 
-func (s *supervisor) LiveHeap() (bytes int64, err error) {
-	err = s.ask(func(p Prober) error { bytes, err = p.LiveHeap(); return err })
-	return bytes, err
-}
-
 func (s *supervisor) Printed() int64 {
 	if s.living == nil {
 		return 0

@@ -23,6 +23,12 @@ func main() {
 }
 
 func build(routes []adapter.Route) (http.Handler, error) {
+	if size, caches := cacheSizes[fault]; caches {
+		return newCachedScan(routes, size), nil
+	}
+	if fault == "large-table" {
+		ballast = make([]byte, 12<<20)
+	}
 	mux := http.NewServeMux()
 	for i, route := range routes {
 		if strings.HasSuffix(route.Path, "/keys") && fault == "refuses" {
@@ -80,10 +86,12 @@ func around(mux *http.ServeMux) http.Handler {
 	var locks sync.Map
 	served := 0
 	switch fault {
-	case "", "wrong-handler", "swapped", "stale", "shared", "refuses", "exits-on-route":
+	case "", "wrong-handler", "swapped", "stale", "shared", "refuses", "exits-on-route", "large-table":
 		return mux
 	case "slower":
 		return slower(mux)
+	case "rare-work":
+		return rareWork(mux)
 	case "one-alloc":
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			kept = new(int64)
@@ -112,7 +120,9 @@ func around(mux *http.ServeMux) http.Handler {
 			os.Exit(7)
 		case fault == "hang":
 			time.Sleep(time.Hour)
-		case fault == "sleeps" && served%100 == 0:
+		case fault == "ctrl-z" && served == 1100: // past verification and the warm-up, in the first slice
+			suspendParent()
+		case (fault == "sleeps" || fault == "ctrl-z") && served%100 == 0:
 			time.Sleep(time.Millisecond)
 		case fault == "flood":
 			fmt.Println(strings.Repeat("flood ", 200))
@@ -123,5 +133,7 @@ func around(mux *http.ServeMux) http.Handler {
 		mux.ServeHTTP(w, r)
 	})
 }
+
+var ballast []byte //nolint:unused // storing it keeps it live
 
 var kept *int64 //nolint:unused // storing it forces the allocation

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
+	"time"
 )
 
 var (
@@ -41,4 +43,15 @@ func readAll(pattern string, r *http.Request) {
 		name, pattern, _ = strings.Cut(rest, "}")
 		read += len(r.PathValue(name))
 	}
+}
+
+// rareWork stops once in 200,000 requests, for longer than it takes to route them.
+func rareWork(mux *http.ServeMux) http.Handler {
+	var served atomic.Int64
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if served.Add(1)%200_000 == 0 {
+			time.Sleep(300 * time.Millisecond)
+		}
+		mux.ServeHTTP(w, r)
+	})
 }
