@@ -134,6 +134,8 @@ func TestWhatWouldBeMisreadIsRefused(t *testing.T) {
 		"method,path,status\nGET,/users/7,200\nGET,/users/8,404\n":                   "access log",
 		"GET /users/7 200 1.2 ms\nGET /users/8 304 0.9 ms\n":                         "access log",
 		"10:00:00 method=GET path=/users/7 status=200\n":                             "access log",
+		"method,path\nGET,/users lists all the users\n":                              "runs on into other text",
+		"* [users](https://example.com/users)\n":                                     "holds no route",
 		"method,path,calls\nGET,/users,1,200\n":                                      "as if a number had a comma",
 		"└── / (GET)\n    ├── users/:id (GET)\n    └── * (GET)\n":                    "commonPrefix",
 		"option (google.api.http) = { get: \"/a\"\n":                                 "line 1: the option is not closed",

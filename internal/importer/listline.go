@@ -18,7 +18,7 @@ func splitListLine(line string) (methods []string, path, rest string, ok bool) {
 		switch {
 		case areMethods(more), word == "|":
 		case len(methods) == 0 && strings.HasPrefix(after, "/") && isMethodName(word):
-		case len(methods) > 0 && (after == "" && methods[0] == strings.ToUpper(methods[0]) && word != strings.ToUpper(word) || strings.Contains(word, "/")):
+		case len(methods) > 0 && methods[0] != "*" && (after == "" && methods[0] == strings.ToUpper(methods[0]) && word != strings.ToUpper(word) || strings.Contains(word, "/")):
 			path, rest = cutField(rest)
 			if methods[0] == strings.ToUpper(methods[0]) && strings.IndexAny(path, `"'`) == 0 { // in lower case, it is code
 				path = cmp.Or(pathIn(path), path)

@@ -46,9 +46,18 @@ func unmark(text string) string {
 // trimSentence removes the punctuation that follows a path in a list.
 func trimSentence(path string) string { return strings.TrimRight(path, ",;:") }
 
+// isProse reports whether a path runs on into a sentence.
+func isProse(path string) bool {
+	_, rest := cutField(path)
+	return strings.Count(rest, " ") > 2
+}
+
 // checkMarks refuses a path that was cut out of code or markup.
 func (f *file) checkMarks(e entry) error {
 	path, _, _ := strings.Cut(e.path, "?")
+	if isProse(path) {
+		return fmt.Errorf("line %d: the path %s runs on into other text; keep only the path in its cell", e.line, source.Quote(e.path))
+	}
 	if !strings.ContainsAny(path, "\"`']<") || !strayMarks.MatchString(braced.ReplaceAllString(path, "")) {
 		return nil
 	}

@@ -91,7 +91,9 @@ func (s *sheet) fromPathTitle(row []string) bool {
 func (s *sheet) fromValues(row []string) bool {
 	s.method = slices.IndexFunc(row, func(cell string) bool { return areMethods(splitMethods(cell)) && !looksLikePath(cell) })
 	// In "/users GET, POST" the comma divides no cells.
-	s.path = slices.IndexFunc(row, func(cell string) bool { return strings.HasPrefix(cell, "/") && splitColumns(cell).methods == nil })
+	s.path = slices.IndexFunc(row, func(cell string) bool {
+		return strings.HasPrefix(cell, "/") && !isComment(cell) && !isProse(cell) && splitColumns(cell).methods == nil
+	})
 	return s.method >= 0 && s.path >= 0 && !isComment(row[0])
 }
 
