@@ -44,8 +44,8 @@ func claimsHTTPFile(path, head string) bool {
 			routes++
 		}
 	}
-	requests := len(httpfile.Parse(head).Requests)
-	return requests > 0 && requests >= routes
+	parsed := httpfile.Parse(head)
+	return len(parsed.Requests) >= max(routes, len(parsed.Skipped), 1)
 }
 
 func readHTTPFile(f *file) error {

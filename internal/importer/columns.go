@@ -25,12 +25,12 @@ type listedRow struct {
 // splitCells divides a line at spaces, and drops the bars of a table.
 func splitCells(line string) (cells []string) {
 	for line = strings.TrimSpace(line); line != "" && len(cells) < maxColumns; line = strings.TrimSpace(line) {
-		var cell string
+		cell, _ := cutField(line)
 		// Brackets hold spaces together only in a path, as in /<any(a, b):c>.
-		if cell, line = cutField(line); !strings.HasPrefix(cell, "/") && strings.Contains(cell, " ") {
-			end := strings.IndexByte(cell, ' ')
-			cell, line = cell[:end], cell[end:]+line
+		if !strings.HasPrefix(cell, "/") {
+			cell, _, _ = strings.Cut(cell, " ")
 		}
+		line = line[len(cell):]
 		if strings.Trim(cell, "|│┃║") != "" {
 			cells = append(cells, cell)
 		}

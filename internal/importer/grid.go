@@ -92,12 +92,22 @@ func (f *file) countColumn(g *grid) (int, error) {
 		return likely[0], nil
 	case len(likely) > 1:
 		f.notes.Say("no counts are read, as several columns could hold them; pick one with --count-column: %s", g.describe(likely))
+	case slices.ContainsFunc(g.titles, isCountTitle):
+		f.noteBrokenCounts(g, slices.IndexFunc(g.titles, isCountTitle))
 	case len(numeric) > 0:
 		f.notes.Say("no column is plainly a count of requests; if one is, pick it with --count-column: %s", g.describe(numeric))
-	case slices.ContainsFunc(g.titles, isCountTitle):
-		f.notes.Say("no counts are read, as the column %s does not hold whole numbers", g.describe([]int{slices.IndexFunc(g.titles, isCountTitle)}))
 	}
 	return -1, nil
+}
+
+// noteBrokenCounts names the first cell that keeps a column from being read.
+func (f *file) noteBrokenCounts(g *grid, column int) {
+	for _, row := range g.rows {
+		if cell := cellAt(row.cells, column); !isWhole(cell) && !isBlank(cell) {
+			f.notes.Say("no counts are read, as the column %s does not hold whole numbers: line %d has %s", g.describe([]int{column}), row.line, source.Quote(cell))
+			return
+		}
+	}
 }
 
 func (f *file) namedColumn(g *grid, name string, numeric []int) (int, error) {

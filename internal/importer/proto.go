@@ -103,6 +103,10 @@ func (f *file) addRuleField(custom *entry, line int, key, value string) error {
 	default:
 		return nil
 	}
+	if e.path == "" {
+		f.notes.LeaveOut("entries without a method or a path, skipped", line, "")
+		return nil
+	}
 	e.path = nameStars(e.path)
 	return f.add(pattern.Chi, e)
 }

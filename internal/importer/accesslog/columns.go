@@ -77,7 +77,7 @@ func (p *parser) parseRow(line string) (logged, outcome) {
 	var r record
 	for i, cell := range c.split(line) {
 		if i < len(c.meanings) {
-			r.offer(c.meanings[i], strings.TrimSpace(cell))
+			r.offer(c.meanings[i], cell)
 		}
 	}
 	if entry, result := p.resolveRecord(&r, c.format, 0); result != noRequest {

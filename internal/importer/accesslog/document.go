@@ -33,6 +33,7 @@ type document struct {
 	entry   json.RawMessage
 	pending int // bytes read since the last entry
 	entries int
+	isHAR   bool
 }
 
 func (d *document) Read(buffer []byte) (int, error) {
@@ -109,6 +110,7 @@ func (d *document) readMember(depth int) error {
 		return err
 	}
 	if key, _ := token.(string); depth < maxNesting && slices.Contains(wrapperKeys, strings.ToLower(key)) {
+		d.isHAR = d.isHAR || key == "log"
 		return d.readContainer(depth + 1)
 	}
 	return d.next()
@@ -126,6 +128,9 @@ func (d *document) readEntry() error {
 	}
 	d.entries++
 	entry, result, _ := d.parseObject("", string(d.entry), 0)
+	if d.isHAR { // where a request that failed has no status, and is no repeat
+		entry.format = har
+	}
 	d.take(entry, result, "entries that hold no request, skipped")
 	return nil
 }

@@ -17,6 +17,7 @@ func (r *record) offer(m meaning, value string) {
 	if m.role == other || m.weight <= r.weights[m.role] {
 		return
 	}
+	value = strings.TrimSpace(value)
 	switch m.role {
 	case methodRole:
 		if !isMethodName(value) && !isKnownMethod(strings.ToUpper(value)) || value == "-" {

@@ -1,7 +1,6 @@
 package accesslog
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -38,15 +37,13 @@ var kinds = []struct {
 	hasStatus bool
 }{{"", true}, {jsonLog, true}, {logfmt, true}, {freeText, true}, {jsonLog, false}, {logfmt, false}, {freeText, false}}
 
-var skippedKinds = func() (notes []string) {
-	for _, kind := range kinds {
-		notes = append(notes, fmt.Sprintf("requests in %s lines, skipped as repeats of other lines (--traffic-format picks the lines)", kind.format))
-		if !kind.hasStatus {
-			notes[len(notes)-1] = "requests without a status, skipped as repeats of other lines"
-		}
+// skipNote is for a line of a kind that does not count.
+func (l *logged) skipNote() string {
+	if !l.hasStatus {
+		return "requests without a status, skipped as repeats of other lines"
 	}
-	return notes
-}()
+	return "requests in " + kinds[l.kind()].format + " lines, skipped as repeats of other lines (--traffic-format picks the lines)"
+}
 
 func (l *logged) kind() int {
 	format := l.format
@@ -62,7 +59,7 @@ func (l *logged) kind() int {
 }
 
 func (s *sieve) add(entry logged, line int) {
-	switch kind := entry.kind(); {
+	switch {
 	case !s.decided:
 		// Copied, so that a long line is not held for the sake of its request.
 		entry.Method, entry.Target, entry.Path = strings.Clone(entry.Method), strings.Clone(entry.Target), strings.Clone(entry.Path)
@@ -70,10 +67,10 @@ func (s *sieve) add(entry logged, line int) {
 		if s.heldSize += len(entry.Method) + len(entry.Target); len(s.held) == sampledRequests || s.heldSize > sampledSize {
 			s.release()
 		}
-	case kind <= s.lowest:
+	case entry.kind() <= s.lowest:
 		s.visit(entry.Request)
 	default:
-		s.notes.Add(skippedKinds[kind], line, "")
+		s.notes.Add(entry.skipNote(), line, "")
 	}
 }
 

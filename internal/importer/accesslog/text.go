@@ -18,7 +18,7 @@ func parseText(line string) (logged, bool) {
 		if !isKnownMethod(line[start:at]) {
 			continue
 		}
-		rest := strings.TrimLeft(line[at:], " \t|\"',;]:")
+		rest := strings.TrimLeft(line[at:], " \t\u00a0|\"',;]:")
 		if len(rest) < len(line[at:]) && isTarget(rest) {
 			return readRequestAt(line[:start], line[start:at], rest, line[len(line)-len(rest)-1])
 		}
@@ -40,7 +40,8 @@ func readRequestAt(before, method, rest string, divider byte) (logged, bool) {
 	if end < 0 {
 		end = len(rest)
 	}
-	target, after := rest[:end], rest[end:]
+	target, _, _ := strings.Cut(rest[:end], "\u00a0")
+	after := rest[len(target):]
 	versioned := strings.HasPrefix(after, " HTTP/")
 	switch {
 	case versioned && strings.Contains(target, `\`):
