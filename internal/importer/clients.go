@@ -16,10 +16,10 @@ import (
 const maxVariableSteps = 10 // variables that lead to one another
 
 var (
-	// httpFileMark is a variable, which a plain list does not start a line or a path with.
-	httpFileMark = regexp.MustCompile(`(?m)^(?:@[\w.-]+ *=|\{\{[\w.$-]+\}\}/|[A-Z]+ +\{\{)`)
-	// httpMessageMark is a version or a header.
-	httpMessageMark = regexp.MustCompile(`(?m)^(?:[A-Z]+ +\S+ +HTTP/[\d.]+ *$|(?i:accept|authorization|content-type|host): )`)
+	// httpFileMark sets a variable, or has one for a host below a separator.
+	httpFileMark = regexp.MustCompile(`(?m)^(?:@[\w.-]+ *=|###.*\n(?:#.*\n|\n)*(?:[A-Z]+ +)?\{\{)`)
+	// httpMessageMark is a variable for a host, a version or a header.
+	httpMessageMark = regexp.MustCompile(`(?m)^(?:[A-Z]+ +\{\{|[A-Z]+ +\S+ +HTTP/[\d.]+ *$|(?i:accept|authorization|content-type|host): )`)
 	placeholder     = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
 	// clientOrigin is all before the path: clients add a missing scheme.
 	clientOrigin = regexp.MustCompile(`^(?:[^/]*://)?[^/]*`)

@@ -53,7 +53,7 @@ func unsheet(line string) string {
 
 // readsAsCount reports whether text after a tab was meant as a count, well written or not.
 func readsAsCount(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, "0123456789+-.,'’ eE") == ""
+	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, "0123456789+-.,'’ eEkKM") == ""
 }
 
 // isBlank reports whether a cell says that it has no number.

@@ -9,7 +9,7 @@ import (
 
 var (
 	// flaskRow has an endpoint, methods, perhaps a host or a subdomain, and a rule.
-	flaskRow    = regexp.MustCompile(`^(\S+)\s+([A-Za-z]+(?:, ?[A-Za-z]+)*)\s+(?:([^\s/]+)\s+)?(/.*)`)
+	flaskRow    = regexp.MustCompile(`^(\S+)\s+([A-Za-z]+(?:(?:, ?|\|)[A-Za-z]+)*)\s+(?:([^\s/]+)\s+)?(/.*)`)
 	flaskHeader = regexp.MustCompile(`^(?i:Endpoint\s+Methods\s+(?:(?:Host|Subdomain|Domain)\s+)?Rule|-+(?:\s+-+){2,3})$`)
 	endpoint    = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
 )

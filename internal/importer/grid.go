@@ -73,14 +73,15 @@ func (f *file) addGrid(g *grid) error {
 
 // countColumn gives the column of counts, or -1.
 func (f *file) countColumn(g *grid) (int, error) {
-	named, numeric := f.all.options.CountColumn, g.numericColumns()
-	switch {
-	case named == noCountColumn:
+	named := f.all.options.CountColumn
+	hasOwn := slices.ContainsFunc(g.rows, func(row gridRow) bool { return row.count != "" })
+	if named == noCountColumn || named == "" && hasOwn {
 		return -1, nil
-	case named != "" && (len(numeric) > 0 || g.columnNamed(named) >= 0 && g.titles != nil):
+	}
+	numeric := g.numericColumns()
+	// Among several files, the flag is not meant for one without numbers.
+	if named != "" && (len(numeric) > 0 || hasOwn || g.titles != nil && g.columnNamed(named) >= 0) {
 		return f.namedColumn(g, named, numeric)
-	case slices.ContainsFunc(g.rows, func(row gridRow) bool { return row.count != "" }):
-		return -1, nil
 	}
 	if plain := exactColumn(g.titles, plainCountTitles); plain >= 0 {
 		return plain, nil

@@ -14,6 +14,7 @@ var (
 	// A title of counts has a countWord, and no word that says that it counts something else.
 	countWord    = regexp.MustCompile(`count|req|hit|call|total|value|sum|volume|traffic|invocation|view|occurrence|frequency|^n$`)
 	countTitle   = regexp.MustCompile(`^(?:count|requests?|reqs?|hits?|calls?|total|value(?: #\w)?|sum|volume|traffic|invocations|(?:page)?views|occurrences|frequency|^n$|number|num|no|of|http|api|all|increase|last|per|daily|monthly|days?|hours?|week|month|\d[dhw]|[^a-z%])+$`)
+	otherFigure  = regexp.MustCompile(`(?i)latency|duration|time|\bms\b|bytes|size|status|error|\bp\d\d`)
 	httpStatuses = regexp.MustCompile(`^(?:101|20[0-46]|30[1-478]|40[0-9]|41[0-5]|42[29]|499|50[0-4])$`)
 	unitWord     = regexp.MustCompile(`^[a-zµ%]+$`)
 )

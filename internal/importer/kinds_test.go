@@ -45,6 +45,8 @@ func TestListingsOfEachKind(t *testing.T) {
 		"requests without #":  "GET /users HTTP/1.1\nHost: example.com\n\nPOST /users/{{id}} HTTP/1.1\n",
 		"Fastify, flattened":  "└── /users (GET)\n    └── /:id (POST)\n",
 		"numbers of the rows": "No,Method,Path\n1,GET,/users\n2,POST,/users/{id}\n",
+		"latencies":           "Operation,Latency\nGET /users,12\nPOST /users/{id},30\n",
+		"a banner":            strings.Repeat("starting\n", 10) + "/users\n/users/{id} POST\n",
 		"statuses":            "GET /users 200\nPOST /users/{id} 201\n",
 		"durations":           "GET /users 12 ms\nPOST /users/{id} 30 ms\n",
 	} {
@@ -53,6 +55,8 @@ func TestListingsOfEachKind(t *testing.T) {
 	checkPrinted(t, "a bar in Markdown", "| Method | Path |\n| GET\\|PUT | /a |\n", Options{}, "GET /a\nPUT /a\n")
 	checkPrinted(t, "methods with a comma", "/a GET, PUT\n", Options{}, "GET /a\nPUT /a\n")
 	checkPrinted(t, "headings", "## `GET /a`\nText.\n## PUT /a\n", Options{Format: "columns"}, "GET /a\nPUT /a\n")
+	checkPrinted(t, "Symfony's short table", "Name Method Path\na GET /a\nb GET /b\nc PUT|POST /c\n", Options{}, "GET /a\nGET /b\nPUT /c\nPOST /c\n")
+	checkPrinted(t, "a variable in a list", "GET {{shop}}/a\nPUT|POST /b\n", Options{}, "GET /{shop}/a\nPUT /b\nPOST /b\n")
 	checkPrinted(t, "an underscore", "paths: {/a: {additionalOperations: {MY_OWN: {}}}}", Options{}, "MY_OWN /a\n")
 }
 
@@ -136,6 +140,7 @@ func TestWhatWouldBeMisreadIsRefused(t *testing.T) {
 		"10:00:00 method=GET path=/users/7 status=200\n":                             "access log",
 		"method,path\nGET,/users lists all the users\n":                              "runs on into other text",
 		"* [users](https://example.com/users)\n":                                     "holds no route",
+		"GET /a\t1.2k\n":                                                             "is no count",
 		"method,path,calls\nGET,/users,1,200\n":                                      "as if a number had a comma",
 		"└── / (GET)\n    ├── users/:id (GET)\n    └── * (GET)\n":                    "commonPrefix",
 		"option (google.api.http) = { get: \"/a\"\n":                                 "line 1: the option is not closed",

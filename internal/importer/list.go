@@ -13,6 +13,8 @@ import (
 	"routebench/internal/importer/source"
 )
 
+const noteTail = "lines with text after the path, which was ignored"
+
 var urlOrigin = regexp.MustCompile(`^(?i:https?)://[^/]*`)
 
 // Write prints the routes as a plain list that Load reads back unchanged.
@@ -62,7 +64,13 @@ func readList(f *file) error {
 		return err
 	}
 	g.setHeader(header)
-	return f.addGrid(&g)
+	err = f.addGrid(&g)
+	for _, row := range g.rows {
+		if !f.counted && row.count == "" && len(row.cells) == 3 && isWhole(row.cells[2]) {
+			f.notes.Add(noteTail, row.line, "")
+		}
+	}
+	return err
 }
 
 // mountPoint finds /*/, and passes over a parameter, whose constraint may hold that.
@@ -74,7 +82,11 @@ func (f *file) addListed(g *grid, e entry, rest string) error {
 		return fmt.Errorf("line %d: %s is a key and no route; %s", e.line, source.Quote(e.path), cmp.Or(likelyFormat(f.text), formatAdvice))
 	}
 	e.path = trimSentence(e.path)
-	if unmounted := mountPoint.ReplaceAllString(e.path, "$1$2"); unmounted != e.path && f.all.options.Format != "list" {
+	unmounted := e.path
+	if strings.Contains(e.path, "/*/") && f.all.options.Format != "list" {
+		unmounted = mountPoint.ReplaceAllString(e.path, "$1$2")
+	}
+	if unmounted != e.path {
 		f.notes.Change("stars read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
 		e.path = unmounted
 	}
@@ -86,7 +98,7 @@ func (f *file) addListed(g *grid, e entry, rest string) error {
 	if strings.Contains(rest, "\t") && readsAsCount(tail) {
 		e.count = tail
 	} else if tail != "" && !isWhole(tail) {
-		f.notes.Add("lines with text after the path, which was ignored", e.line, "")
+		f.notes.Add(noteTail, e.line, "")
 	}
 	cells := []string{strings.Join(e.methods, ","), e.path}
 	if isWhole(tail) && e.count != "" {

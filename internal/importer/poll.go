@@ -12,7 +12,7 @@ import (
 const (
 	sampledLines = 10_000
 	enoughRoutes = 200 // to be sure of the format
-	// A guessed list may have this many more other lines than routes; fewer if no route names a method first.
+	// A guessed list may have this many more other lines than routes; fewer if those could be links or prose.
 	toleratedLines = 20
 	titleLines     = 4
 )
@@ -23,6 +23,7 @@ type poll struct {
 	seen, routes int
 	logged       int // lines of an access log
 	withMethod   int // lines of a list that name one
+	barePaths    int // those that have neither a method nor a host
 }
 
 func takePoll(text string) poll {
@@ -46,6 +47,8 @@ func takePoll(text string) poll {
 			p.routes++
 			if all[found].name == "list" && !looksLikePath(strings.TrimLeft(line, `-"' `)) {
 				p.withMethod++
+			} else if all[found].name == "list" && !strings.Contains(line, "://") {
+				p.barePaths++
 			}
 		}
 	}
@@ -78,11 +81,11 @@ func (p poll) checkUnderstood(name, text string) error {
 		return nil
 	}
 	likely := likelyFormat(text)
-	if p.withMethod == 0 {
+	switch {
+	case p.withMethod == 0 && likely != "":
+		tolerated = 0
+	case p.withMethod+p.barePaths == 0:
 		tolerated = titleLines
-		if likely != "" {
-			tolerated = 0
-		}
 	}
 	if others <= p.routes+tolerated {
 		return nil

@@ -110,7 +110,7 @@ func (s *sheet) fromFirstRoute(row []string) bool {
 	}) {
 		return false
 	}
-	if len(filled) == 2 && isWhole(filled[1]) && s.delimiter != '|' {
+	if len(filled) == 2 && isWhole(filled[1]) && s.delimiter != '|' && !otherFigure.MatchString(cellAt(s.above, 1)) {
 		return false // a list with counts, as a spreadsheet saves it
 	}
 	if len(s.above) == len(row) && !isComment(s.above[0]) {

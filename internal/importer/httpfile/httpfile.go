@@ -11,7 +11,7 @@ import (
 type File struct {
 	Variables map[string]string // from lines such as "@host = localhost"
 	Requests  []Request
-	Skipped   []int // lines where a request should be, and is not
+	Skipped   []int // lines that are neither a request nor a part of one
 }
 
 // Request is one request, with its {{variables}} as they were written.
@@ -24,6 +24,7 @@ var (
 	variable    = regexp.MustCompile(`^@([^\s=]+)\s*=\s*(.*)`)
 	requestLine = regexp.MustCompile(`^(?:([A-Z][A-Z_-]+|(?i:get|head|post|put|patch|delete|options))\s+)?((?:/|\{\{|\w+://|localhost|[\w.-]+(?:\.\w+|:\d+)(?:/|\s|$)).*)`)
 	version     = regexp.MustCompile(`\s+HTTP/[\d.]+(?: \(.*\))?$`)
+	header      = regexp.MustCompile(`^[\w{}-]+\s*:`)
 	multipart   = regexp.MustCompile(`(?i)^content-type:\s*multipart/`)
 	// clientMethods are the clients' own, with the method that is sent.
 	clientMethods = map[string]string{"": "GET", "WEBSOCKET": "GET", "WS": "GET", "GRAPHQL": "POST", "GRPC": "POST"}
@@ -99,7 +100,7 @@ func (p *parser) readContent(number int, line string) {
 			method = sent
 		}
 		p.Requests, p.place = append(p.Requests, Request{Line: number, Method: method, Target: request[2]}), inTarget
-	case p.place == beforeRequest:
+	case p.place == beforeRequest, p.place != inBody && !header.MatchString(line):
 		p.Skipped = append(p.Skipped, number)
 	case p.place != inBody:
 		p.place, p.multipart = inHeaders, p.multipart || multipart.MatchString(line)
