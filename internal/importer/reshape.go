@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"net/http"
 	"slices"
 
 	"routebench/internal/importer/source"
@@ -16,7 +17,7 @@ func (c *collector) foldAnyMethod(notes *source.Notes) {
 	heirs := c.table.Indexes()
 	folded := false
 	for _, r := range c.table {
-		if r.Method != "CONNECT" || !c.hasEveryMethod(r) {
+		if r.Method != http.MethodConnect || !c.hasEveryMethod(r) {
 			continue
 		}
 		var alike []int
