@@ -113,13 +113,15 @@ func parseSegment(text string) (Segment, error) {
 
 // parseParam reads what stands between a parameter's braces.
 func parseParam(text string) (param Part, catchAll bool, err error) {
-	name, constraint, _ := strings.Cut(text, ":")
+	name, constraint, constrained := strings.Cut(text, ":")
 	name, catchAll = strings.CutSuffix(name, "...")
 	switch {
 	case strings.Contains(name, "{"):
 		err = errBraces
 	case name == "":
 		err = errors.New("a parameter needs a name")
+	case constrained && constraint == "":
+		err = errors.New("a constraint must follow its colon")
 	case constraint != "" && catchAll:
 		err = errors.New("a catch-all takes no constraint")
 	case constraint != "":

@@ -73,7 +73,7 @@ var features = []feature{
 	{constraint,
 		[]string{"GET /users/{id:[0-9]+}"}, []string{"GET /users/7", "GET /users/7x", "GET /users/x7"}},
 	{"routes apart by a constraint",
-		[]string{"GET /users/{id:[0-9]+}", "GET /users/{id}"}, []string{"GET /users/ada"}},
+		[]string{"GET /users/{id:[0-9]+}", "GET /users/{name}"}, []string{"GET /users/ada"}},
 	{anyMethod,
 		[]string{"ANY /hook"}, []string{"POST /hook", "GET /hook", "DELETE /hook"}},
 	{"any method beside one method",

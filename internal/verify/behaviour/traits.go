@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,7 +39,7 @@ var traits = []trait{
 	{"two suffixes at one position", beside(route.Partial, route.Partial)},
 	{twoNames, inPair(func(a, b route.Route) bool {
 		x, y := parting(a, b)
-		return x.Kind == route.Param && y.Kind == route.Param && x.Parts[0].Text != y.Parts[0].Text
+		return x.Kind == route.Param && y.Kind == route.Param && x.Parts[0].Constraint == y.Parts[0].Constraint
 	})},
 	{"literal that starts another", inPair(func(a, b route.Route) bool {
 		x, y := parting(a, b)
@@ -119,7 +120,7 @@ func inPair(shows func(a, b route.Route) bool) recogniser {
 
 func besideGet(method string) recogniser {
 	return inPair(func(a, b route.Route) bool {
-		return a.Method == method && b.Method == "GET" && a.PathShape() == b.PathShape()
+		return a.Method == method && b.Method == http.MethodGet && a.PathShape() == b.PathShape()
 	})
 }
 
