@@ -63,11 +63,13 @@ func (p Profiler) Take(ctx context.Context, kind string, c workload.Case, procs 
 	}
 	profile.Path = p.freePath(profile)
 	absolute, err := filepath.Abs(profile.Path)
-	if profile.Err = errors.Join(err, os.MkdirAll(p.Dir, 0o755)); profile.Err != nil {
+	profile.Err = errors.Join(err, os.MkdirAll(p.Dir, 0o755))
+	if profile.Err != nil {
 		return profile
 	}
 	order.Profile = &wire.Profile{Kind: kind, Path: absolute}
-	if profile.Err = exercise(ctx, standing, order, procs, duration); profile.Err == nil {
+	profile.Err = exercise(ctx, standing, order, procs, duration)
+	if profile.Err == nil {
 		profile.Top, profile.Err = topFunctions(profile.Path, kind)
 	}
 	if profile.Err != nil {

@@ -87,7 +87,8 @@ func (s *survey) droppedChecks(written route.Table) (checks []result.Check) {
 }
 
 func warnOfDropped(row *result.Row, checks []result.Check) {
-	if row.DroppedConstraints = checks; len(checks) == 0 {
+	row.DroppedConstraints = checks
+	if len(checks) == 0 {
 		return
 	}
 	symptom := "cannot check the constraint in " + checks[0].Route

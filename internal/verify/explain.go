@@ -90,7 +90,8 @@ func (s *survey) reproduce(table route.Table, f *fault) (shown *result.Problem, 
 		return &refusal.Problem, nil
 	}
 	again := *request
-	if again.Route = 0; f.nearMiss {
+	again.Route = 0
+	if f.nearMiss {
 		again = route.NewGenerator(table.Without(loaded.Dropped), nearMissSeed).Request(request.Method, request.Path())
 	}
 	err = s.send([]route.Request{again}, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {

@@ -129,10 +129,10 @@ func onLoading(loaded wire.Loaded, err error, lines ...string) faults {
 	}}
 }
 
-// onReaching plants a fault in every request to one route.
-func onReaching(line string, spoil func(route.Table, *wire.Observation) error) faults {
+// onReachingPost plants a fault in every request to the route post.
+func onReachingPost(spoil func(route.Table, *wire.Observation) error) faults {
 	return faults{send: func(table route.Table, _ route.Request, seen *wire.Observation) error {
-		if seen.Handlers > 0 && holds(table[seen.Route:seen.Route+1], line) {
+		if seen.Handlers > 0 && holds(table[seen.Route:seen.Route+1], post) {
 			return spoil(table, seen)
 		}
 		return nil

@@ -34,7 +34,8 @@ func (f finding) standing(built *build.Built, tested workload.Case) Standing {
 		row.Notes = append(row.Notes, "with the names as written: "+printable.Shorten(f.renamed, 200))
 	}
 	warnOfDropped(row, f.dropped)
-	if row.AnyPerMethod = f.perMethod; f.perMethod {
+	row.AnyPerMethod = f.perMethod
+	if f.perMethod {
 		row.Notes = append(row.Notes, "gets a route for any method as one route for each of seven common methods")
 	}
 	if f.serialized != "" {

@@ -26,12 +26,12 @@ var (
 	shop    = route.NewTable("GET /", "GET /cart", user, "POST /cart", post, newUser, "GET /tags/{tag_name}")
 	refusal = wire.Loaded{Refusal: "no\n  way"}
 	exit    = &probe.EndedError{Status: "exit status 7"}
-	hang    = fmt.Errorf("%w for 10s", probe.ErrHung)
+	errHang = fmt.Errorf("%w for 10s", probe.ErrHung)
 )
 
 func TestPlantedFaultsAreNamedAndShrunk(t *testing.T) {
 	stops := func(err error) faults {
-		return onReaching(post, func(route.Table, *wire.Observation) error { return err })
+		return onReachingPost(func(route.Table, *wire.Observation) error { return err })
 	}
 	for _, c := range []struct {
 		name      string
@@ -50,7 +50,7 @@ func TestPlantedFaultsAreNamedAndShrunk(t *testing.T) {
 		{"refusal by exiting", onLoading(wire.Loaded{}, exit, post), result.Unsupported, "cannot register 1 of 7", "", []string{post}},
 		{"bug in registering", onLoading(wire.Loaded{Refusal: "nil map", RuntimeError: true}, nil, post), result.Failed,
 			"crashes on 1 of 7 routes, such as " + post + ": panics while registering", "", []string{post}},
-		{"hang in registering", onLoading(wire.Loaded{}, hang, post), result.Failed, "no progress for 10s", result.ScopeProcess, nil},
+		{"hang in registering", onLoading(wire.Loaded{}, errHang, post), result.Failed, "no progress for 10s", result.ScopeProcess, nil},
 		{"exit at start", onLoading(wire.Loaded{}, exit), result.Failed, "the process ended (exit status 7)", result.ScopeProcess, nil},
 		{"exit on any route", faults{load: func(table route.Table) (wire.Loaded, error) {
 			if len(table) > 0 {
@@ -64,18 +64,18 @@ func TestPlantedFaultsAreNamedAndShrunk(t *testing.T) {
 			}
 			return wire.Loaded{}, nil
 		}}, result.Unsupported, "cannot register 1 of 7 routes, such as POST /cart: no POST", "", []string{"POST /cart"}},
-		{"swapped values", onReaching(post, func(_ route.Table, seen *wire.Observation) error { slices.Reverse(seen.Values); return nil }),
+		{"swapped values", onReachingPost(func(_ route.Table, seen *wire.Observation) error { slices.Reverse(seen.Values); return nil }),
 			result.Wrong, "misroutes 1 of 7 routes, such as " + post + ": gives wrong parameters even on its own", "", []string{post}},
-		{"no backtracking", onReaching(post, func(table route.Table, seen *wire.Observation) error {
+		{"no backtracking", onReachingPost(func(table route.Table, seen *wire.Observation) error {
 			if holds(table, newUser) && seen.Values[0] == "new" {
 				*seen = wire.Observation{Route: route.Miss, Status: http.StatusNotFound}
 			}
 			return nil
 		}), result.Wrong, "misroutes 1 of 7 routes, such as " + post + ": finds no route where a literal", "", []string{post, newUser}},
-		{"panic", onReaching(post, func(_ route.Table, seen *wire.Observation) error { seen.Panic = "panic: planted"; return nil }),
+		{"panic", onReachingPost(func(_ route.Table, seen *wire.Observation) error { seen.Panic = "panic: planted"; return nil }),
 			result.Failed, "crashes on 1 of 7 routes, such as " + post + ": panics on a request", "", []string{post}},
 		{"exit on a request", stops(exit), result.Failed, "the process ended (exit status 7), on GET /users/", result.ScopeProcess, nil},
-		{"hang on a request", stops(hang), result.Failed, "no progress for 10s, on GET /users/", result.ScopeProcess, nil},
+		{"hang on a request", stops(errHang), result.Failed, "no progress for 10s, on GET /users/", result.ScopeProcess, nil},
 		{"mixed-up crowd", faults{meet: func(seen []wire.Observation) (int, error) { seen[0].Body = "4 a b"; return len(seen), nil }},
 			result.Wrong, "mixes up simultaneous requests", result.ScopeSimultaneous, nil},
 		{"panic in a crowd", faults{meet: func(seen []wire.Observation) (int, error) { seen[0].Panic = "race"; return len(seen), nil }},

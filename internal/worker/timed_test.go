@@ -139,7 +139,7 @@ func TestTheHarnessAllocatesNothingForARequest(t *testing.T) {
 	}
 }
 
-var kept []byte //nolint:unused // storing it forces the allocation
+var kept []byte // storing it forces the allocation
 
 func TestSlicesAreAnsweredAndTheirAllocationsCounted(t *testing.T) {
 	const size = 64 << 10

@@ -134,7 +134,8 @@ func beside(narrow, broad route.Kind) recogniser {
 // parting gives the first segments in which two routes differ, or zero values.
 func parting(a, b route.Route) (x, y route.Segment) {
 	for i := range min(len(a.Segments), len(b.Segments)) {
-		if x, y = a.Segments[i], b.Segments[i]; x.Kind != y.Kind || !slices.Equal(x.Parts, y.Parts) {
+		x, y = a.Segments[i], b.Segments[i]
+		if x.Kind != y.Kind || !slices.Equal(x.Parts, y.Parts) {
 			return x, y
 		}
 	}
