@@ -32,7 +32,7 @@ var oneRequest = map[string]string{
 	"nginx, rewritten":   `{"uri":"/index.php","request_uri":"/a/7?x=1","request_method":"PUT","status":"204"}`,
 	"nginx, line":        `{"uri":"/index.php","request":"PUT /a/7 HTTP/1.1","upstream_status":"502","status":204}`,
 	"padded values":      `{"method":" PUT ","path":"/a/7 ","status":"204 No Content"}`,
-	"no-break spaces":    "10:00:00 PUT\u00a0/a/7\u00a0HTTP/1.1 204",
+	"no-break spaces":    "10:00:00 PUT\u00a0/a/7\u00a0HTTP/1.1\u00a0204",
 	"escaped slashes":    `{"method":"put","path":"\/a\/7","status":204}`,
 	"Google":             `{"httpRequest":{"requestMethod":"PUT","requestUrl":"https://example.com/a/7","status":204,"referer":"https://example.com/"}}`,
 	"OpenTelemetry":      `{"attributes":{"http.route":"/a/{id}","http.request.method":"PUT","url.path":"/a/7","http.response.status_code":204}}`,

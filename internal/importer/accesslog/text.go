@@ -7,6 +7,7 @@ import (
 // parseText finds a method and a target anywhere in a line. The status is the
 // first number after them that could be one, or else the first before.
 func parseText(line string) (logged, bool) {
+	line = strings.ReplaceAll(line, "\u00a0", " ") // as a web page leaves them
 	for at := 0; at < len(line); at++ {
 		if !isCapital(line[at]) || at > 0 && !opensField(line[at-1]) {
 			continue
@@ -18,7 +19,7 @@ func parseText(line string) (logged, bool) {
 		if !isKnownMethod(line[start:at]) {
 			continue
 		}
-		rest := strings.TrimLeft(line[at:], " \t\u00a0|\"',;]:")
+		rest := strings.TrimLeft(line[at:], " \t|\"',;]:")
 		if len(rest) < len(line[at:]) && isTarget(rest) {
 			return readRequestAt(line[:start], line[start:at], rest, line[len(line)-len(rest)-1])
 		}
@@ -40,8 +41,7 @@ func readRequestAt(before, method, rest string, divider byte) (logged, bool) {
 	if end < 0 {
 		end = len(rest)
 	}
-	target, _, _ := strings.Cut(rest[:end], "\u00a0")
-	after := rest[len(target):]
+	target, after := rest[:end], rest[end:]
 	versioned := strings.HasPrefix(after, " HTTP/")
 	switch {
 	case versioned && strings.Contains(target, `\`):
