@@ -20,6 +20,7 @@ type pairs struct {
 	ratios    []stats.Interval // the second over the first
 	apart     int              // runs in which their ranks differed
 	secondWon int
+	rows      [][]result.Row
 }
 
 func comparePairs(b *testing.B, first, second string, runs int) pairs {
@@ -32,7 +33,7 @@ func repeatPair(b *testing.B, runs int, command ...string) (p pairs) {
 		document := measure(b, slices.Concat(command, []string{"--seed", fmt.Sprint(seed + 1)})...)
 		rows := document.Results
 		ratio, _ := rank.Slowdown(&rows[1], &rows[0], document.Cases[0].RankedBy, stats.Alpha)
-		p.ratios = append(p.ratios, ratio)
+		p.ratios, p.rows = append(p.ratios, ratio), append(p.rows, rows)
 		if rows[0].Rank != rows[1].Rank {
 			p.apart++
 		}
@@ -93,11 +94,6 @@ func BenchmarkTargetSameRouter(b *testing.B) {
 	}
 }
 
-// One process of a server serves all rounds, so this shows whether two of them differ.
-func BenchmarkTargetSameServer(b *testing.B) {
-	repeatPair(b, repeats, "load", "-s", "chi,chi").reportAsEqual(b)
-}
-
 func BenchmarkTargetPlantedSlowdown(b *testing.B) {
 	p := comparePairs(b, testenv.Planted(""), testenv.Planted("slower"), repeats)
 	b.ReportMetric(float64(p.apart-p.secondWon), "apart-of-20")
@@ -114,10 +110,12 @@ func BenchmarkTargetIntervalsOfUnlikeRouters(b *testing.B) {
 }
 
 // Eight subjects make 28 comparisons, and any of them could rank noise.
-func BenchmarkTargetEightRouters(b *testing.B) {
+func BenchmarkTargetEightRouters(b *testing.B) { rankEightAlike(b, "run", "--suite", "github/all") }
+
+func rankEightAlike(b *testing.B, command ...string) {
 	apart := 0.0
 	for seed := range repeats {
-		rows := measure(b, "run", "-s", "chi"+strings.Repeat(",chi", 7), "--suite", "github/all", "--seed", fmt.Sprint(seed+1)).Results
+		rows := measure(b, slices.Concat(command, []string{"-s", "chi" + strings.Repeat(",chi", 7), "--seed", fmt.Sprint(seed + 1)})...).Results
 		if slices.ContainsFunc(rows, func(row result.Row) bool { return row.Rank != 1 }) {
 			apart++
 		}

@@ -14,11 +14,12 @@ import (
 const (
 	// settle is the longest wait for every connection's first answer.
 	settle = 200 * time.Millisecond
-	// leadIn follows that. In it a thawed server refills its caches, and its
-	// connections fall out of step.
-	leadIn = 8 * time.Millisecond
+	// A lead-in follows that, in which a thawed server refills the CPU's caches. That
+	// takes some milliseconds, and a few answers on each connection.
+	leastLeadIn, mostLeadIn = 8 * time.Millisecond, 50 * time.Millisecond
+	cyclesInALeadIn         = 2
 	// cyclesInASlice is how many answers each connection should get in one slice.
-	cyclesInASlice = 8
+	cyclesInASlice = 4
 )
 
 // closedLoop measures throughput. The servers take turns in slices that are
@@ -31,7 +32,11 @@ func (p closedLoop) timing() Timing {
 	if p.Generator == loadgen.Wrk { // which loses what is in flight when it stops
 		least = max(time.Second, 20*p.Case.Delay)
 	}
-	rounds := cmp.Or(p.Rounds, DefaultRounds)
+	usual := DefaultRounds
+	if p.AnyJIT {
+		usual = DefaultRoundsWithJIT
+	}
+	rounds := cmp.Or(p.Rounds, usual)
 	if least > 0 {
 		rounds = max(min(rounds, int(total/least)), LeastRounds)
 	}
@@ -52,19 +57,30 @@ func (p closedLoop) play(ctx context.Context, round int, targets []*target) {
 		slices := 1
 		// A borrowed server that has no rival is spared the gaps, in which it would rest.
 		if in.cycle > 0 && p.Generator != loadgen.Wrk && (len(targets) > 1 || !in.Borrowed) {
-			slice := max(p.Slice, cyclesInASlice*in.cycle)
+			slice := in.slice()
 			slices = max(int((window+slice/2)/slice), 1)
 		}
-		return turns{slices, in.measured(), p.closed(window / time.Duration(slices))}
+		return turns{slices, in.measured(), in.closed(window / time.Duration(slices))}
 	})
 	for t, round := range played {
 		t.rounds = append(t.rounds, round)
 	}
 }
 
+// slice is the length of turn that suits the server's speed. It grows by doubling,
+// so that servers of like speed get the same.
+func (in *instance) slice() time.Duration {
+	slice := in.Slice
+	for slice < cyclesInASlice*in.cycle {
+		slice *= 2
+	}
+	return slice
+}
+
 // closed is the schedule of a closed loop.
-func (b *bench) closed(window time.Duration) loadgen.Schedule {
-	return loadgen.Schedule{Stagger: min(b.Case.Delay, settle/2), Settle: settle, LeadIn: leadIn, Window: window}
+func (in *instance) closed(window time.Duration) loadgen.Schedule {
+	leadIn := min(max(cyclesInALeadIn*(in.cycle-in.Case.Delay), leastLeadIn), mostLeadIn)
+	return loadgen.Schedule{Stagger: min(in.Case.Delay, settle/2), Settle: settle, LeadIn: leadIn, Window: window}
 }
 
 func (p closedLoop) complete(t *target, row *result.Row) {

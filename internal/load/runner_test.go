@@ -16,7 +16,7 @@ import (
 
 func quickRunner() *Runner {
 	return &Runner{Settings: Settings{
-		Duration: 200 * time.Millisecond, Rounds: 2, Slice: DefaultSlice, Timeout: 5 * time.Second, Warmup: 20 * time.Millisecond,
+		Duration: 200 * time.Millisecond, Rounds: 2, Slice: 25 * time.Millisecond, Timeout: 5 * time.Second, Warmup: 20 * time.Millisecond,
 		CPUs: CPUs{Workers: 1, Threads: 1},
 	}, leastHold: time.Second}
 }
@@ -25,7 +25,7 @@ func delayOf(delay time.Duration) Choice {
 	return Choice{Scenarios: []*scenario.Scenario{scenario.Delay}, Delays: []time.Duration{delay}}
 }
 
-func oneCase(t *testing.T, choice Choice) Case {
+func oneCase(t testing.TB, choice Choice) Case {
 	if choice.Scenarios == nil {
 		choice.Scenarios = []*scenario.Scenario{scenario.Hello}
 	}

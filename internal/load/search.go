@@ -71,7 +71,7 @@ func (p *sloSearch) play(ctx context.Context, round int, targets []*target) {
 func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess float64) {
 	step := min(searchStep, p.timing().Window)
 	var ok bool
-	if s.capacity, ok = in.measure(ctx, in.measured(), p.closed(step)); !ok {
+	if s.capacity, ok = in.measure(ctx, in.measured(), in.closed(step)); !ok {
 		return 0
 	}
 	p.recover(ctx, in, s.capacity)

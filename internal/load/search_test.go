@@ -140,7 +140,6 @@ func TestTheDefaultWatchRanksRarePausesLast(t *testing.T) {
 		if pair[1].Change.Outcome == result.Pass {
 			t.Errorf("a p99 of %+v passes", pausing.Metrics[result.LatencyP99])
 		}
-		t.Log(pair[1].Change)
 	}
 }
 

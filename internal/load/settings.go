@@ -11,12 +11,14 @@ import (
 
 // The defaults and limits of Settings.
 const (
-	DefaultDuration = 4 * time.Second
+	DefaultDuration = 5 * time.Second
 	DefaultRounds   = 12
-	LeastRounds     = 2
-	DefaultSlice    = 25 * time.Millisecond
-	DefaultTimeout  = 2 * time.Second
-	leastWindow     = 10 * time.Millisecond
+	// DefaultRoundsWithJIT is lower, since each round warms every JIT anew.
+	DefaultRoundsWithJIT = 6
+	LeastRounds          = 2
+	DefaultSlice         = 30 * time.Millisecond
+	DefaultTimeout       = 2 * time.Second
+	leastWindow          = 10 * time.Millisecond
 )
 
 // Settings are a run's choices.
@@ -30,6 +32,7 @@ type Settings struct {
 	CPUs      CPUs
 	Limits    Limits
 	Seed      uint64
+	AnyJIT    bool // some subject compiles as it runs
 }
 
 // Timing is how long a case is measured, for each subject.

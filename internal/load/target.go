@@ -29,7 +29,7 @@ type target struct {
 	rounds       []diagnose.Round // that its figures come from
 	commonRounds []diagnose.Round // at the common rate
 	// cycle is how long its connections take to get one answer each, in a closed
-	// loop. It is 0 where that is unknown, or some timed out.
+	// loop at its best. It is 0 where that is unknown, or some timed out.
 	cycle time.Duration
 }
 

@@ -57,7 +57,7 @@ func TestServersTakeTurnsWithinARound(t *testing.T) {
 		tap(r, func(plan loadgen.Plan, schedule loadgen.Schedule, load func() *loadgen.Result) {
 			got := load()
 			got.Stopped, got.Busy = false, 0
-			if schedule.Window == r.Warmup {
+			if schedule.Window <= r.Warmup {
 				got.RequestsPerSecond = 1e6 // so that short slices suit it on any machine
 			} else {
 				order = append(order, plan.Address)

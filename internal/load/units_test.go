@@ -40,7 +40,8 @@ func TestTimings(t *testing.T) {
 		want     Timing
 	}{
 		"closed":                {Settings{Duration: 6 * s}, Choice{}, Timing{12, s / 2}},
-		"long delay":            {Settings{}, delayOf(s), Timing{4, s}},
+		"long delay":            {Settings{}, delayOf(s), Timing{5, s}},
+		"a JIT":                 {Settings{Duration: 6 * s, AnyJIT: true}, Choice{}, Timing{6, s}},
 		"rate":                  {Settings{}, Choice{Rate: 100}, Timing{3, 12 * s}},
 		"rate too low for p99":  {Settings{}, Choice{Rate: 7}, Timing{3, 25 * s}},
 		"short rate":            {Settings{Duration: 15 * s, Rounds: 12}, Choice{Rate: 100}, Timing{1, 15 * s}},

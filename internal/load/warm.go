@@ -21,7 +21,7 @@ type warming struct {
 }
 
 var (
-	compiledAhead = warming{slice: 40 * time.Millisecond, most: time.Second, calm: 1}
+	compiledAhead = warming{slice: 20 * time.Millisecond, most: time.Second, calm: 1}
 	// Uncompiled code would let a thousand connections time out, which ends a warm-up.
 	compiledLate = warming{
 		slice: 250 * time.Millisecond, least: 2 * time.Second, most: 15 * time.Second, calm: 5,
@@ -80,7 +80,8 @@ func (in *instance) warm(ctx context.Context) {
 			return
 		}
 		speeds = append(speeds, speedOf(round))
-		in.cycle = max(in.Case.Delay, time.Duration(float64(in.Case.slots())/max(round.RequestsPerSecond, 1)*float64(time.Second)))
+		cycle := max(in.Case.Delay, time.Duration(float64(in.Case.slots())/max(round.RequestsPerSecond, 1)*float64(time.Second)))
+		in.cycle = min(cmp.Or(in.cycle, cycle), cycle)
 	}
 	if traffic.connections < in.Case.Params.Connections {
 		in.load(ctx, in.verifying(), in.warmSchedule(how.slice)) // lets its heap grow to the case's size
@@ -90,8 +91,7 @@ func (in *instance) warm(ctx context.Context) {
 // rewarm comes before a server's first slice, for which it may have waited while others warmed.
 func (in *instance) rewarm(ctx context.Context) {
 	if again := in.warming().again; again > 0 && time.Since(in.lastUsed) > longFreeze {
-		traffic := in.warmTraffic(ctx)
-		in.load(ctx, traffic, in.warmSchedule(again))
+		in.load(ctx, in.warmTraffic(ctx), in.warmSchedule(again))
 	}
 }
 

@@ -86,6 +86,10 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	if p.plan.Generator == Portable {
 		defer Confine(p.plan.CPUs)()
 	}
+	release := func() {}
+	if p.plan.Generator == Epoll && schedule.Window <= longestUncollected { // the portable one makes garbage
+		release = holdCollector()
+	}
 	w := newWindow(clock(), &schedule, p.plan.Connections)
 	err := p.drive(ctx, func(s *shard, now instant) (instant, bool) {
 		if s.window != w {
@@ -94,6 +98,7 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 		}
 		return s.load(now)
 	})
+	release() // before the results are allocated, which is what starts a collection
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,8 @@ func Confine(cpus []int) (release func()) {
 	if len(cpus) == 0 || unix.SchedGetaffinity(os.Getpid(), &before) != nil {
 		return func() {}
 	}
+	// Go would otherwise follow with fewer processors, and leave none beside the event loops.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	confine := func(set *unix.CPUSet) {
 		for range 2 { // a thread born during the first pass has its parent's old CPUs
 			threads, _ := os.ReadDir("/proc/self/task")

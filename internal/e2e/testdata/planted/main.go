@@ -90,6 +90,10 @@ func around(mux *http.ServeMux) http.Handler {
 		return mux
 	case "slower":
 		return slower(mux)
+	case "tax-0":
+		return taxed(mux, 0)
+	case "tax-6":
+		return taxed(mux, 0.06)
 	case "rare-work":
 		return rareWork(mux)
 	case "one-alloc":

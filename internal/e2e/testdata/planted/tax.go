@@ -1,0 +1,30 @@
+package main
+
+import (
+	"net/http"
+	"sync"
+	"time"
+)
+
+// taxed makes a saturated server on one CPU spend a share more on each request,
+// its kernel time included, however fast the machine is at the moment: it spins
+// for that share of the time since it last did so.
+func taxed(mux http.Handler, share float64) http.Handler {
+	const every = 8
+	const longest = time.Millisecond // over this, it was frozen or idle
+	var lock sync.Mutex
+	var served int
+	var last time.Time
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		lock.Lock()
+		if served++; served%every == 0 {
+			now := time.Now()
+			for until := now.Add(time.Duration(share * float64(min(now.Sub(last), longest)))); now.Before(until); {
+				now = time.Now()
+			}
+			last = now
+		}
+		lock.Unlock()
+		mux.ServeHTTP(w, r)
+	})
+}
