@@ -16,7 +16,7 @@ const (
 	settle = 200 * time.Millisecond
 	// A lead-in follows that, in which a thawed server refills the CPU's caches. That
 	// takes some milliseconds, and a few answers on each connection.
-	leastLeadIn, mostLeadIn = 8 * time.Millisecond, 50 * time.Millisecond
+	leastLeadIn, mostLeadIn = 16 * time.Millisecond, 50 * time.Millisecond
 	cyclesInALeadIn         = 2
 	// cyclesInASlice is how many answers each connection should get in one slice.
 	cyclesInASlice = 4

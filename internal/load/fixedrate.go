@@ -87,7 +87,11 @@ func (p fixedRate) complete(t *target, row *result.Row) {
 
 func (p fixedRate) reach() string {
 	timing := p.timing()
-	return watchedFor(timing.Window) + " A longer -d sees rarer ones."
+	reach := watchedFor(timing.Window) + " A longer -d sees rarer ones."
+	if timing.Rounds < max(p.Rounds, LeastRounds) {
+		reach += fmt.Sprintf(" It also gives more rounds, which take %s each and show how far processes differ.", diagnose.Span(leastWatch))
+	}
+	return reach
 }
 
 func watchedFor(window time.Duration) string {

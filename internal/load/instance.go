@@ -52,14 +52,11 @@ func (b *bench) launch(ctx context.Context, t *target) *instance {
 		server.Close(0)
 		return nil
 	}
+	server.AwaitIdle(acceptLimit) // one worker has answered, and others may still be starting
 	return in
 }
 
-// close does nothing to an instance that is nil.
 func (in *instance) close(ctx context.Context) {
-	if in == nil {
-		return
-	}
 	in.disconnect()
 	in.server.Resume()
 	if !in.alive() || ctx.Err() != nil {

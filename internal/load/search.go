@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"routebench/internal/load/diagnose"
+	"routebench/internal/loadgen"
 )
 
 const (
@@ -67,7 +68,8 @@ func (p *sloSearch) play(ctx context.Context, round int, targets []*target) {
 	})
 }
 
-// bisect guesses the rate, between nothing and a quarter over the server's capacity.
+// bisect guesses the rate, between nothing and one that misses, which is usually a
+// quarter over the server's capacity.
 func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess float64) {
 	step := min(searchStep, p.timing().Window)
 	var ok bool
@@ -76,8 +78,14 @@ func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess 
 	}
 	p.recover(ctx, in, s.capacity)
 	s.missedAt = 1.25 * s.capacity.RequestsPerSecond
-	for range bisections {
-		rate := max(math.Round((guess+s.missedAt)/2), 1)
+	// Until a rate has missed, the upper end is doubled: a pause may have hidden the capacity.
+	for steps, anyMissed := 0, false; steps < bisections; {
+		rate := math.Round(s.missedAt)
+		if anyMissed {
+			rate = math.Round((guess + s.missedAt) / 2)
+			steps++
+		}
+		rate = min(max(rate, 1), loadgen.MaxRate)
 		got := p.try(ctx, in, rate, step)
 		if !got.held { // one hiccup must not halve the guess
 			got = p.try(ctx, in, rate, step)
@@ -86,10 +94,13 @@ func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess 
 			return 0
 		}
 		s.guesses = append(s.guesses, got)
-		if got.held {
+		switch {
+		case !got.held || rate == loadgen.MaxRate:
+			s.missedAt, anyMissed = rate, true
+		case anyMissed:
 			guess = rate
-		} else {
-			s.missedAt = rate
+		default:
+			guess, s.missedAt = rate, 2*rate
 		}
 	}
 	return cmp.Or(guess, s.missedAt)

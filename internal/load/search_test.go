@@ -17,6 +17,7 @@ import (
 type model struct {
 	ceiling     float64       // requests a second
 	pauseEvery  time.Duration // for 300 ms
+	unlucky     bool          // its closed loop meets a pause
 	connections int
 	now         time.Duration
 }
@@ -29,6 +30,9 @@ func (m *model) Load(_ context.Context, s loadgen.Schedule) (*loadgen.Result, er
 	capacity := min(m.ceiling, float64(m.connections)/modelService.Seconds())
 	r := &loadgen.Result{Window: s.Window, Active: s.Window, Fastest: modelService, Served: []int64{3}, RequestsPerSecond: capacity}
 	if s.Rate == 0 {
+		if m.unlucky {
+			r.RequestsPerSecond /= 10
+		}
 		r.Right = int64(capacity * s.Window.Seconds())
 		r.Sent = r.Right
 		r.Latency.Record(time.Duration(float64(m.connections)/capacity*1e9), r.Right)
@@ -114,6 +118,14 @@ func TestARateAtWhichTheQueueGrowsIsNotHeld(t *testing.T) {
 		if point.Held != (point.Offered <= rate.Value) {
 			t.Errorf("%+v contradicts a sustained rate of %g", point, rate.Value)
 		}
+	}
+}
+
+func TestTheSearchGoesPastACapacityThatReadTooLow(t *testing.T) {
+	t.Parallel()
+	row := onModels(t, Choice{SLO: &SLO{99, 50 * time.Millisecond}, Connections: []int{100}}, model{ceiling: 800, unlucky: true})[0]
+	if rate := row.Metrics[result.SustainedRate].Value; rate < 750 || rate > 801 {
+		t.Errorf("got %g, where it holds 800", rate)
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 	// DefaultRoundsWithJIT is lower, since each round warms every JIT anew.
 	DefaultRoundsWithJIT = 6
 	LeastRounds          = 2
-	DefaultSlice         = 30 * time.Millisecond
+	DefaultSlice         = 40 * time.Millisecond
 	DefaultTimeout       = 2 * time.Second
 	leastWindow          = 10 * time.Millisecond
 )

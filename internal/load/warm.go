@@ -57,6 +57,8 @@ func (in *instance) warm(ctx context.Context) {
 	if alreadyWarm || !in.JIT && in.Case.Delay >= slowDelay {
 		return
 	}
+	// Some of its workers may not have been listening when these connections were opened.
+	defer in.disconnect()
 	how, traffic := in.warming(), in.warmTraffic(ctx)
 	traffic.connections = min(traffic.connections, cmp.Or(how.connections, traffic.connections))
 	var speeds []float64

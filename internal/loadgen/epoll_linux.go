@@ -67,6 +67,9 @@ func (e *epoll) drive(step stepFunc) (used machine.Scheduled, err error) {
 			now := clock()
 			wake, done := step(now)
 			if done {
+				for i := range e.sockets {
+					e.sockets[i].acknowledge()
+				}
 				return nil
 			}
 			events, err := e.wait(wake)

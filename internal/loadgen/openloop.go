@@ -16,7 +16,7 @@ func (s *shard) dispatch() (due instant) {
 			return due
 		}
 		s.paced++
-		free := s.free.pop()
+		free := s.nextFree()
 		possible := max(due, free.since)
 		if now >= s.window.opens() {
 			s.lag.Record(now-possible, 1)
@@ -25,6 +25,16 @@ func (s *shard) dispatch() (due instant) {
 		s.lastSent = now
 		s.flush(free.conn, now)
 	}
+}
+
+// nextFree uses every connection in turn, unless the rate is so low that each
+// would be idle for over a second. A server closes those, and every request would
+// then pay for a handshake, or meet the closing. So a few are kept busy instead.
+func (s *shard) nextFree() slot {
+	if s.window.Rate < float64(s.plan.Connections) && s.plan.depth() == 1 {
+		return s.free.popNewest()
+	}
+	return s.free.pop()
 }
 
 // recordUnsent counts the backlog, each request with the time it has waited.

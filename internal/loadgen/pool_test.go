@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -120,4 +121,29 @@ func TestAStoppedGeneratorTimesNothingOut(t *testing.T) {
 	if waited := 4*time.Second - s.conns[0].flights[0].sent; waited != 10*time.Millisecond || !s.result.Stopped || s.window.closes() != s.wake {
 		t.Errorf("the request has waited %v, and the window closes at %v", waited, s.window.closes())
 	}
+}
+
+func TestShardsThatTakeTurnsHearNoSilence(t *testing.T) {
+	plan := Plan{Requests: []Request{hello}, Connections: 2, Threads: 2}
+	w := newWindow(0, &Schedule{Rate: 25, Window: time.Minute}, 2)
+	shards := []*shard{newShard(&plan, nil, 0), newShard(&plan, nil, 1)}
+	for _, s := range shards {
+		s.begin(w, 0)
+	}
+	for n := range 100 {
+		shards[n%2].noteAnswer(time.Duration(n) * 40 * time.Millisecond)
+	}
+	shards[0].noteAnswer(5 * time.Second)
+	if silences := union(shards[0].result.Silences, shards[1].result.Silences); !slices.Equal(silences, []Span{{3960 * time.Millisecond, 5 * time.Second}}) {
+		t.Errorf("got %v", silences)
+	}
+}
+
+func TestALowRateLeavesNoUsedConnectionIdle(t *testing.T) {
+	onBoth(t, func(t *testing.T, plan trial) {
+		plan.Address, plan.Connections, plan.Rate, plan.Window = listen(t, always(helloReply)), 100, 50, 400*time.Millisecond
+		if r := run(t, plan); slices.Max(r.Served) < 2 {
+			t.Errorf("%d requests were spread as %v", r.Sent, r.Served)
+		}
+	})
 }

@@ -27,6 +27,11 @@ func (q *slotQueue) pop() slot {
 	return s
 }
 
+func (q *slotQueue) popNewest() slot {
+	q.count--
+	return q.slots[q.wrap(q.first+q.count)]
+}
+
 func (q *slotQueue) wrap(at int) int {
 	if at >= len(q.slots) {
 		return at - len(q.slots)

@@ -91,6 +91,15 @@ func (s *socket) offer(data []byte) (int, error) {
 	return 0, errno
 }
 
+// acknowledge sends the ACK that the kernel has put off for the next request. Its
+// timer would send it 40 ms later, during another server's turn.
+func (s *socket) acknowledge() {
+	const onlyOnce = 2 // an odd value would hasten later ones too
+	if s.fd >= 0 {
+		_ = unix.SetsockoptInt(s.fd, unix.IPPROTO_TCP, unix.TCP_QUICKACK, onlyOnce) // the timer is still there
+	}
+}
+
 func (s *socket) close() {
 	if s.fd >= 0 {
 		_ = unix.Close(s.fd)

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -208,4 +209,15 @@ func BenchmarkTargetTenThousandConnections(b *testing.B) {
 		b.ReportMetric(kib*1024/1e6, "MB-in-"+plan.Window.String())
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+func TestWrksScriptIsNotOnDisk(t *testing.T) {
+	s, err := newScript(&Plan{Requests: []Request{hello}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.remove()
+	if place, _ := os.Readlink(s.path); !strings.HasPrefix(place, "/memfd:") {
+		t.Errorf("it is at %q", place)
+	}
 }

@@ -18,7 +18,7 @@ const (
 // noteLapse is called with how the generator kept its last appointment. Time that
 // it lost is not held against the server.
 func (s *shard) noteLapse(now instant) {
-	late := now - s.wake - time.Duration(len(s.free.slots))*busyPerSlot
+	late := now - s.wake - min(time.Duration(len(s.free.slots))*busyPerSlot, time.Second)
 	if late < leastLapse {
 		return
 	}
@@ -40,12 +40,19 @@ func (s *shard) noteLapse(now instant) {
 	}
 }
 
-// noteAnswer ends a silence: a time in which requests were due an answer, and none came.
+// noteAnswer ends a silence: a time in which requests were due an answer, and no shard got one.
 func (s *shard) noteAnswer(now instant) {
-	if since := max(s.lastAnswer, s.busySince+s.result.Fastest); now-since >= LeastSilence && now > s.window.opens() && since < s.window.closes() {
+	s.lastAnswer = now
+	w := s.window
+	heard := w.heard.Load()
+	// Writing it for every answer would have the shards fight over it.
+	if now-instant(heard) < time.Millisecond || !w.heard.CompareAndSwap(heard, int64(now)) {
+		return
+	}
+	since := max(instant(heard), s.busySince+s.result.Fastest)
+	if now-since >= LeastSilence && since < w.closes() {
 		s.result.Silences = s.withSpan(s.result.Silences, since, now)
 	}
-	s.lastAnswer = now
 }
 
 func (s *shard) withSpan(spans []Span, from, to instant) []Span {

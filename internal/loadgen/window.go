@@ -30,6 +30,7 @@ type window struct {
 	planned        atomic.Int64 // the time of the next edge
 	opened, closed atomic.Int64 // never, until they are known
 	unserved       atomic.Int64 // connections yet to have an answer
+	heard          atomic.Int64 // when any shard last had a right answer, to a millisecond
 	edges          sync.Mutex
 }
 

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -38,21 +37,17 @@ func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 		return nil, err
 	}
 	plan := w.plan
-	script, err := os.CreateTemp("", "routebench-*.lua")
+	script, err := newScript(plan)
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(script.Name())
-	_, err = script.Write(luaFor(plan))
-	if err = errors.Join(err, script.Close()); err != nil {
-		return nil, err
-	}
+	defer script.remove()
 	scheme := "http://"
 	if plan.TLS != nil {
 		scheme = "https://"
 	}
 	cmd := exec.CommandContext(ctx, "wrk", "--threads", strconv.Itoa(plan.threads()), "--connections", strconv.Itoa(plan.Connections),
-		"--duration", wholeSeconds(schedule.Window), "--timeout", wholeSeconds(plan.Timeout), "--script", script.Name(), scheme+plan.Address)
+		"--duration", wholeSeconds(schedule.Window), "--timeout", wholeSeconds(plan.Timeout), "--script", script.path, scheme+plan.Address)
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err = onCPUs(plan.CPUs, cmd.Start); err == nil {
@@ -73,6 +68,12 @@ func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	result.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	result.Busy = min(1, float64(result.CPU)/float64(result.Active)/float64(plan.threads()))
 	return result, nil
+}
+
+// script is where wrk finds a plan's requests, which may hold secrets.
+type script struct {
+	path   string
+	remove func()
 }
 
 func wholeSeconds(d time.Duration) string { return strconv.Itoa(int(math.Ceil(d.Seconds()))) }

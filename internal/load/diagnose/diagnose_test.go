@@ -114,6 +114,7 @@ func TestFixedRate(t *testing.T) {
 		"the server pauses":         {watched(level, pausing), result.Pauses},
 		"the whole machine pauses":  {watched(level, func(r *Round) { pausing(r); r.Lapses = r.Silences }), result.Noisy},
 		"the host takes its CPU":    {watched(level, func(r *Round) { pausing(r); r.Machine.Stolen = 2 * time.Second }), result.Noisy},
+		"a few requests hang":       {watched(level, func(r *Round) { r.Served, r.TimedOut = make([]int64, 100), 30 }), ""},
 		"it gets slower":            {watched(rising, nil), result.Degrades},
 		"only one process does":     {once, ""},
 		"a late but idle generator": {watched(level, late(0.02)), result.Noisy},

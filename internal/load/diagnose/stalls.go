@@ -66,9 +66,10 @@ func (f *Findings) serialized(e Evidence) {
 
 // neglected counts the connections that never had an answer, or else those that
 // timed out later, where they are many. Where all did, the whole server stalled.
+// In the long watch of a fixed rate, timeouts add up and count no connections.
 func neglected(e Evidence, r Round) int {
 	late := int(r.TimedOut) / max(e.Params.Pipeline, 1)
-	if all := len(r.Served); r.Ignored == 0 && 10*late >= all && late < all {
+	if all := len(r.Served); r.Rate == 0 && r.Ignored == 0 && 10*late >= all && late < all {
 		return late
 	}
 	return r.Ignored

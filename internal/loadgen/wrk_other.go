@@ -1,0 +1,30 @@
+//go:build !linux
+
+package loadgen
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+)
+
+// newScript needs a file, and so refuses requests that may hold a secret.
+func newScript(plan *Plan) (script, error) {
+	private := slices.ContainsFunc(plan.Requests, func(r Request) bool {
+		return len(r.Body) > 0 || len(r.Header) > 1 || strings.Contains(r.Target, "?")
+	})
+	if private {
+		return script{}, errors.New("on this system wrk reads requests from a file, which must hold no header, query or body; leave out --generator")
+	}
+	file, err := os.CreateTemp("", "routebench-*.lua")
+	if err != nil {
+		return script{}, err
+	}
+	written := script{file.Name(), func() { _ = os.Remove(file.Name()) }}
+	_, err = file.Write(luaFor(plan))
+	if err = errors.Join(err, file.Close()); err != nil {
+		written.remove()
+	}
+	return written, err
+}
