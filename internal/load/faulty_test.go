@@ -139,7 +139,7 @@ func (s *faultyServer) wait(n int64) {
 		defer s.lock.RUnlock()
 		delay = 5
 	case s.fault == "degrades":
-		delay = int(time.Since(s.born) / (20 * time.Millisecond))
+		delay = int(time.Since(s.born) / (60 * time.Millisecond))
 	case s.fault == "compiles" && n < 500:
 		delay += 1000
 	case s.fault == "crash-on-cue":

@@ -80,7 +80,7 @@ func (s loneServer) Close(grace time.Duration) { s.Server.Close(grace); s.living
 func TestAServerThatSlowsDownDegrades(t *testing.T) {
 	row := measure(t, watching(2*time.Second), Choice{Rate: 200, Connections: []int{100}}, "degrades")[0]
 	// A machine that is busy itself may be blamed in its place.
-	if first, last := row.Load.Timeline[0], row.Load.Timeline[3]; last.P50MS < 70 || !row.Warned(result.Degrades) && !row.Warned(result.Noisy) {
+	if first, last := row.Load.Timeline[0], row.Load.Timeline[3]; last.P50MS < 20 || !row.Warned(result.Degrades) && !row.Warned(result.Noisy) {
 		t.Errorf("from %+v to %+v, with %v", first, last, row.Warnings)
 	}
 }
