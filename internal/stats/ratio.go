@@ -25,14 +25,33 @@ func PairedRatio(a, b []float64, alpha float64) Interval {
 // its variance is that of a single pair, and is not divided by their number.
 //
 // Where one subject takes r times as long, 1 - 1/r of its time is work that the
-// other does not do. Each end of the interval uses its own r, so that the test of
-// equality stays as it was.
+// other does not do. Each end of the interval uses its own r. An end that lies
+// between 1 and the estimate uses the r at which it comes to rest, so it never
+// reaches 1, and the test of equality stays that of the paired interval.
 func (i Interval) WithDrift(pairs int) Interval {
-	reach := func(end float64) float64 {
-		unshared := 1 - min(end, 1/end)
-		return math.Pow(end/i.Value, math.Sqrt(1+float64(pairs)*unshared*unshared))
+	widened := func(end float64) float64 {
+		reach := func(r float64) float64 {
+			unshared := 1 - min(r, 1/r)
+			return i.Value * math.Pow(end/i.Value, math.Sqrt(1+float64(pairs)*unshared*unshared))
+		}
+		if between := min(1, i.Value) < end && end < max(1, i.Value); between {
+			return fixedPoint(reach, min(1, end), max(1, end))
+		}
+		return reach(end)
 	}
-	return Interval{i.Value, i.Value * reach(i.Low), i.Value * reach(i.High)}
+	return Interval{i.Value, widened(i.Low), widened(i.High)}
+}
+
+// fixedPoint finds by bisection where a falling function has f(x) = x.
+func fixedPoint(f func(float64) float64, low, high float64) float64 {
+	for range 64 {
+		if middle := (low + high) / 2; f(middle) > middle {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return (low + high) / 2
 }
 
 // UnpairedRatio estimates a ÷ b from at least two positive samples of each, by
