@@ -40,7 +40,7 @@ func gateAgainstPlain(t *testing.T, fault string, args ...string) (*result.Docum
 func TestANewCacheCannotHideASlowdownFromTheGate(t *testing.T) {
 	t.Parallel()
 	document, row := gateAgainstPlain(t, "cache", "--suite", "github/all", "-d", "24ms")
-	if document.Gate.Outcome != result.Regression || !strings.Contains(row.Change.Reason, result.CachesURLs) {
+	if document.Gate.Outcome != result.Inconclusive || !strings.Contains(row.Change.Reason, result.CachesURLs) {
 		t.Errorf("%s: %+v", document.Gate.Outcome, row.Change)
 	}
 }

@@ -126,3 +126,17 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 		}
 	}
 }
+
+func TestTheVerdictNamesARouterThatRemembersURLs(t *testing.T) {
+	for _, name := range []string{"routes/all", "routes/traffic"} {
+		caching := timed("fast", name, 0, 10)
+		caching.Warn(result.CachesURLs, "", "", "")
+		rows := []result.Row{timed("plain", "routes/all", 1, 100), caching}
+		if name != "routes/all" {
+			rows = append(rows, timed("fast", "routes/all", 2, 200))
+		}
+		if got := verdictOn(documentOf(rows...), advice.DefaultRate); !strings.Contains(got, "fast remembers the timed URLs") {
+			t.Errorf("in %s:\n%s", name, got)
+		}
+	}
+}

@@ -47,3 +47,28 @@ func TestEveryFormatShowsThePairedInterval(t *testing.T) {
 		}
 	}
 }
+
+func TestABestFigureWithoutRankOneDoesNotLead(t *testing.T) {
+	doc := newDocument([]string{"quick", "middling", "erratic"}, "load")
+	for _, name := range []string{"hello", "json", "echo"} {
+		addLoadCase(doc, name, result.Params{Connections: 100}, result.RequestsPerSecond, 1200)
+	}
+	for i, row := range doc.Results {
+		doc.Results[i].Rank = map[string]int{"quick": 2, "middling": 1, "erratic": 3}[row.ID]
+	}
+	markdown := draw(t, "md", report.TextOptions{}, doc)
+	if !strings.Contains(markdown, "quick has the best figure") || !strings.Contains(markdown, "Next is middling") || strings.Contains(markdown, "quick in 3") {
+		t.Errorf("got:\n%s", markdown)
+	}
+}
+
+func TestGOGCIsStatedOnlyOfSubjectsLinkedWithTheHarness(t *testing.T) {
+	for requestType, want := range map[string]bool{"net/http": true, "": false} {
+		doc := newDocument([]string{"only"}, "load")
+		doc.Settings.GOGC, doc.Subjects[0].RequestType = 100, requestType
+		addLoadCase(doc, "hello", result.Params{Connections: 100}, result.RequestsPerSecond, 1200)
+		if markdown := draw(t, "md", report.TextOptions{}, doc); strings.Contains(markdown, "GOGC 100") != want {
+			t.Errorf("with the request type %q:\n%s", requestType, markdown)
+		}
+	}
+}

@@ -10,6 +10,7 @@ type Advice struct {
 	Unchecked  []string    `json:"unchecked,omitempty"`  // those among them that drop constraints
 	PerMethod  []string    `json:"per_method,omitempty"` // those among them that take a route for any method as one for each
 	Serialized []string    `json:"serialized,omitempty"` // those among them that make requests wait for each other
+	Caching    []string    `json:"caching,omitempty"`    // those among them that remember the timed URLs
 	Shortfalls []Shortfall `json:"shortfalls,omitempty"` // the nearest to serving the table first
 	Speed      *Speed      `json:"speed,omitempty"`      // absent where no subject has a rank
 }

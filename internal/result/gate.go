@@ -34,13 +34,14 @@ type Ground string
 
 // The grounds of a change.
 const (
-	GroundUnranked               Ground = "unranked" // the row has no rank, and the baseline has one
+	GroundUnranked               Ground = "unranked" // the row has no figure to compare, and the baseline has one
 	GroundTooFewSamples          Ground = "too-few-samples"
 	GroundNothingServed          Ground = "nothing-served" // its rate is zero and the baseline's is not
 	GroundSlower                 Ground = "slower"
 	GroundNearThreshold          Ground = "near-threshold" // the interval lies across it
 	GroundMoreAllocs             Ground = "more-allocs"
 	GroundUnsteadyAllocs         Ground = "unsteady-allocs"
+	GroundCachesURLs             Ground = "caches-urls" // the row has that warning, and the baseline has not
 	GroundGeneratorBound         Ground = "generator-bound"
 	GroundRateMissed             Ground = "rate-missed"
 	GroundBaselineGeneratorBound Ground = "baseline-generator-bound"

@@ -112,6 +112,12 @@ func (r *Row) Disqualification() string {
 // Rankable reports whether the row's figures may be set against others'.
 func (r *Row) Rankable() bool { return r.Status == OK && r.Disqualification() == "" }
 
+// Gateable is Rankable, but for a cache by URL: two versions of a router that
+// has one can still be set against each other.
+func (r *Row) Gateable() bool {
+	return r.Rankable() || r.Status == OK && r.Disqualification() == CachesURLs
+}
+
 // AtLeast reports whether the row's throughput is only a lower bound, because
 // the generator and not the server set it.
 func (r *Row) AtLeast() bool { return r.Load != nil && r.Load.AtLeast }

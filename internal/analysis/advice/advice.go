@@ -47,8 +47,15 @@ func For(document *result.Document, requestsPerSecond float64) *result.Advice {
 		if row.Warned(result.Serialized) {
 			advice.Serialized = append(advice.Serialized, row.ID)
 		}
+		if row.Warned(result.CachesURLs) || cachesIn(traffic, row.ID) {
+			advice.Caching = append(advice.Caching, row.ID)
+		}
 	}
 	return advice
+}
+
+func cachesIn(group result.Group, id string) bool {
+	return slices.ContainsFunc(group.Rows, func(row result.Row) bool { return row.ID == id && row.Warned(result.CachesURLs) })
 }
 
 func passed(row result.Row) bool { return row.Status == result.OK }

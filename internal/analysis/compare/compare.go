@@ -79,6 +79,11 @@ func (c *Comparison) add(old, added result.Group) {
 		c.Skipped = append(c.Skipped, Skipped{Case: old.Case, Differences: unlike})
 		return
 	}
+	for _, d := range toolDifferences(c.Before, c.After, old.Case, added.Case) {
+		if !slices.Contains(c.Differences, d) {
+			c.Differences = append(c.Differences, d)
+		}
+	}
 	c.Cases = append(c.Cases, Case{old.Case, pairs(old, added), floorChange(old.Case, added.Case)})
 }
 

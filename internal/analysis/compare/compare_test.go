@@ -41,3 +41,35 @@ func TestOnlyLikeMeasurementsAreCompared(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAnotherRoutebenchChoseIsListedAndStillCompared(t *testing.T) {
+	type run struct {
+		version string
+		slice   float64
+		heap    int64
+	}
+	for _, test := range []struct {
+		before run
+		listed string // or "" where the case is skipped
+	}{
+		{run{"v2", 0, 4}, "slice_ms"},
+		{run{"v2", 9, 4}, ""},
+		{run{"v1", 5, 8}, "tool_version live_heap_bytes"},
+		{run{"v2", 5, 8}, ""},
+	} {
+		of := func(r run) *result.Document {
+			d := document("run", row("a", result.NsPerRequest, 1, 2))
+			d.ToolVersion, d.Settings.SliceMS = r.version, r.slice
+			d.Cases = []result.Case{{Name: "github/all", RankedBy: result.NsPerRequest, LiveHeapBytes: r.heap}}
+			return d
+		}
+		c, _ := New(of(test.before), of(run{"v2", 5, 4}))
+		var fields []string
+		for _, d := range c.Differences {
+			fields = append(fields, d.Field)
+		}
+		if strings.Join(fields, " ") != test.listed || c.Empty() != (test.listed == "") {
+			t.Errorf("%v: listed %v, skipped %v", test.before, fields, c.Skipped)
+		}
+	}
+}

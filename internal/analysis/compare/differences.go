@@ -59,9 +59,13 @@ func precisionDifferences(before, after *result.Document) (d differences) {
 func settingDifferences(before, after *result.Document, old, added result.Case) (d differences) {
 	a, b := before.Settings, after.Settings
 	d.add("seed", a.Seed, b.Seed)
-	d.add("slice_ms", a.SliceMS, b.SliceMS)
+	if a.SliceMS != 0 && b.SliceMS != 0 {
+		d.add("slice_ms", a.SliceMS, b.SliceMS)
+	}
 	d.add("gogc", a.GOGC, b.GOGC)
-	d.add("live_heap_bytes", float64(old.LiveHeapBytes), float64(added.LiveHeapBytes))
+	if before.ToolVersion == after.ToolVersion {
+		d = append(d, heapDifferences(old, added)...)
+	}
 	d.add("requests", old.Requests, added.Requests)
 	d.add("generator", a.Generator, b.Generator)
 	d.add("timeout_ms", a.TimeoutMS, b.TimeoutMS)
@@ -69,6 +73,24 @@ func settingDifferences(before, after *result.Document, old, added result.Case) 
 	d.add("server_cpus", len(a.ServerCPUs), len(b.ServerCPUs))
 	d.add("generator_cpus", len(a.GeneratorCPUs), len(b.GeneratorCPUs))
 	d.add("ranked_by", old.RankedBy, added.RankedBy)
+	return d
+}
+
+// toolDifferences are settings that routebench chose, and no user could have made
+// equal. They are listed, and the case is compared all the same.
+func toolDifferences(before, after *result.Document, old, added result.Case) (d differences) {
+	slice := func(document *result.Document) any {
+		if document.Settings.SliceMS == 0 {
+			return nil
+		}
+		return document.Settings.SliceMS
+	}
+	d.add("slice_ms", slice(before), slice(after))
+	return append(d, heapDifferences(old, added)...)
+}
+
+func heapDifferences(old, added result.Case) (d differences) {
+	d.add("live_heap_bytes", float64(old.LiveHeapBytes), float64(added.LiveHeapBytes))
 	return d
 }
 

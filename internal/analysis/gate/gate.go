@@ -61,7 +61,7 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 // amends those of subjects that lost their rank after the last look.
 func Conclude(document *result.Document) result.Outcome {
 	for i := range document.Results {
-		if row := &document.Results[i]; row.Change != nil && !row.Rankable() {
+		if row := &document.Results[i]; row.Change != nil && !row.Gateable() {
 			row.Change = unranked(row, row.Change.Metric)
 		}
 	}
@@ -80,7 +80,7 @@ func Conclude(document *result.Document) result.Outcome {
 }
 
 // Unmeasured returns a row that shows that the baseline could not be measured:
-// it failed in some case, or has a rank in none. A case that it merely does not
+// it failed in some case, or can be compared in none. A case that it merely does not
 // serve is no such fault.
 func Unmeasured(document *result.Document) *result.Row {
 	gaps, measured := Gaps(document)
@@ -98,7 +98,7 @@ func Gaps(document *result.Document) (gaps []result.Row, measured bool) {
 	for _, row := range document.Results {
 		switch {
 		case row.ID != document.Settings.Baseline:
-		case row.Rankable():
+		case row.Gateable():
 			measured = true
 		default:
 			gaps = append(gaps, row)

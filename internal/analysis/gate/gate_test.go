@@ -185,3 +185,31 @@ func FuzzParseThreshold(f *testing.F) {
 		}
 	})
 }
+
+func TestACacheByURLHidesNoRegression(t *testing.T) {
+	caching := func(ns float64) result.Row {
+		row := timed(ns, 1, 0)
+		row.Warn(result.CachesURLs, "", "", "")
+		return row
+	}
+	for name, test := range map[string]struct {
+		baseline, row result.Row
+		want          string
+	}{
+		"both, equal":           {caching(100), caching(100), "pass []"},
+		"both, slower":          {caching(100), caching(150), "regression [slower]"},
+		"baseline only, slower": {caching(100), timed(150, 1, 0), "regression [slower]"},
+		"wrong":                 {caching(100), result.Row{Status: result.Wrong}, "regression [unranked]"},
+		"crashed":               {caching(100), result.Row{Status: result.Failed}, "regression [unranked]"},
+		"candidate only":        {timed(100, 1, 0), caching(100), "inconclusive [caches-urls]"},
+		"candidate, slower":     {timed(100, 1, 0), caching(150), "regression [slower]"},
+	} {
+		document := &result.Document{Results: []result.Row{test.baseline, test.row}}
+		document.Results[0].ID, document.Settings.Baseline = "base", "base"
+		Gate{"base", 0.05, 1, 12}.Look(result.Case{RankedBy: result.NsPerRequest}, document.Results, 0)
+		outcome := Conclude(document)
+		if got := fmt.Sprint(outcome, " ", document.Results[1].Change.Grounds); got != test.want || Unmeasured(document) != nil {
+			t.Errorf("%s: %s, want %s", name, got, test.want)
+		}
+	}
+}

@@ -22,7 +22,7 @@ func decide(change *result.Change, outcome result.Outcome, grounds ...result.Gro
 	change.Outcome, change.Grounds = outcome, grounds
 }
 
-// unranked judges a row without a rank, where the baseline has one.
+// unranked judges a row without a figure to compare, where the baseline has one.
 func unranked(row *result.Row, metric string) *result.Change {
 	change := &result.Change{Metric: metric}
 	decide(change, result.Regression, result.GroundUnranked)
@@ -35,10 +35,11 @@ func unranked(row *result.Row, metric string) *result.Change {
 // compare gives a row's change, and whether more rounds could alter its outcome.
 func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 	gated := j.threshold > 0
-	if !j.baseline.Rankable() || !row.Rankable() && !gated {
+	alike := row.Gateable() && !j.cachesAlone(row)
+	if !j.baseline.Gateable() || !alike && !gated {
 		return nil, false
 	}
-	if !row.Rankable() {
+	if !row.Gateable() {
 		return unranked(row, j.metric), false
 	}
 	change = &result.Change{Metric: j.metric}
@@ -109,6 +110,8 @@ func (j judge) limits(change *result.Change, row *result.Row) (unclear bool) {
 		return false
 	case change.Outcome == result.Regression: // against a limited baseline, it is if anything understated
 		return false
+	case j.cachesAlone(row):
+		decide(change, result.Inconclusive, result.GroundCachesURLs)
 	case generatorBound(j.baseline):
 		decide(change, result.Inconclusive, result.GroundBaselineGeneratorBound)
 	case j.baseline.Warned(result.RateMissed):
@@ -117,6 +120,11 @@ func (j judge) limits(change *result.Change, row *result.Row) (unclear bool) {
 		return change.Outcome == result.Inconclusive
 	}
 	return change.High > j.threshold
+}
+
+// cachesAlone reports whether a cache flatters the row and not the baseline.
+func (j judge) cachesAlone(row *result.Row) bool {
+	return row.Warned(result.CachesURLs) && !j.baseline.Warned(result.CachesURLs)
 }
 
 func generatorBound(row *result.Row) bool { return row.Warned(result.GeneratorBound) || row.AtLeast() }

@@ -46,6 +46,9 @@ func whoServes(advice *result.Advice) (sentences []string) {
 	if len(advice.Serialized) > 0 {
 		sentences = append(sentences, withVerb(advice.Serialized, "makes", "make")+" simultaneous requests wait for each other, so one slow handler would stall the rest.")
 	}
+	if len(advice.Caching) > 0 {
+		sentences = append(sentences, withVerb(advice.Caching, "remembers", "remember")+" the timed URLs, which flatters the figures, so there is no rank where that shows.")
+	}
 	return sentences
 }
 

@@ -162,7 +162,7 @@ func Title(name string, params result.Params) string {
 
 func (b *Board) facts(doc *result.Document) []string {
 	unverified := slices.ContainsFunc(b.Rows, func(r result.Row) bool { return r.Load != nil && r.Load.Unverified })
-	hasGo := doc.Kind() == "run" || slices.ContainsFunc(b.Rows, func(r result.Row) bool { return doc.Subject(r.ID).Language == "go" })
+	hasGo := doc.Kind() == "run" || slices.ContainsFunc(b.Rows, func(r result.Row) bool { return doc.Subject(r.ID).RequestType != "" })
 	return present(
 		When(b.Routes > 0, Plural(b.Routes, "route")),
 		When(b.Unit != "", "operation: "+b.Unit),

@@ -70,6 +70,7 @@ func groundInWords(ground result.Ground, row result.Row) string {
 		result.GroundNearThreshold:          value + " (" + interval + ") may be over the threshold or under it; raise --rounds or -d, or use a quieter machine",
 		result.GroundMoreAllocs:             "allocations rose " + allocs,
 		result.GroundUnsteadyAllocs:         "allocations went " + allocs + ", but vary between rounds; raise --rounds",
+		result.GroundCachesURLs:             "it seems to remember the timed URLs (caches-urls) and the baseline does not, which could hide a slowdown; turn the cache off in its adapter",
 		result.GroundGeneratorBound:         "it " + generatorBound,
 		result.GroundRateMissed:             "it " + rateMissed,
 		result.GroundBaselineGeneratorBound: "the baseline " + generatorBound,

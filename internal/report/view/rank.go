@@ -32,11 +32,11 @@ func (b *Board) showPairedIntervals() {
 	}
 }
 
-// markLeaders marks the best figure, and those right behind it that share its rank.
-// In a result of the first release, a noisy row far down may have that rank too.
+// markLeaders marks the entries at the top that have rank 1. In a result of the first
+// release, a noisy row far down may have that rank too, and the best figure may lack it.
 func (b *Board) markLeaders() {
 	for i, entry := range b.Entries {
-		if entry.Rank == 0 || entry.Rank != b.Entries[0].Rank {
+		if entry.Rank != 1 {
 			return
 		}
 		b.Entries[i].Leads = true

@@ -77,16 +77,18 @@ func (b *Board) lead() (headline string, details []string) {
 		return best.ID + " holds " + figure(best) + " within the SLO", nil
 	case len(ranked) == 1:
 		return best.ID + ": " + figure(best) + " " + strings.TrimPrefix(b.Lead.Title, "time "), nil
+	case len(leaders) == 0:
+		headline = best.ID + " has the best figure"
 	case len(leaders) == 1:
 		headline = best.ID + " leads"
 	default:
 		headline = Few(leaders, 4) + " are tied" + When(len(leaders) < len(ranked), " for the lead")
 	}
 	sentence := fmt.Sprintf("By %s, %s has %s.", b.Lead.Title, best.ID, figure(best))
-	if other := ranked[len(leaders)-1]; len(leaders) > 1 {
-		sentence = fmt.Sprintf("By %s, the leaders range from %s to %s.", b.Lead.Title, figure(best), figure(other))
+	if len(leaders) > 1 {
+		sentence = fmt.Sprintf("By %s, the leaders range from %s to %s.", b.Lead.Title, figure(best), figure(ranked[len(leaders)-1]))
 	}
-	if rest := ranked[len(leaders):]; len(rest) > 0 {
+	if rest := ranked[max(len(leaders), 1):]; len(rest) > 0 {
 		sentence += fmt.Sprintf(" Next is %s with %s", rest[0].ID, figure(rest[0]))
 		if last := rest[len(rest)-1]; len(rest) > 1 {
 			sentence += fmt.Sprintf("; last is %s with %s", last.ID, figure(last))

@@ -24,7 +24,6 @@ const (
 	twoNames   = "two names at one position"
 	constraint = "constraint"
 	anyMethod  = "any method"
-	inAName    = " in a name"
 )
 
 var features = []feature{

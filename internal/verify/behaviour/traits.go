@@ -11,59 +11,60 @@ import (
 
 // trait recognises a feature in a few routes and the requests that they get.
 type trait struct {
-	name  string
-	shows func(route.Table, []route.Request) bool
+	name   string
+	shows  func(route.Table, []route.Request) bool
+	detour bool // a router may serve it in a roundabout way
 }
 
 // traits come before those that they build on, so the first that shows names what routes need.
 var traits = []trait{
-	{"routes apart by a constraint", inPair(func(a, b route.Route) bool {
+	{name: "routes apart by a constraint", shows: inPair(func(a, b route.Route) bool {
 		return a.PathShape() != b.PathShape() && a.Loose().PathShape() == b.Loose().PathShape()
 	})},
-	{"any method beside one method", inPair(func(a, b route.Route) bool { return a.Method == route.Any && a.PathShape() == b.PathShape() })},
-	{"any method crossing one method", inPair(func(a, b route.Route) bool {
+	{name: "any method beside one method", shows: inPair(func(a, b route.Route) bool { return a.Method == route.Any && a.PathShape() == b.PathShape() })},
+	{name: "any method crossing one method", shows: inPair(func(a, b route.Route) bool {
 		x, y := parting(a, b)
 		return a.Method == route.Any && b.Method != route.Any && x.Kind < y.Kind
 	})},
-	{"routes apart by a final slash", inPair(func(a, b route.Route) bool { return a.PathShape()+"/" == b.PathShape() })},
-	{"routes apart by case", inPair(func(a, b route.Route) bool {
+	{name: "routes apart by a final slash", shows: inPair(func(a, b route.Route) bool { return a.PathShape()+"/" == b.PathShape() })},
+	{name: "routes apart by case", shows: inPair(func(a, b route.Route) bool {
 		return a.PathShape() != b.PathShape() && strings.EqualFold(a.PathShape(), b.PathShape())
 	})},
-	{"crossing routes", inPair(cross)},
-	{"backtracking into a catch-all", backtracksInto(route.CatchAll)},
-	{"backtracking", backtracksInto(route.Param)},
-	{"suffix beside a parameter", beside(route.Partial, route.Param)},
-	{"catch-all beside a literal", beside(route.Literal, route.CatchAll)},
-	{"catch-all beside a parameter", beside(route.Param, route.CatchAll)},
-	{"literal beside a parameter", beside(route.Literal, route.Param)},
-	{"two suffixes at one position", beside(route.Partial, route.Partial)},
-	{twoNames, inPair(func(a, b route.Route) bool {
+	{name: "crossing routes", shows: inPair(cross)},
+	{name: "backtracking into a catch-all", shows: backtracksInto(route.CatchAll)},
+	{name: "backtracking", shows: backtracksInto(route.Param)},
+	{name: "suffix beside a parameter", shows: beside(route.Partial, route.Param)},
+	{name: "catch-all beside a literal", shows: beside(route.Literal, route.CatchAll)},
+	{name: "catch-all beside a parameter", shows: beside(route.Param, route.CatchAll)},
+	{name: "literal beside a parameter", shows: beside(route.Literal, route.Param)},
+	{name: "two suffixes at one position", shows: beside(route.Partial, route.Partial)},
+	{name: twoNames, shows: inPair(func(a, b route.Route) bool {
 		x, y := parting(a, b)
 		return x.Kind == route.Param && y.Kind == route.Param && x.Parts[0].Constraint == y.Parts[0].Constraint
 	})},
-	{"literal that starts another", inPair(func(a, b route.Route) bool {
+	{name: "literal that starts another", shows: inPair(func(a, b route.Route) bool {
 		x, y := parting(a, b)
 		return x.Parts != nil && x.Kind == route.Literal && y.Kind == route.Literal && x.Parts[0].Text != "" && strings.HasPrefix(y.Parts[0].Text, x.Parts[0].Text)
 	})},
-	{"own HEAD route", besideGet("HEAD")},
-	{"own OPTIONS route", besideGet("OPTIONS")},
-	{"two parameters in a segment", inPart(func(p route.Part, at int) bool { return p.IsParam && at > 1 })},
-	{"verb after a parameter", inPart(func(p route.Part, at int) bool { return at > 0 && strings.HasPrefix(p.Text, ":") })},
-	{"text after a parameter", inPart(func(p route.Part, at int) bool { return !p.IsParam && at > 0 })},
-	{"text before a parameter", inPart(func(p route.Part, at int) bool { return p.IsParam && at > 0 })},
-	{"literal colon", inLiteral(func(r rune) bool { return r == ':' })},
-	{"non-ASCII literal", inLiteral(func(r rune) bool { return r > unicode.MaxASCII })},
-	{"punctuation in a literal", inLiteral(func(r rune) bool { return strings.ContainsRune(` !"#$%&'()*+,;<=>?@[\]^|`, r) })},
-	{"catch-all", inRoute(route.Route.HasCatchAll)},
-	{"routes that end in a slash", inRoute(func(r route.Route) bool { return len(r.Segments) > 1 && strings.HasSuffix(r.Pattern(), "/") })},
-	{"unusual method", inRoute(func(r route.Route) bool {
+	{name: "own HEAD route", shows: besideGet("HEAD")},
+	{name: "own OPTIONS route", shows: besideGet("OPTIONS")},
+	{name: "two parameters in a segment", shows: inPart(func(p route.Part, at int) bool { return p.IsParam && at > 1 })},
+	{name: "verb after a parameter", shows: inPart(func(p route.Part, at int) bool { return at > 0 && strings.HasPrefix(p.Text, ":") })},
+	{name: "text after a parameter", shows: inPart(func(p route.Part, at int) bool { return !p.IsParam && at > 0 })},
+	{name: "text before a parameter", shows: inPart(func(p route.Part, at int) bool { return p.IsParam && at > 0 })},
+	{name: "literal colon", shows: inLiteral(func(r rune) bool { return r == ':' })},
+	{name: "non-ASCII literal", shows: inLiteral(func(r rune) bool { return r > unicode.MaxASCII })},
+	{name: "punctuation in a literal", shows: inLiteral(func(r rune) bool { return strings.ContainsRune(` !"#$%&'()*+,;<=>?@[\]^|`, r) })},
+	{name: "catch-all", shows: inRoute(route.Route.HasCatchAll)},
+	{name: "routes that end in a slash", shows: inRoute(func(r route.Route) bool { return len(r.Segments) > 1 && strings.HasSuffix(r.Pattern(), "/") })},
+	{name: "unusual method", shows: inRoute(func(r route.Route) bool {
 		return !slices.Contains([]string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", route.Any}, r.Method)
 	})},
-	{constraint, inRoute(route.Route.HasConstraint)},
-	{anyMethod, inRoute(func(r route.Route) bool { return r.Method == route.Any })},
-	{"underscore" + inAName, inName("_")},
-	{"hyphen" + inAName, inName("-")},
-	{"dot" + inAName, inName(".")},
+	{name: constraint, shows: inRoute(route.Route.HasConstraint)},
+	{name: anyMethod, detour: true, shows: inRoute(func(r route.Route) bool { return r.Method == route.Any })},
+	{name: "underscore in a name", detour: true, shows: inName("_")},
+	{name: "hyphen in a name", detour: true, shows: inName("-")},
+	{name: "dot in a name", detour: true, shows: inName(".")},
 }
 
 // needs names the features that a few routes and requests call for, the most particular first.

@@ -55,7 +55,7 @@ func featureOf(name string, routes ...route.Route) feature {
 func detours(table route.Table) []feature {
 	var found []feature
 	for _, t := range traits {
-		if t.name == anyMethod || strings.HasSuffix(t.name, inAName) {
+		if t.detour {
 			found = append(found, simplest(t, table)...)
 		}
 	}
