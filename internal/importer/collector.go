@@ -52,9 +52,9 @@ type file struct {
 	text      string
 	format    format
 	notes     source.Notes
-	walked    bool  // it is the output of chi.Walk
-	counted   bool  // some route has a count
-	uncounted []int // the lines of those that have none
+	walked    string // the router whose Walk printed it
+	counted   bool   // some route has a count
+	uncounted []int  // the lines of those that have none
 }
 
 func (c *collector) readFile(path string) error {
@@ -67,8 +67,8 @@ func (c *collector) readFile(path string) error {
 	if f.text, err = source.ReadText(raw, &f.notes); err != nil {
 		return err
 	}
-	f.walked = strings.Contains(f.text, walkMark)
-	before := c.read
+	f.walked = walkedRouter(f.text)
+	before, known := c.read, len(c.table)
 	if err := f.read(); err != nil {
 		return err
 	}
@@ -76,6 +76,7 @@ func (c *collector) readFile(path string) error {
 		return f.noRoutes(source.Name(path))
 	}
 	f.noteCounts()
+	f.noteOvertakings(c.table[known:])
 	c.keepNotes(&f.notes, source.Name(path))
 	return nil
 }

@@ -45,6 +45,18 @@ func TestTablesAndTheirChanges(t *testing.T) {
 		{"Laravel", "GET shop.io/a .... A\nGET socket.io/b .... B\nGET feed.xml/c .... C\nGET {fallbackPlaceholder} .... D\n",
 			"GET /a\nGET /socket.io/b\nGET /feed.xml/c\nGET /{fallbackPlaceholder...}\n", "host names dropped from paths [shop.io/]", false},
 		{"a query's values stay out", "GET /a?key=secret&b=1\n", "GET /a\n", "paths cut at ? or # [/a?key=…&b=…]", false},
+		{"a broad constraint first", "GET /t/{a:[a-z0-9]+}\nGET /t/{b:[0-9]+}\n", "GET /t/{a:[a-z0-9]+}\nGET /t/{b:[0-9]+}\n",
+			"routes put before an earlier route that fits their requests too [GET /t/{b:[0-9]+} before GET /t/{a:[a-z0-9]+}]", false},
+		{name: "constraints that share no value", text: "GET /t/{a:[a-z]+}\nGET /t/{b:[0-9]+}\n", want: "GET /t/{a:[a-z]+}\nGET /t/{b:[0-9]+}\n"},
+		{name: "a list's order", text: "GET /u/{id:.+x}\nGET /u/max\n", want: "GET /u/{id:.+x}\nGET /u/max\n", changes: "constraints that allow a slash, applied to one segment [/u/{id:.+x}]"},
+		{"gorilla's order", "# gorilla.Walk\nGET /a\nANY /u/*\nGET /u/me\n", "GET /a\nANY /u/{path...}\nGET /u/me\n",
+			"routes put before an earlier route that fits their requests too [GET /u/me before ANY /u/{path...}]", false},
+		{"a host's password stays out", "GET https://me:secret@example.com/a\n", "GET /a\n", "host names dropped from paths [/a]", false},
+		{"a mounted application", "a GET /a a#b\nGET /b a#c\njobs /jobs Jobs::Web\n", "GET /a\nGET /b\nANY /jobs\n", "mounted applications, read as one route for their prefix [/jobs]", false},
+		{name: "borrowed forms", text: "GET /a/[id]/b\nGET /b/[...rest]\nGET /c/(.*)\nGET /d/$id<[0-9]+>\nGET /e/%5Bx]\nGET /f/$x\n",
+			want: "GET /a/{id}/b\nGET /b/{rest...}\nGET /c/{path...}\nGET /d/{id:[0-9]+}\nGET /e/%5Bx]\nGET /f/$x\n"},
+		{"a route in a heading", "GET /a\n## GET /b\n# GET /c\n", "GET /a\n",
+			"! routes in Markdown headings, skipped (--routes-format columns reads them) [standard input:2]", false},
 		{name: "escapes", text: `GET /img/:id\_thumb/{user\_id}/a\_b`, want: "GET /img/{id}_thumb/{user_id}/a_b\n"},
 		{name: "Laravel's any", text: `[{"method":"GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS","uri":"hook"}]`, want: "ANY /hook\n"},
 	} {
@@ -57,6 +69,18 @@ func TestTablesAndTheirChanges(t *testing.T) {
 			t.Errorf("%s: got\n%s%s\nwant\n%s%s", c.name, got, strings.Join(changes, "; "), c.want, c.changes)
 		}
 		checkReadsBack(t, routes)
+	}
+}
+
+func TestFilesThatWouldGiveAPartOfTheirRoutesAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"### `GET /a`\n### POST /a\n- DELETE /a\n":                                  "routes in its headings",
+		"package p\nfunc f() { s.api.HandleFunc(\"/a\", h).Methods(\"GET\") }\n":    "calls another router's Methods",
+		"package p\nfunc f() { s.r.Get(\"/a\", h); s.r.Handle(\"/metrics\", h) }\n": "calls another router's Get",
+	} {
+		if _, err := loadText(text, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
 	}
 }
 
@@ -79,7 +103,7 @@ func TestTrafficIsCountedAsTheServiceRoutedIt(t *testing.T) {
 		{"constraints", "GET /{id:[0-9]+}\n", "GET /7 200, GET /robots.txt 404", "GET /{id:[0-9]+}\t1\n(no route)\t1\n"},
 		{"any method", "ANY /a\nGET /a\n", "GET /a 200, PUT /a 200, PURGE /a 200", "ANY /a\t2\nGET /a\t1\n"},
 		{"a plain list", "GET /books/\n", "GET /books/ 200, GET /books 200", "GET /books/\t1\n(no route)\t1\n"},
-		{"chi", walkMark + "\nGET /books/\nGET /static/*\n", "GET /books 200, GET /books 404, GET /static 200",
+		{"chi", "# chi.Walk\nGET /books/\nGET /static/*\n", "GET /books 200, GET /books 404, GET /static 200",
 			"GET /books/\t1\nGET /static/{path...}\t1\n(no route)\t1\n"},
 		{"fiber", `[{"method":"GET","path":"/a/","params":null},{"method":"GET","path":"/b","params":null}]`, "GET /a 200, GET /b/ 200", "GET /a/\t1\nGET /b\t1\n"},
 		{"Rails", "new GET /a/new(.:format) a#new\none GET /a/:id(.:format) a#show {id: /\\d+/}\njobs /jobs Jobs::Web\n",

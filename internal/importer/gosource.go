@@ -38,10 +38,8 @@ func readGo(f *file) error {
 	if err != nil {
 		return err
 	}
-	for _, imported := range parsed.Imports {
-		if name := otherRouter.FindString(imported.Path.Value); name != "" && f.all.options.Format == "" {
-			return fmt.Errorf("it imports %s, and only ServeMux is read from source; print the routes of the running service (see docs/inputs.md)", name)
-		}
+	if sign := signOfOtherRouter(parsed); sign != "" && f.all.options.Format == "" {
+		return fmt.Errorf("it %s, and only ServeMux is read from source; print the routes of the running service (see docs/inputs.md)", sign)
 	}
 	values, found := findStrings(parsed), false
 	for node := range ast.Preorder(parsed) {
@@ -65,6 +63,41 @@ func readGo(f *file) error {
 		f.notes.Say("this Go source has no call of Handle or HandleFunc")
 	}
 	return nil
+}
+
+// signOfOtherRouter looks at calls too, since a file that is handed its router need not import it.
+func signOfOtherRouter(parsed *ast.File) string {
+	for _, imported := range parsed.Imports {
+		if name := otherRouter.FindString(imported.Path.Value); name != "" {
+			return "imports " + name
+		}
+	}
+	registers, foreign := false, ""
+	for node := range ast.Preorder(parsed) {
+		call, ok := node.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		switch name := calledName(call); name {
+		case "Handle", "HandleFunc":
+			registers = true
+		case "Methods", "PathPrefix", "Subrouter":
+			foreign = name
+		case "Get", "Post", "GET", "POST", "Mount", "Route":
+			if len(call.Args) == 2 && isPathLiteral(call.Args[0]) {
+				foreign = name
+			}
+		}
+	}
+	if registers && foreign != "" {
+		return "calls another router's " + foreign
+	}
+	return ""
+}
+
+func isPathLiteral(argument ast.Expr) bool {
+	literal, ok := argument.(*ast.BasicLit)
+	return ok && strings.HasPrefix(literal.Value, `"/`)
 }
 
 // parseGo also takes declarations or statements that were cut from a file.

@@ -46,6 +46,8 @@ type Routes struct {
 	Table route.Table
 	// Traffic is nil unless there was a log, or a list with counts.
 	Traffic *route.Traffic
+	// Unlisted counts the logged requests that a route took by its framework's habit, not by its path.
+	Unlisted int64
 	// Notes say what was merged, simplified or skipped. They quote no log.
 	Notes []string
 	// Changes are the notes that say how the table differs from the files, with every case.

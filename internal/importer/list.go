@@ -3,6 +3,7 @@ package importer
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -15,7 +16,11 @@ import (
 
 const noteTail = "lines with text after the path, which was ignored"
 
-var urlOrigin = regexp.MustCompile(`^(?i:https?)://[^/]*`)
+var (
+	urlOrigin = regexp.MustCompile(`^(?i:https?)://[^/]*`)
+	// routeHeading needs two marks, since one starts a comment.
+	routeHeading = regexp.MustCompile("^#{2,6} +[*`]*(?:GET|POST|PUT|PATCH|DELETE)[*`]* +[*`]*/")
+)
 
 // Write prints the routes as a plain list that Load reads back unchanged.
 func (r *Routes) Write(w io.Writer) error {
@@ -38,9 +43,14 @@ func readList(f *file) error {
 	cells := hasCells(f.text)
 	var g grid
 	var header string
+	headings := 0
 	err := f.eachLine(func(number int, line string) error {
 		if cells || strings.Contains(line, `"`) {
 			line = unsheet(line)
+		}
+		if routeHeading.MatchString(line) {
+			headings++
+			f.notes.LeaveOut("routes in Markdown headings, skipped (--routes-format columns reads them)", number, "")
 		}
 		if isComment(line) {
 			return nil
@@ -62,6 +72,9 @@ func readList(f *file) error {
 	})
 	if err != nil {
 		return err
+	}
+	if headings > len(g.rows) && f.all.options.Format == "" {
+		return errors.New("this looks like Markdown with routes in its headings; read them with --routes-format columns")
 	}
 	g.setHeader(header)
 	err = f.addGrid(&g)
@@ -122,8 +135,8 @@ func (f *file) addTyped(e entry) error {
 		return err
 	}
 	if origin := originOf(e.path); origin != "" {
-		f.notes.Change(noteHost, e.line, "")
 		e.path = e.path[len(origin):]
+		f.notes.Change(noteHost, e.line, e.path) // the origin may hold a password
 	} else if !strings.HasPrefix(e.path, "/") {
 		f.notes.Add("paths that were given a leading slash", e.line, e.path)
 	}

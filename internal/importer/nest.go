@@ -23,7 +23,6 @@ func readNest(f *file) error {
 		if found[3] != "" {
 			f.notes.Change("routes with a version, which Nest leaves out of the path (--base-path adds a prefix such as /v1)", number, found[1])
 		}
-		path := strings.Replace(found[1], "/(.*)", "/*", 1) // the wildcard of Express 4
-		return f.add(pattern.Mixed, entry{line: number, methods: found[2:3], path: path})
+		return f.add(pattern.Mixed, entry{line: number, methods: found[2:3], path: found[1]})
 	})
 }

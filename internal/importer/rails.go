@@ -61,6 +61,9 @@ func readRails(f *file) error {
 			e := entry{line: number, methods: railsVerbs(row[1], row[2]), path: prefix + path}
 			e.constraints, e.takesFormat = railsConstraints(line), hasFormat
 			e.mounted = row[2] == "" && !hasFormat && !railsAction.MatchString(row[4])
+			if e.mounted {
+				f.notes.Change("mounted applications, read as one route for their prefix", number, e.path)
+			}
 			if prefix != "" && path == "/" {
 				e.path = prefix
 			}

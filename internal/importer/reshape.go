@@ -61,6 +61,23 @@ func (c *collector) dropHidden(notes *source.Notes) {
 	c.compact(heirs)
 }
 
+// noteOvertakings names the routes to which the table gives requests that the file's
+// order gives to another. Order has no meaning in most formats. In a plain list
+// it may have, and nothing else says which of two overlapping constraints is meant.
+func (f *file) noteOvertakings(table route.Table) {
+	firstWins := f.habits().firstWins
+	mayDecide := f.format.name == "list" && f.walked == "" && slices.ContainsFunc(table, route.Route.HasConstraint)
+	if len(table) == 0 || f.all.options.Simplify || !firstWins && !mayDecide {
+		return
+	}
+	for _, found := range table.Overtakings() {
+		later, earlier := table[found.Route], table[found.Earlier]
+		if firstWins || later.HasConstraint() && later.Loose().PathShape() == earlier.Loose().PathShape() {
+			f.notes.Change("routes put before an earlier route that fits their requests too", 0, later.String()+" before "+earlier.String())
+		}
+	}
+}
+
 // compact keeps each route that is its own heir. The counts and aliases of any
 // other go to its heir, which comes earlier or is route.Miss.
 func (c *collector) compact(heirs []int) {

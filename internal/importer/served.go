@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,8 +10,15 @@ import (
 	"routebench/internal/route"
 )
 
-// walkMark heads the output of chi.Walk, which is otherwise a plain list.
-const walkMark = "# chi.Walk"
+// walkedRouter reads the comment that heads the output of a Walk, which is otherwise a plain list.
+func walkedRouter(text string) string {
+	for _, name := range []string{"chi", "gorilla"} {
+		if strings.Contains(text, "# "+name+".Walk") {
+			return name
+		}
+	}
+	return ""
+}
 
 // alias is something that a framework serves by a route, and does not list.
 type alias struct {
@@ -26,22 +34,21 @@ type habits struct {
 	addsSlash  bool // /books/ for /books
 	mountsBare bool // /static for a handler that is mounted at /static/*
 	servesHead bool // HEAD for GET
+	firstWins  bool // of two routes that fit, whichever is listed first
 }
 
 var habitsOf = map[string]habits{
 	"chi":     {dropsSlash: true, mountsBare: true},
 	"fiber":   {dropsSlash: true, addsSlash: true, servesHead: true},
-	"rails":   {dropsSlash: true, addsSlash: true, servesHead: true},
+	"gorilla": {firstWins: true},
+	"rails":   {dropsSlash: true, addsSlash: true, servesHead: true, firstWins: true},
 	"laravel": {addsSlash: true},
 	"flask":   {servesHead: true},
 	"go":      {servesHead: true},
 }
 
 func (f *file) habits() habits {
-	if f.walked {
-		return habitsOf["chi"]
-	}
-	return habitsOf[f.format.name]
+	return habitsOf[cmp.Or(f.walked, f.format.name)]
 }
 
 // addAliases records what else the route at owner serves. Only a log needs that.

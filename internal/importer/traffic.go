@@ -39,9 +39,9 @@ func (c *collector) weigh(routes *Routes) error {
 	if t.matched == 0 {
 		return t.noMatch(c)
 	}
-	routes.Traffic = &t.Traffic
-	if count := t.matcher.byAlias; count > 0 {
-		routes.Notes = append(routes.Notes, fmt.Sprintf("requests that the framework serves beyond its listing, counted for their routes: %d", count))
+	routes.Traffic, routes.Unlisted = &t.Traffic, t.matcher.byAlias
+	if routes.Unlisted > 0 {
+		routes.Notes = append(routes.Notes, fmt.Sprintf("requests that the framework serves beyond its listing, counted for their routes: %d", routes.Unlisted))
 	}
 	if t.succeeded.total > 0 {
 		routes.TerminalNotes = t.succeeded.report(c, t.matcher.listed)

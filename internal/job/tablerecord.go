@@ -17,6 +17,7 @@ func (t chosenTables) record() *result.Table {
 			requests += count
 		}
 		table.Traffic = &result.Traffic{Requests: requests, Unmatched: traffic.Misses, UnmatchedShare: float64(traffic.Misses) / float64(requests)}
+		table.Traffic.Unlisted = t.user.Unlisted
 	}
 	return table
 }

@@ -21,6 +21,8 @@ type Traffic struct {
 	Requests       int64   `json:"requests"`
 	Unmatched      int64   `json:"unmatched"`       // those that match no route
 	UnmatchedShare float64 `json:"unmatched_share"` // from 0 to 1
+	// Unlisted fit no listed path, and count for a route because its framework serves them by it.
+	Unlisted int64 `json:"unlisted,omitempty"`
 }
 
 // Check is a constraint that a router cannot check, so that a handler must.

@@ -107,3 +107,13 @@ func TestAConstraintWithoutAValueIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestARouteForAnyMethodIsSentEachMethodThatReachesIt(t *testing.T) {
+	var got []string
+	for _, request := range NewGenerator(NewTable("ANY /api", "GET /{page}", "PUT /api"), 1).EachMethod() {
+		got = append(got, request.String())
+	}
+	if want := []string{"POST /api", "GET /api", "PATCH /api", "DELETE /api"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -127,10 +127,7 @@ func (n *node) match(path string, values []string) (int, []string) {
 	if path == "" {
 		return n.route, values
 	}
-	text, rest := path[1:], ""
-	if slash := strings.IndexByte(text, '/'); slash >= 0 {
-		text, rest = text[:slash], text[slash:]
-	}
+	text, rest := cutSegment(path)
 	if child := n.literals[text]; child != nil {
 		if index, all := child.match(rest, values); index != Miss {
 			return index, all
@@ -147,6 +144,15 @@ func (n *node) match(path string, values []string) (int, []string) {
 		}
 	}
 	return Miss, values
+}
+
+// cutSegment divides a path that starts with a slash into its first segment and the rest.
+func cutSegment(path string) (text, rest string) {
+	text = path[1:]
+	if slash := strings.IndexByte(text, '/'); slash >= 0 {
+		return text[:slash], text[slash:]
+	}
+	return text, ""
 }
 
 // take appends the values of a segment with parameters, if text fits it.

@@ -91,6 +91,25 @@ func (g *Generator) method(route Route, tries int) string {
 	return anyMethods[tries%len(anyMethods)]
 }
 
+// EachMethod sends every route for Any each of the usual methods that reach it,
+// since a route for one method may take that one from it.
+func (g *Generator) EachMethod() []Request {
+	var requests []Request
+	for index, route := range g.table {
+		if route.Method != Any {
+			continue
+		}
+		path := g.For(index).Path()
+		for _, method := range anyMethods[:len(anyMethods)-2] {
+			request := g.Request(method, path)
+			if request.Route == index && !g.takenByOtherMethod(index, path) && g.needsNoConstraint(request) {
+				requests = append(requests, request)
+			}
+		}
+	}
+	return requests
+}
+
 // needsNoConstraint reports whether a request means the same to a router that
 // has no constraints, so that all routers can be timed on it. Twins do not
 // count, since such a router cannot hold them.

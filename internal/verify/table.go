@@ -21,14 +21,14 @@ type finding struct {
 	printed    int64
 }
 
-// tableRequests reach every route, with fresh values, around dead ends, and a
-// second time, which is when a cache or reused state would show.
+// tableRequests reach every route, with fresh values, around dead ends, by each
+// method, and a second time, which is when a cache or reused state would show.
 func tableRequests(table route.Table, seed uint64) []route.Request {
 	const most = 2048
 	sweeps := workload.Sweeps(table, seed)
 	generator := route.NewGenerator(table, seed+1)
 	fresh := generator.Sweeps(nil, 1)
-	return slices.Concat(sweeps, fresh[:min(most, len(fresh))], generator.Backtracks(), sweeps[:min(most/8, len(sweeps))])
+	return slices.Concat(sweeps, fresh[:min(most, len(fresh))], generator.Backtracks(), generator.EachMethod(), sweeps[:min(most/8, len(sweeps))])
 }
 
 func (e *examiner) examine(table route.Table, requests []route.Request) finding {

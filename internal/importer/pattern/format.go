@@ -22,7 +22,8 @@ func Format(r route.Route) string {
 			}
 			constraints = constraints[1:]
 		}
-		mark := strings.ContainsRune(`%*<?#\| "`+"`", c) || c == ':' && (!gluesColon(before) || i == len(text)-1) || c == '(' && before == ']'
+		mark := strings.ContainsRune(`%*<?#\| "`+"`", c) || c == ':' && (!gluesColon(before) || i == len(text)-1) ||
+			c == '(' && before == ']' || c == '[' && before == '/'
 		if mark || !unicode.IsPrint(c) || (c == ',' || c == ';') && !joinsParts(text[i+1:]) {
 			for _, b := range []byte(string(c)) {
 				fmt.Fprintf(&path, "%%%02X", b)

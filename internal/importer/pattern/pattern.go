@@ -53,6 +53,7 @@ type Syntax struct {
 	groups      bool // (/:optional)
 	bindings    bool // in {post:slug}, slug is a column and no constraint
 	braceGroups bool // {/:optional}
+	borrows     bool // [id], [...rest], $id<regexp> and (.*)
 	escapes     bool // a backslash makes any mark literal
 	regexps     bool // in {id:int}, int is a regular expression and no type
 	signed      bool // an int may have a sign
@@ -71,7 +72,7 @@ const (
 // The syntaxes. All of them know braces.
 var (
 	Braces  = Syntax{}
-	Mixed   = Syntax{colon: colonApart, angles: true, stars: true, braceGroups: true, escapes: true}
+	Mixed   = Syntax{colon: colonApart, angles: true, stars: true, braceGroups: true, borrows: true, escapes: true}
 	Colons  = Syntax{colon: colonSegment, stars: true}
 	Chi     = Syntax{stars: true, regexps: true, oneSegment: true}
 	Fiber   = Syntax{colon: colonWord, stars: true, plus: true, escapes: true, oneSegment: true}

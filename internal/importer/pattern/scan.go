@@ -40,6 +40,8 @@ func (s *scanner) next() error {
 		return s.angled()
 	case mark == ':' && s.startsParam(after):
 		s.colonParam(after)
+	case s.borrows && s.before == '/' && borrowedForm.MatchString(s.rest):
+		s.borrowed()
 	case mark == '*' && s.stars, mark == '+' && s.plus:
 		after = strings.TrimLeft(after, "*")
 		s.rest = strings.TrimLeftFunc(after, isWord)

@@ -154,5 +154,8 @@ func (p *printer) migration(matrix view.Matrix) {
 }
 
 func withDetail(outcome, detail string) string {
+	if strings.HasPrefix(detail, outcome+" for ") {
+		return detail
+	}
 	return outcome + view.When(detail != "" && detail != outcome, " ("+detail+")")
 }

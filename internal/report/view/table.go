@@ -32,7 +32,9 @@ func Listings(doc *result.Document) []Listing {
 			listings[0].Lists = append(listings[0].Lists, NamedList{fmt.Sprintf("%s: %d", change.What, len(change.Routes)), change.Routes})
 		}
 		if table.Traffic != nil {
-			listings[1].Lists = []NamedList{{Heading: unmatched(table.Traffic)}}
+			for _, sentence := range trafficFacts(table.Traffic) {
+				listings[1].Lists = append(listings[1].Lists, NamedList{Heading: sentence})
+			}
 		}
 	}
 	return slices.DeleteFunc(listings, func(l Listing) bool { return len(l.Lists) == 0 })
@@ -69,6 +71,15 @@ func checks(rows []result.Row) (lists []NamedList) {
 	return lists
 }
 
+func trafficFacts(traffic *result.Traffic) []string {
+	facts := []string{unmatched(traffic)}
+	if traffic.Unlisted > 0 {
+		facts = append(facts, fmt.Sprintf("Your framework serves %s of %s requests beyond its listing, such as by a final slash or an extension. "+
+			"They count for their routes, but another router may not serve them.", Count(float64(traffic.Unlisted)), Count(float64(traffic.Requests))))
+	}
+	return facts
+}
+
 func unmatched(traffic *result.Traffic) string {
 	if traffic.Unmatched == 0 {
 		return "Every request in your traffic matches a route."
@@ -91,7 +102,7 @@ func TableCaveats(doc *result.Document) (lines []string) {
 		lines = append(lines, "The table differs from your files: "+changes+".")
 	}
 	if doc.Table.Traffic != nil {
-		lines = append(lines, unmatched(doc.Table.Traffic))
+		lines = append(lines, trafficFacts(doc.Table.Traffic)...)
 	}
 	return lines
 }
