@@ -51,3 +51,10 @@ func TestResultsRecordWhatBecameOfATable(t *testing.T) {
 	wantInReports(t, out, []string{"text", "md", "html", "svg", "gobench"}, "wildcards inside a path", "25.0%", "constraints-dropped")
 	wantInReports(t, out, []string{"csv"}, "wildcards inside a path", ",0.25", "constraints-dropped")
 }
+
+func TestReportsCountWhatAFrameworkServesBeyondItsListing(t *testing.T) {
+	routes, out := writeFile(t, "routes.txt", "# chi.Walk\nGET /books/\n"), filepath.Join(t.TempDir(), "out")
+	log := writeFile(t, "app.log", `{"method":"GET","path":"/books","status":200}`+"\n"+`{"method":"GET","path":"/books/","status":200}`+"\n")
+	testenv.Run(t, "check", "-s", "servemux", "--routes", routes, "--traffic", log, "--out", out)
+	wantInReports(t, out, []string{"text", "md", "html"}, "serves 1 of 2 requests beyond its listing")
+}
