@@ -32,7 +32,7 @@ func CheckedCases(seed uint64) (cases []Case) {
 func Check(ctx context.Context, c Case, hosts []host.Host) (rows []result.Row, probes []result.Probe) {
 	runner := Runner{Settings: Settings{Timeout: DefaultTimeout, CPUs: CPUs{Workers: 1}}}
 	targets := newTargets(c, hosts)
-	instances := runner.bench(c).launchFrozen(ctx, slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !t.alive() }))
+	instances := runner.newCaseRun(c).launchFrozen(ctx, slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !t.alive() }))
 	if c.Scenario == scenario.Hello {
 		probes = probeAll(ctx, instances)
 	}

@@ -24,7 +24,7 @@ const (
 
 // closedLoop measures throughput. The servers take turns in slices that are
 // shorter than the machine's moods, so that those reach all alike.
-type closedLoop struct{ *bench }
+type closedLoop struct{ *caseRun }
 
 // timing has fewer rounds than were asked for where each must last longer.
 func (p closedLoop) timing() Timing {

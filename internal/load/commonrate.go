@@ -15,7 +15,7 @@ const (
 
 // measureAtCommonRate measures the servers that the generator limited at one rate
 // that all of them hold, where their CPU time can be compared.
-func (b *bench) measureAtCommonRate(ctx context.Context, targets []*target, rows []result.Row) {
+func (b *caseRun) measureAtCommonRate(ctx context.Context, targets []*target, rows []result.Row) {
 	var limited []*target
 	rate := math.Inf(1)
 	for i, row := range rows {

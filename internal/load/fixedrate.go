@@ -24,7 +24,7 @@ const (
 
 // fixedRate measures latency. Each server is watched alone and without
 // interruption, since a pause does not fit into a slice.
-type fixedRate struct{ *bench }
+type fixedRate struct{ *caseRun }
 
 // timing prefers few long rounds to many short ones.
 func (p fixedRate) timing() Timing {
@@ -68,7 +68,7 @@ func (in *instance) watch(ctx context.Context, schedule loadgen.Schedule) (diagn
 // The window is rounded to whole delays, in which a server short of connections
 // answers in bursts, and then to whole intervals between requests. Part of either
 // would bias the achieved rate in every round alike.
-func (b *bench) paced(rate float64, window time.Duration) loadgen.Schedule {
+func (b *caseRun) paced(rate float64, window time.Duration) loadgen.Schedule {
 	delay := b.Case.Delay
 	if delay > 0 {
 		window = max(window.Round(delay), delay)

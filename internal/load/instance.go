@@ -24,14 +24,14 @@ const (
 // instance is one process of a target. It is the one place that starts and ends servers.
 type instance struct {
 	*target
-	*bench
+	*caseRun
 	server host.Server
 	connections
 }
 
 // launch starts a fresh process and waits for its first answer. The first process
 // of a target gets every request. It returns nil where the target drops out.
-func (b *bench) launch(ctx context.Context, t *target) *instance {
+func (b *caseRun) launch(ctx context.Context, t *target) *instance {
 	b.starting <- struct{}{}
 	server, err := t.host.Start(ctx)
 	<-b.starting
@@ -39,7 +39,7 @@ func (b *bench) launch(ctx context.Context, t *target) *instance {
 		t.markFailed(err, "")
 		return nil
 	}
-	in := &instance{target: t, bench: b, server: server}
+	in := &instance{target: t, caseRun: b, server: server}
 	switch {
 	case !t.verified:
 		in.verify(ctx, t.requests)

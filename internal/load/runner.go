@@ -41,21 +41,21 @@ type player interface {
 	reach() string
 }
 
-// bench is a runner at work on one case.
-type bench struct {
+// caseRun is a runner at work on one case.
+type caseRun struct {
 	*Runner
 	Case     Case
 	starting chan struct{} // holds a token for each server that is starting
 }
 
-func (r *Runner) bench(c Case) *bench {
-	return &bench{r, c, make(chan struct{}, r.CPUs.Workers+3)}
+func (r *Runner) newCaseRun(c Case) *caseRun {
+	return &caseRun{r, c, make(chan struct{}, r.CPUs.Workers+3)}
 }
 
-func (b *bench) player() player {
+func (b *caseRun) player() player {
 	switch {
 	case b.Case.SLO != nil:
-		return &sloSearch{bench: b, found: map[*target][]search{}}
+		return &sloSearch{caseRun: b, found: map[*target][]search{}}
 	case b.Case.Params.Rate > 0:
 		return fixedRate{b}
 	}
@@ -63,12 +63,12 @@ func (b *bench) player() player {
 }
 
 // Timing says how a case will be measured.
-func (r *Runner) Timing(c Case) Timing { return r.bench(c).player().timing() }
+func (r *Runner) Timing(c Case) Timing { return r.newCaseRun(c).player().timing() }
 
 // Measure returns a ranked row for every host. Its results mean nothing if ctx has ended.
 func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result.Case, []result.Row) {
 	defer loadgen.Confine(r.CPUs.Generator)() // keeps routebench's other threads off the server's CPUs
-	b, targets := r.bench(c), newTargets(c, hosts)
+	b, targets := r.newCaseRun(c), newTargets(c, hosts)
 	player := b.player()
 	planned := player.timing().Rounds
 	described := c.Describe()
@@ -97,7 +97,7 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 }
 
 // inOrder lists the living targets in a round's order.
-func (b *bench) inOrder(targets []*target, round int) (living []*target) {
+func (b *caseRun) inOrder(targets []*target, round int) (living []*target) {
 	for _, i := range rounds.Order(len(targets), round, b.Seed) {
 		living = append(living, targets[i])
 	}
@@ -106,7 +106,7 @@ func (b *bench) inOrder(targets []*target, round int) (living []*target) {
 
 // oneByOne gives each target a warm process of its own, while no other exists.
 // Nothing is frozen, so no timer falls due out of sight.
-func (b *bench) oneByOne(ctx context.Context, targets []*target, play func(*instance)) {
+func (b *caseRun) oneByOne(ctx context.Context, targets []*target, play func(*instance)) {
 	for _, t := range targets {
 		if ctx.Err() != nil {
 			return

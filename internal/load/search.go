@@ -28,7 +28,7 @@ var stepsDown = []float64{0.95, 0.9, 0.8, 0.5, 0.25}
 // sloSearch finds the highest rate within an SLO. Short steps only guess it, since
 // they can miss a pause. The rate that counts is one that held without interruption.
 type sloSearch struct {
-	*bench
+	*caseRun
 	found map[*target][]search
 }
 

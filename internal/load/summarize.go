@@ -10,7 +10,7 @@ import (
 )
 
 // summarize makes a target's row from the rounds so far.
-func (b *bench) summarize(t *target, player player) result.Row {
+func (b *caseRun) summarize(t *target, player player) result.Row {
 	row, load := t.row, t.facts
 	row.Warnings, row.Notes = slices.Clone(row.Warnings), slices.Clone(row.Notes)
 	load.Requests = result.Accounting(t.counts)
@@ -35,7 +35,7 @@ func (b *bench) summarize(t *target, player player) result.Row {
 	return row
 }
 
-func (b *bench) addThroughput(t *target, row *result.Row) {
+func (b *caseRun) addThroughput(t *target, row *result.Row) {
 	metrics, load := row.Metrics, row.Load
 	for _, round := range t.rounds {
 		row.Iterations += round.Right
@@ -73,7 +73,7 @@ func timeline(played []diagnose.Round) (moments []result.Moment) {
 	return moments
 }
 
-func (b *bench) evidence(t *target, played []diagnose.Round) diagnose.Evidence {
+func (b *caseRun) evidence(t *target, played []diagnose.Round) diagnose.Evidence {
 	return diagnose.Evidence{
 		Rounds: played, Params: b.Case.Params, Delay: b.Case.Delay, Borrowed: t.Borrowed,
 		Workers: b.CPUs.Workers, Unpinned: b.CPUs.Unpinned, Backlog: b.Limits.Backlog, Ports: b.Limits.ports(),

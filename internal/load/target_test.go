@@ -58,7 +58,7 @@ func slicedAndUnbroken(b *testing.B, built []*build.Built) (sliced, unbroken []f
 	for _, each := range built {
 		hosts = append(hosts, host.NewLocal(each, c.Duty, c.Params, host.Placement{Workers: cpus.Workers, CPUs: cpus.Server}))
 	}
-	instances := runner.bench(c).launchFrozen(ctx, newTargets(c, hosts))
+	instances := runner.newCaseRun(c).launchFrozen(ctx, newTargets(c, hosts))
 	defer eachAtOnce(instances, func(in *instance) { in.close(ctx) })
 	if len(instances) != 2 {
 		b.Fatalf("%s did not start", built[0].ID)

@@ -29,7 +29,7 @@ type taker struct {
 // takeTurns plays a round in which all targets have a process at once. Each is
 // frozen outside its slices, so whatever CPU it uses is its own and harms no
 // other. It returns the round of each target that finished it.
-func (b *bench) takeTurns(ctx context.Context, round int, targets []*target, divide func(*instance) turns) map[*target]diagnose.Round {
+func (b *caseRun) takeTurns(ctx context.Context, round int, targets []*target, divide func(*instance) turns) map[*target]diagnose.Round {
 	instances := b.launchFrozen(ctx, targets)
 	defer eachAtOnce(instances, func(in *instance) { in.close(ctx) })
 	stayOpen := b.Limits.holdOpen(len(instances) * b.Case.Params.Connections)
@@ -99,7 +99,7 @@ func (in *instance) thawed(stayOpen bool, work func()) {
 }
 
 // launchFrozen starts the servers side by side, since that is not timed.
-func (b *bench) launchFrozen(ctx context.Context, targets []*target) []*instance {
+func (b *caseRun) launchFrozen(ctx context.Context, targets []*target) []*instance {
 	instances := make([]*instance, len(targets))
 	var launches sync.WaitGroup
 	for i, t := range targets {

@@ -126,7 +126,7 @@ func TestWorkInTheBackgroundIsChargedAndHarmsNoOther(t *testing.T) {
 
 func TestAFrozenServerDoesNotAnswer(t *testing.T) {
 	c := oneCase(t, Choice{})
-	in := quickRunner().bench(c).launchFrozen(t.Context(), newTargets(c, hostsOf(c, faulty(t, "sound"))))[0]
+	in := quickRunner().newCaseRun(c).launchFrozen(t.Context(), newTargets(c, hostsOf(c, faulty(t, "sound"))))[0]
 	defer in.close(t.Context())
 	time.Sleep(50 * time.Millisecond)
 	asker := in.client()

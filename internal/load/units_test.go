@@ -22,7 +22,7 @@ func TestTooManyConnectionsAreRefused(t *testing.T) {
 func TestAPacedWindowHoldsWholeRequests(t *testing.T) {
 	r := quickRunner()
 	for rate, want := range map[float64]time.Duration{1: time.Second, 10: 300 * time.Millisecond, 1000: 333 * time.Millisecond} {
-		if got := r.bench(Case{}).paced(rate, time.Second/3).Window; got.Round(time.Microsecond) != want {
+		if got := r.newCaseRun(Case{}).paced(rate, time.Second/3).Window; got.Round(time.Microsecond) != want {
 			t.Errorf("at %g a second: %v, want %v", rate, got, want)
 		}
 	}

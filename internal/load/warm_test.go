@@ -37,7 +37,7 @@ func TestAJITIsWarmedAgainAfterALongFreeze(t *testing.T) {
 		built[0].JIT = jit
 		loads := 0
 		tap(r, func(_ loadgen.Plan, _ loadgen.Schedule, load func() *loadgen.Result) { loads++; load() })
-		in := r.bench(c).launch(t.Context(), newTargets(c, hostsOf(c, built))[0])
+		in := r.newCaseRun(c).launch(t.Context(), newTargets(c, hostsOf(c, built))[0])
 		in.lastUsed = time.Now().Add(-time.Minute)
 		in.rewarm(t.Context())
 		in.close(t.Context())

@@ -21,7 +21,7 @@ type witness struct {
 }
 
 // witness watches the CPUs on which routebench knows of all work that belongs to the targets.
-func (b *bench) witness(targets []*target) witness {
+func (b *caseRun) witness(targets []*target) witness {
 	cpus := b.CPUs.Generator
 	if !slices.ContainsFunc(targets, func(t *target) bool { return t.Borrowed }) {
 		cpus = slices.Concat(cpus, b.CPUs.Server)
