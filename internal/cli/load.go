@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,7 @@ func (a *app) loadCommand() *cobra.Command {
 	}
 	a.registerCommon(command, &f.Common)
 	flags := command.Flags()
-	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "`LIST` of hello, json, delay, cpu and api, or all (default hello; api with a table)")
+	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "`LIST` of "+strings.Join(scenario.Names(true), ", ")+", or all (default hello; api with a table)")
 	flags.IntSliceVarP(&f.Choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
 	flags.Var((*delayList)(&f.Choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
 	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 5s; 36s under --rate; 30s under --slo)")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,7 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&spec.Scenario, "scenario", "", "`NAME` of the scenario: hello, json, delay, cpu or api (default hello)")
+	flags.StringVar(&spec.Scenario, "scenario", "", "`NAME` of the scenario: "+strings.Join(scenario.Names(true), ", ")+" (default hello)")
 	flags.Var((*delayList)(&spec.Delays), "delay", "`TIME` to wait in the delay scenario (default 10ms)")
 	flags.StringVar(&spec.Host, "host", host.Loopback, "`ADDRESS` to listen on; 0.0.0.0 lets other machines in")
 	flags.IntVar(&spec.Port, "port", 8080, "port `N`, or 0 for a free one")

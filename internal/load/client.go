@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"time"
 
-	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 )
 
@@ -19,7 +18,7 @@ const MaxBody = 64 << 20
 // client asks a server one thing at a time, outside any timing. It reads with
 // net/http, so verification does not rest on the generator's own reader.
 type client struct {
-	host.Endpoint
+	loadgen.Endpoint
 	patience time.Duration // for each answer
 
 	conn   net.Conn

@@ -69,8 +69,7 @@ func (in *instance) connect(ctx context.Context, traffic traffic) (err error) {
 	}
 	in.disconnect()
 	plan := in.plan(in.Case, traffic)
-	endpoint := in.server.Endpoint()
-	plan.Address, plan.TLS = endpoint.Address, endpoint.TLS
+	plan.Endpoint = in.server.Endpoint()
 	pool, err := in.connectPool(ctx, plan)
 	if err != nil {
 		return err

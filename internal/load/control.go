@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strconv"
 
-	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
 	"routebench/internal/wire"
@@ -14,7 +13,7 @@ import (
 // control asks a Go subject's harness for a number.
 func (in *instance) control(ctx context.Context, path string) (int, error) {
 	c := in.client()
-	c.Endpoint = host.Endpoint{Address: c.Control}
+	c.Endpoint = loadgen.Endpoint{Address: in.server.Control()}
 	got, err := c.ask(ctx, &loadgen.Request{Target: path}, false)
 	if err != nil {
 		return 0, err
@@ -26,7 +25,7 @@ func (in *instance) control(ctx context.Context, path string) (int, error) {
 // request, or from a pool.
 func (in *instance) countGoroutines(ctx context.Context) {
 	const requests = 20
-	if !in.alive() || in.server.Endpoint().Control == "" {
+	if !in.alive() || in.server.Control() == "" {
 		return
 	}
 	count := func(keepAlive bool) (int, error) {
@@ -52,7 +51,7 @@ func (in *instance) countGoroutines(ctx context.Context) {
 
 // notePeak reads the most handlers that were in flight, from a server that is not frozen.
 func (in *instance) notePeak(ctx context.Context) {
-	if in.server.Endpoint().Control == "" {
+	if in.server.Control() == "" {
 		return
 	}
 	if peak, err := in.control(ctx, wire.ControlPeak); err == nil {

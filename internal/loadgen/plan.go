@@ -48,9 +48,8 @@ const (
 // Plan says where load goes, and on what connections.
 type Plan struct {
 	Generator Generator // Default where empty
-	Address   string    // host:port
-	TLS       *TLS      // nil for plain HTTP
-	Requests  []Request // sent in this order, over and over; repeat one to give it weight
+	Endpoint
+	Requests []Request // sent in this order, over and over; repeat one to give it weight
 
 	Connections int
 	Pipeline    int // requests in flight on one connection; 0 means 1
@@ -59,6 +58,12 @@ type Plan struct {
 
 	CPUs    []int // that the generator keeps to, on Linux, with one shard for each
 	Threads int   // where CPUs is empty; 0 means 1
+}
+
+// Endpoint says where a server is, and how it is spoken to.
+type Endpoint struct {
+	Address string // host:port
+	TLS     *TLS   // nil for plain HTTP
 }
 
 // TLS says how a server's certificate is checked.

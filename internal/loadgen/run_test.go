@@ -167,7 +167,7 @@ func TestTLS(t *testing.T) {
 	}))
 	defer server.Close()
 	request := Request{Target: "/", Header: http.Header{"Host": {"example.test"}, "X-Name": {"a"}}, Want: Answer{Status: 200, Body: []byte("example.test a")}}
-	plan := trial{Plan{Address: server.Listener.Addr().String(), Requests: []Request{request}, Connections: 2, Timeout: 10 * time.Second}, Schedule{Window: 50 * time.Millisecond}}
+	plan := trial{Plan{Endpoint: Endpoint{Address: server.Listener.Addr().String()}, Requests: []Request{request}, Connections: 2, Timeout: 10 * time.Second}, Schedule{Window: 50 * time.Millisecond}}
 	plan.TLS = &TLS{Insecure: true}
 	allRight(t, run(t, plan))
 	plan.TLS = &TLS{}

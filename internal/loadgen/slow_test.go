@@ -181,7 +181,7 @@ func TestWrk(t *testing.T) {
 				return reply(404, "")
 			}))
 			r := run(t, trial{
-				Plan{Generator: Wrk, Address: address, Requests: append([]Request{{Target: "/first"}}, second...), Connections: 2, Timeout: 5 * time.Second},
+				Plan{Generator: Wrk, Endpoint: Endpoint{Address: address}, Requests: append([]Request{{Target: "/first"}}, second...), Connections: 2, Timeout: 5 * time.Second},
 				Schedule{Window: time.Second},
 			})
 			if r.Right == 0 || right.Load()-r.Right > 2 || other.Load()-r.WrongStatus > 2 || (other.Load() > 0) != (second != nil) || r.Latency.At(50) < 2*time.Millisecond {

@@ -52,7 +52,7 @@ func minimalServer(t testing.TB, work time.Duration) trial {
 		t.Fatal(err)
 	}
 	return trial{
-		Plan{Address: fmt.Sprint("127.0.0.1:", port), Requests: []Request{hello}, CPUs: cpus[len(cpus)-1:], Connections: 100, Timeout: 10 * time.Second},
+		Plan{Endpoint: Endpoint{Address: fmt.Sprint("127.0.0.1:", port)}, Requests: []Request{hello}, CPUs: cpus[len(cpus)-1:], Connections: 100, Timeout: 10 * time.Second},
 		Schedule{Window: time.Second},
 	}
 }

@@ -43,7 +43,10 @@ type Duty struct {
 // Server is a server that listens. What a host cannot do or know, it leaves
 // undone or zero.
 type Server interface {
-	Endpoint() Endpoint
+	Endpoint() loadgen.Endpoint
+	// Control is the address at which it answers questions about its handlers, if it
+	// does: see wire.ControlVariable.
+	Control() string
 	// Pause freezes the server, so that it uses no CPU outside its turn.
 	Pause()
 	Resume()
@@ -56,13 +59,6 @@ type Server interface {
 	Output() string
 	// Close ends the server, by force after grace.
 	Close(grace time.Duration)
-}
-
-// Endpoint says how a server is reached.
-type Endpoint struct {
-	Address string
-	TLS     *loadgen.TLS // nil for plain HTTP
-	Control string       // where it answers questions about its handlers: see wire.ControlVariable
 }
 
 // Usage covers all of a server's processes since they started.

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"routebench/internal/loadgen"
 	"routebench/internal/proc"
 	"routebench/internal/subject"
 	"routebench/internal/wire"
@@ -24,7 +25,8 @@ var Patience = 20 * time.Second
 // process is a subject that listens on this machine.
 type process struct {
 	*proc.Process
-	endpoint Endpoint
+	endpoint loadgen.Endpoint
+	control  string
 	scratch  string
 	ports    []int
 }
@@ -48,7 +50,8 @@ func (l *Local) Start(ctx context.Context) (Server, error) {
 	return s, nil
 }
 
-func (s *process) Endpoint() Endpoint { return s.endpoint }
+func (s *process) Endpoint() loadgen.Endpoint { return s.endpoint }
+func (s *process) Control() string            { return s.control }
 
 // prepare claims the ports and the scratch folder, and returns the server's variables.
 func (s *process) prepare(l *Local) (variables map[string]string, err error) {
@@ -78,8 +81,8 @@ func (s *process) prepare(l *Local) (variables map[string]string, err error) {
 		err = os.WriteFile(file, []byte(strings.Join(l.Table.Lines(), "\n")), 0o600)
 	case l.Scenario.Waits && l.Built.Can(subject.ReportHandlers):
 		if bound, err = s.claim(Loopback, 0); err == nil {
-			s.endpoint.Control = bound.String()
-			variables[wire.ControlVariable] = s.endpoint.Control
+			s.control = bound.String()
+			variables[wire.ControlVariable] = s.control
 		}
 	}
 	return variables, err

@@ -21,7 +21,7 @@ import (
 type URL struct {
 	ID       string // the URL without its credentials and query
 	url      *url.URL
-	endpoint Endpoint
+	endpoint loadgen.Endpoint
 	request  loadgen.Request
 	row      result.Row
 }
@@ -90,13 +90,14 @@ func (u *URL) Direct(requests []loadgen.Request) (directed []loadgen.Request) {
 }
 
 // borrowed is a server of which only the address is known.
-type borrowed struct{ endpoint Endpoint }
+type borrowed struct{ endpoint loadgen.Endpoint }
 
-func (b borrowed) Endpoint() Endpoint      { return b.endpoint }
-func (borrowed) Pause()                    {}
-func (borrowed) Resume()                   {}
-func (borrowed) AwaitIdle(time.Duration)   {}
-func (borrowed) Usage() Usage              { return Usage{} }
-func (borrowed) Ended(time.Duration) error { return nil }
-func (borrowed) Output() string            { return "" }
-func (borrowed) Close(time.Duration)       {}
+func (b borrowed) Endpoint() loadgen.Endpoint { return b.endpoint }
+func (borrowed) Control() string              { return "" }
+func (borrowed) Pause()                       {}
+func (borrowed) Resume()                      {}
+func (borrowed) AwaitIdle(time.Duration)      {}
+func (borrowed) Usage() Usage                 { return Usage{} }
+func (borrowed) Ended(time.Duration) error    { return nil }
+func (borrowed) Output() string               { return "" }
+func (borrowed) Close(time.Duration)          {}
