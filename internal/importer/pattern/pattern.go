@@ -32,6 +32,7 @@ const (
 	noteUnknown  = "constraints that are not understood, dropped in whole or in part"
 	noteSlash    = "constraints that allow a slash, applied to one segment"
 	noteEmpty    = "constraints that allow an empty value, read as needing one"
+	noteFixed    = "parameters with a fixed value, read as that text"
 	noteQuery    = "paths cut at ? or #"
 	noteOptional = "paths with optional parts, read as one route for each form"
 	noteInner    = "wildcards inside a path, read as one segment"

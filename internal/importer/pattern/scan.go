@@ -2,12 +2,16 @@ package pattern
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 var errBraces = errors.New("its braces do not pair up")
+
+// defaultValue tells {action=Index} of ASP.NET from a resource name, which is in lower case.
+var defaultValue = regexp.MustCompile(`^[A-Z0-9]\w*$`)
 
 type scanner struct {
 	Syntax
@@ -34,6 +38,8 @@ func (s *scanner) next() error {
 	switch mark, after := s.rest[0], s.rest[1:]; {
 	case mark == '{':
 		return s.braced()
+	case s.borrows && s.before == '/' && strings.HasPrefix(s.rest, "${"): // as in a JavaScript template
+		s.rest = after
 	case mark == '}':
 		return errBraces
 	case mark == '<' && s.angles:
@@ -164,7 +170,11 @@ func (s *scanner) braced() error {
 		inside = strings.TrimSuffix(twice, "}")
 	}
 	name, constraint, _ := strings.Cut(inside, ":")
-	if name, template, ok := strings.Cut(name, "="); ok {
+	name, template, hasTemplate := strings.Cut(name, "=")
+	switch {
+	case hasTemplate && s.borrows && defaultValue.MatchString(template):
+		name += "?"
+	case hasTemplate:
 		s.resourceName(name, template)
 		return nil
 	}
@@ -191,6 +201,9 @@ func (s *scanner) braced() error {
 
 // resourceName spells out the template in {name=projects/*/files/**}.
 func (s *scanner) resourceName(name, template string) {
+	if !strings.Contains(template, "*") {
+		s.note(noteFixed)
+	}
 	for i, segment := range strings.Split(template, "/") {
 		if i > 0 {
 			s.text.WriteByte('/')

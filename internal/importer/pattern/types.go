@@ -53,6 +53,9 @@ func fromTypes(written string, signed bool) (expression string, whole bool) {
 	return expression, whole
 }
 
+// undouble reads the braces of a repetition as ASP.NET escapes them.
+var undouble = strings.NewReplacer("{{", "{", "}}", "}")
+
 func fromType(name, arguments string) (expression string, known bool) {
 	plain := unquote.Replace(arguments)
 	switch {
@@ -60,7 +63,7 @@ func fromType(name, arguments string) (expression string, known bool) {
 		expression, known = types[name]
 		return expression, known
 	case name == "regex" || name == "regexp":
-		return strings.Trim(arguments, `"'`), true
+		return undouble.Replace(strings.Trim(arguments, `"'`)), true
 	case name == "any":
 		return strings.ReplaceAll(regexp.QuoteMeta(plain), ",", "|"), true
 	case name == "string":
