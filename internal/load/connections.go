@@ -31,7 +31,7 @@ type traffic struct {
 // while they are open. Accepting and closing them is not charged to requests.
 type connections struct {
 	pool     loadgen.Pool
-	traffic  traffic
+	carried  traffic
 	lastUsed time.Time
 
 	reading machine.Scheduled // of the server, when the meter last ran
@@ -64,7 +64,7 @@ func (in *instance) load(ctx context.Context, traffic traffic, schedule loadgen.
 }
 
 func (in *instance) connect(ctx context.Context, traffic traffic) (err error) {
-	if in.pool != nil && in.traffic == traffic && time.Since(in.lastUsed) < mostIdle {
+	if in.pool != nil && in.carried == traffic && time.Since(in.lastUsed) < mostIdle {
 		return nil
 	}
 	in.disconnect()
@@ -75,7 +75,7 @@ func (in *instance) connect(ctx context.Context, traffic traffic) (err error) {
 		return err
 	}
 	in.server.AwaitIdle(acceptLimit + time.Duration(plan.Connections)*acceptEach)
-	in.pool, in.traffic, in.reading = pool, traffic, in.server.Usage().Scheduled
+	in.pool, in.carried, in.reading = pool, traffic, in.server.Usage().Scheduled
 	return nil
 }
 

@@ -77,7 +77,7 @@ func (t *taker) takeSlice(ctx context.Context) {
 		t.rewarm(ctx)
 		t.readMeter()
 	}
-	got, ok := t.load(ctx, t.turns.traffic, t.schedule)
+	got, ok := t.load(ctx, t.traffic, t.schedule)
 	if !ok {
 		return
 	}

@@ -18,7 +18,7 @@ type Metric struct {
 }
 
 // Bound is an interval that misses the true figure with a probability of at most
-// Alpha. One with an Alpha of 0 holds at every level.
+// Alpha.
 type Bound struct {
 	Alpha float64 `json:"alpha"`
 	Low   float64 `json:"low"`

@@ -21,8 +21,8 @@ func TestWhoIsWarnedNoisy(t *testing.T) {
 		}
 		return r
 	}
-	bounded := func(alpha, high float64) result.Row {
-		bounds := []result.Bound{{Alpha: alpha, Low: 1, High: high}}
+	bounded := func(high float64) result.Row {
+		bounds := []result.Bound{{Alpha: 0.05, Low: 1, High: high}}
 		return result.Row{Status: result.OK, Metrics: result.Metrics{result.LatencyP99: {Value: 1, Low: 1, High: high, Bounds: bounds}}}
 	}
 	for name, test := range map[string]struct {
@@ -35,7 +35,7 @@ func TestWhoIsWarnedNoisy(t *testing.T) {
 		"a lone row has its own":        {[]result.Row{row(1)}, "[[noisy]]"},
 		"a known cause":                 {[]result.Row{row(1), row(1), row(2, result.Pauses), row(3, result.Degrades)}, "[[] [] [pauses] [degrades]]"},
 		"evidence of the machine":       {[]result.Row{row(1, result.Noisy)}, "[[noisy]]"},
-		"percentiles and a search":      {[]result.Row{bounded(0.05, 1.3), bounded(0.05, 2), bounded(0, 2)}, "[[] [noisy] []]"},
+		"percentiles":                   {[]result.Row{bounded(1.3), bounded(2)}, "[[] [noisy]]"},
 	} {
 		Rank(test.rows, result.LatencyP99)
 		codes := make([][]string, len(test.rows))

@@ -117,7 +117,7 @@ func TestTheFigureThatIsShownIsGated(t *testing.T) {
 		return m
 	}
 	held := func(rate, refused float64) result.Metric {
-		return result.Metric{Value: rate, Bounds: []result.Bound{{Low: rate, High: refused}}}
+		return result.Metric{Value: rate, Bounds: []result.Bound{{Alpha: 0.001, Low: rate, High: refused}}}
 	}
 	for _, test := range []struct {
 		metric        string

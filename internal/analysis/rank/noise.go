@@ -10,7 +10,7 @@ import (
 // The widest that an interval may reach to either side, as a share of its figure.
 const (
 	meanLimit = 0.10
-	tailLimit = 0.25 // a percentile rests on the few requests beyond it
+	tailLimit = 0.25 // a percentile, and a rate held within one, rest on the few requests beyond it
 )
 
 // Noise is a row whose figure is too uncertain to tell it from near rivals.
@@ -34,9 +34,6 @@ func Noisy(rows []result.Row, metric string) (noisy []Noise) {
 			reach = halfWidth(stats.Interval{Value: m.Value, Low: m.Low, High: m.High})
 		}
 		if len(m.Bounds) > 0 {
-			if m.Bounds[0].Alpha == 0 { // the step of a search, and no noise
-				continue
-			}
 			limit = tailLimit
 		}
 		if reach > limit {

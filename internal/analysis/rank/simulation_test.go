@@ -74,7 +74,7 @@ func anyRow(random *rand.Rand, metric string) result.Row {
 	}
 	row := rowOf(metric, values...)
 	if random.IntN(4) == 0 {
-		alpha := []float64{0, 0.05}[random.IntN(2)]
+		alpha := []float64{0.001, 0.05}[random.IntN(2)]
 		row = bounded(metric, truth, result.Bound{Alpha: alpha, Low: truth * (1 - noise), High: truth * (1 + noise)})
 	}
 	row.Load = &result.Load{AtLeast: random.IntN(4) == 0}

@@ -73,26 +73,25 @@ func pairedRatio(a, b result.Metric, alpha float64) (ratio stats.Interval, pairs
 }
 
 func fromBounds(a, b result.Metric, alpha float64) stats.Interval {
-	over, certainOver := boundAt(a, alpha)
-	under, certainUnder := boundAt(b, alpha)
-	if certainOver || certainUnder || a.Value <= 0 || b.Value <= 0 {
+	over, under := boundAt(a, alpha), boundAt(b, alpha)
+	if a.Value <= 0 || b.Value <= 0 {
 		return stats.RatioOfExtremes(over, under)
 	}
 	return stats.RatioOfEstimates(over, under)
 }
 
-// boundAt gives the first bound that is at least as strict as alpha, and whether it
-// holds at every level. Where none is that strict, it stretches the strictest.
-func boundAt(m result.Metric, alpha float64) (interval stats.Interval, certain bool) {
+// boundAt gives the first bound that is at least as strict as alpha. Where none is
+// that strict, it stretches the strictest.
+func boundAt(m result.Metric, alpha float64) stats.Interval {
 	bound := result.Bound{Alpha: stats.Alpha, Low: m.Low, High: m.High}
 	for _, bound = range m.Bounds {
 		if bound.Alpha <= alpha {
 			break
 		}
 	}
-	interval = stats.Interval{Value: m.Value, Low: bound.Low, High: bound.High}
+	interval := stats.Interval{Value: m.Value, Low: bound.Low, High: bound.High}
 	if bound.Alpha > alpha && m.Value > 0 {
 		interval = interval.Stretched(bound.Alpha, alpha)
 	}
-	return interval, bound.Alpha == 0
+	return interval
 }

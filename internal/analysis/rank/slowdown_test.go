@@ -27,7 +27,7 @@ func TestSlowdownByBounds(t *testing.T) {
 			result.Bound{Alpha: 0.01, Low: value / math.Exp(2*reach), High: value * math.Exp(2*reach)})
 	}
 	held := func(rate, refused float64) result.Row {
-		return bounded(result.SustainedRate, rate, result.Bound{Low: rate, High: refused})
+		return bounded(result.SustainedRate, rate, result.Bound{Alpha: 0.001, Low: rate, High: refused})
 	}
 	around := func(value, reach float64) stats.Interval {
 		return stats.Interval{Value: value, Low: value / math.Exp(reach), High: value * math.Exp(reach)}
@@ -41,7 +41,6 @@ func TestSlowdownByBounds(t *testing.T) {
 		"the first bound":  {tail(60, 0.3), tail(6, 0.4), result.LatencyP99, 0.05, around(10, 0.5)},
 		"the next smaller": {tail(60, 0.3), tail(6, 0.4), result.LatencyP99, 0.049, around(10, 1)},
 		"past the last":    {tail(60, 0.3), tail(6, 0.4), result.LatencyP99, 0.001, around(10, 3.2905/2.5758)},
-		"extremes":         {held(400, 500), held(1000, 1200), result.SustainedRate, 1e-9, stats.Interval{Value: 2.5, Low: 2, High: 3}},
 		"no rate held":     {held(0, 100), held(1000, 1200), result.SustainedRate, 0.05, stats.Interval{Value: rank.Boundless, Low: 10, High: rank.Boundless}},
 		"neither held one": {held(0, 100), held(0, 100), result.SustainedRate, 0.05, stats.Interval{Value: 1, High: rank.Boundless}},
 	} {

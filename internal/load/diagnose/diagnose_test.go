@@ -110,11 +110,15 @@ func TestFixedRate(t *testing.T) {
 		evidence Evidence
 		want     string
 	}{
-		"steady":                    {watched(level, nil), ""},
-		"the server pauses":         {watched(level, pausing), result.Pauses},
-		"the whole machine pauses":  {watched(level, func(r *Round) { pausing(r); r.Lapses = r.Silences }), result.Noisy},
-		"the host takes its CPU":    {watched(level, func(r *Round) { pausing(r); r.Machine.Stolen = 2 * time.Second }), result.Noisy},
-		"a few requests hang":       {watched(level, func(r *Round) { r.Served, r.TimedOut = make([]int64, 100), 30 }), ""},
+		"steady":                      {watched(level, nil), ""},
+		"the server pauses":           {watched(level, pausing), result.Pauses},
+		"the whole machine pauses":    {watched(level, func(r *Round) { pausing(r); r.Lapses = r.Silences }), result.Noisy},
+		"the host takes its CPU":      {watched(level, func(r *Round) { pausing(r); r.Machine.Stolen = 2 * time.Second }), result.Noisy},
+		"a few requests hang":         {watched(level, func(r *Round) { r.Served, r.TimedOut = make([]int64, 100), 30 }), ""},
+		"it pauses on a busy machine": {watched(level, func(r *Round) { pausing(r); r.Machine.Others = 0.8 }), result.Pauses + " " + result.Noisy},
+		"it pauses as the window ends": {watched(level, func(r *Round) {
+			r.RequestsPerSecond, r.Silences = 950, []loadgen.Span{{From: r.Window - 600*ms, To: r.Window}}
+		}), result.Pauses},
 		"it gets slower":            {watched(rising, nil), result.Degrades},
 		"only one process does":     {once, ""},
 		"a late but idle generator": {watched(level, late(0.02)), result.Noisy},

@@ -43,18 +43,26 @@ func (f *Findings) connectionBound(e Evidence) {
 		"-c set this rate, and the server may hold a higher one", "raise -c")
 }
 
-// FellShort reports whether too little of a fixed rate was answered. It allows
-// for one request more or less in a short window.
+// FellShort reports whether too little of a fixed rate was answered. It allows for
+// one request more or less, and for a pause that pushed answers past the window's end.
 func FellShort(r Round) bool {
-	return r.RequestsPerSecond < 0.97*r.Rate-1/r.Window.Seconds()
+	var paused time.Duration
+	if last := len(r.Silences) - 1; last >= 0 && r.Silences[last].To+r.Silences[last].Length() > r.Window {
+		paused = r.Silences[last].Length()
+	}
+	return r.RequestsPerSecond < 0.97*r.Rate-(1+r.Rate*paused.Seconds())/r.Window.Seconds()
 }
 
 func (f *Findings) rateMissed(e Evidence) {
 	all := Round{Result: &loadgen.Result{}, Rate: e.Params.Rate}
+	short := 0
 	for _, r := range e.Rounds {
 		all.Append(r.Result)
+		if FellShort(r) {
+			short++
+		}
 	}
-	missed := FellShort(all)
+	missed := 2*short >= len(e.Rounds)
 	symptom := fmt.Sprintf("answered %.0f of the %.0f requests offered a second", all.RequestsPerSecond, all.Rate)
 	switch {
 	case missed && unqueued(e, all.FromSend):

@@ -13,6 +13,8 @@ const (
 	// A silence is a pause where it lasts this many times as long as an answer
 	// usually takes, or as lies between two requests.
 	unusual = 5
+	// longestWait is the most for which other programs keep a server from its CPU.
+	longestWait = 150 * time.Millisecond
 	// A queue grows where latency rises by this share of the time that passes. The
 	// rate is then over the server's ceiling by the same share.
 	growth = 0.001
@@ -27,17 +29,20 @@ func pausesIn(e Evidence, r Round) (pauses []loadgen.Span) {
 	if r.Rate > 0 {
 		usual = max(r.FromSend.At(50)-e.Delay, time.Duration(float64(time.Second)/r.Rate))
 	}
+	least := unusual * usual
+	if r.Machine.Others > crowded {
+		least = max(least, longestWait)
+	}
 	var total time.Duration
 	for _, silence := range r.Silences {
-		if silence.Length() >= unusual*usual && !slices.ContainsFunc(r.Lapses, silence.Overlaps) {
+		shared := slices.ContainsFunc(r.Lapses, func(lapse loadgen.Span) bool {
+			return lapse.Overlaps(silence) && lapse.Length() > silence.Length()/2
+		})
+		if silence.Length() >= least && !shared {
 			pauses, total = append(pauses, silence), total+silence.Length()
 		}
 	}
-	keptFromCPU := r.Machine.Stolen
-	if r.Machine.Others > crowded {
-		keptFromCPU += r.Server.Waited
-	}
-	if keptFromCPU > total/2 {
+	if r.Machine.Stolen > total/2 {
 		return nil
 	}
 	return pauses
