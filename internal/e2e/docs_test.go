@@ -29,6 +29,7 @@ printf 'openapi: 3.0.0\npaths:\n  /users: {get: {}}\n  /users/{id}: {get: {}}\n'
 echo '::1 - - [10/Oct/2025:13:55:36 +0000] "GET /users/7 HTTP/1.1" 200 5' >access.log
 gzip -c access.log >access.log.gz
 echo '{}' >order.json
+echo '{"op": "GET", "call": {"where": "/users/7"}, "result": 200}' >app.log
 rails() { printf 'Prefix Verb URI Pattern Controller#Action\n  user GET  /users/:id(.:format) users#show\n'; }
 benchstat() { grep -c ^Benchmark; }
 routebench() {
