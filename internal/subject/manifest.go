@@ -164,7 +164,7 @@ func (m *Manifest) validate() error {
 			return fmt.Errorf("entry %d of requires needs one of program, file and probe", i+1)
 		}
 	}
-	return m.validateProtocols()
+	return nil
 }
 
 // commands lists those that build or start the subject and its variants.

@@ -16,7 +16,6 @@ type Manifest struct {
 	Algorithm   string   `toml:"algorithm"`
 	Groups      []string `toml:"groups"`
 	Scenarios   []string `toml:"scenarios"` // by default, all that its kind of subject can have
-	Protocols   []string `toml:"protocols"` // besides plain HTTP/1.1: https, h2c and h2
 
 	// Keys of a Go subject.
 	Module      string   `toml:"module"`
