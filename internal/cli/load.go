@@ -43,7 +43,7 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "`LIST` of "+strings.Join(scenario.Names(true), ", ")+", or all (default hello; api with a table)")
 	flags.IntSliceVarP(&f.Choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
 	flags.Var((*delayList)(&f.Choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
-	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 5s; 36s under --rate; 30s under --slo)")
+	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 5s, or 8s for 2 to 4 subjects; 36s under --rate; 30s under --slo)")
 	flags.IntVar(&f.Settings.Rounds, "rounds", 0, "`N` rounds, each with fresh processes (default 12; 6 with a JIT; 3 under --rate or --slo)")
 	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
 	flags.Float64Var(&f.Choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")

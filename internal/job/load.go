@@ -51,6 +51,7 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 	if err != nil {
 		return err
 	}
+	runner.Subjects = len(subjects)
 	runner.AnyJIT = slices.ContainsFunc(subjects, func(s *subject.Subject) bool { return s.JIT })
 	m, err := a.begin(ctx, spec.Common)
 	if err != nil {

@@ -28,7 +28,7 @@ type closedLoop struct{ *caseRun }
 
 // timing has fewer rounds than were asked for where each must last longer.
 func (p closedLoop) timing() Timing {
-	total, least := cmp.Or(p.Duration, DefaultDuration), p.Case.Delay
+	total, least := cmp.Or(p.Duration, p.usualDuration()), p.Case.Delay
 	if p.Generator == loadgen.Wrk { // which loses what is in flight when it stops
 		least = max(time.Second, 20*p.Case.Delay)
 	}
@@ -41,6 +41,13 @@ func (p closedLoop) timing() Timing {
 		rounds = max(min(rounds, int(total/least)), LeastRounds)
 	}
 	return Timing{rounds, max(total/time.Duration(rounds), least)}
+}
+
+func (p closedLoop) usualDuration() time.Duration {
+	if p.Subjects > 1 && p.Subjects <= few {
+		return DefaultDurationForFew
+	}
+	return DefaultDuration
 }
 
 func (p closedLoop) play(ctx context.Context, round int, targets []*target) {

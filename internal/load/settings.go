@@ -12,7 +12,11 @@ import (
 // The defaults and limits of Settings.
 const (
 	DefaultDuration = 5 * time.Second
-	DefaultRounds   = 12
+	// DefaultDurationForFew is for 2 to few subjects. Such a run has time to spare,
+	// and often compares versions that differ little.
+	DefaultDurationForFew = 8 * time.Second
+	few                   = 4
+	DefaultRounds         = 12
 	// DefaultRoundsWithJIT is lower, since each round warms every JIT anew.
 	DefaultRoundsWithJIT = 6
 	LeastRounds          = 2
@@ -32,6 +36,7 @@ type Settings struct {
 	CPUs      CPUs
 	Limits    Limits
 	Seed      uint64
+	Subjects  int  // how many routebench starts itself
 	AnyJIT    bool // some subject compiles as it runs
 }
 

@@ -3,7 +3,6 @@ package load
 import (
 	"context"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -47,9 +46,9 @@ func (b *caseRun) takeTurns(ctx context.Context, round int, targets []*target, d
 	}
 
 	witness := b.witness(targets)
-	random := rand.New(rand.NewPCG(b.Seed, ^uint64(round)))
+	// One order for the whole round spaces each server's slices evenly, so that a swing
+	// of the machine's speed takes more nearly the same from each than shuffling would.
 	for cycle := 1; cycle <= cycles && ctx.Err() == nil; cycle++ {
-		random.Shuffle(len(takers), func(i, j int) { takers[i], takers[j] = takers[j], takers[i] })
 		for _, t := range takers {
 			// One with longer slices sits out some cycles, evenly spread.
 			if due := (t.slices*cycle + cycles/2) / cycles; t.taken < due && t.alive() {

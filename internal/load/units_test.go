@@ -41,6 +41,8 @@ func TestTimings(t *testing.T) {
 	}{
 		"closed":                {Settings{Duration: 6 * s}, Choice{}, Timing{12, s / 2}},
 		"long delay":            {Settings{}, delayOf(s), Timing{5, s}},
+		"a few subjects":        {Settings{Subjects: 4, Rounds: 8}, Choice{}, Timing{8, s}},
+		"more subjects":         {Settings{Subjects: 5, Rounds: 5}, Choice{}, Timing{5, s}},
 		"a JIT":                 {Settings{Duration: 6 * s, AnyJIT: true}, Choice{}, Timing{6, s}},
 		"rate":                  {Settings{}, Choice{Rate: 100}, Timing{3, 12 * s}},
 		"rate too low for p99":  {Settings{}, Choice{Rate: 7}, Timing{3, 25 * s}},
