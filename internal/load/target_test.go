@@ -58,10 +58,13 @@ func slicedAndUnbroken(b *testing.B, built []*build.Built) (sliced, unbroken []f
 	for _, each := range built {
 		hosts = append(hosts, host.NewLocal(each, c.Duty, c.Params, host.Placement{Workers: cpus.Workers, CPUs: cpus.Server}))
 	}
-	instances := runner.newCaseRun(c).launchFrozen(ctx, newTargets(c, hosts))
+	targets := newTargets(c, hosts)
+	instances := runner.newCaseRun(c).launchFrozen(ctx, targets)
 	defer eachAtOnce(instances, func(in *instance) { in.close(ctx) })
-	if len(instances) != 2 {
-		b.Fatalf("%s did not start", built[0].ID)
+	for _, t := range targets {
+		if !t.alive() {
+			b.Fatalf("%s did not start: %s", t.row.ID, t.row.Reason)
+		}
 	}
 	send := func(in *instance, schedule loadgen.Schedule, total *loadgen.Result) {
 		got, ok := in.load(ctx, in.measured(), schedule)
