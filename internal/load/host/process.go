@@ -34,12 +34,7 @@ type process struct {
 // Start implements Host.
 func (l *Local) Start(ctx context.Context) (Server, error) {
 	s := &process{}
-	variables, err := s.prepare(l)
-	if err == nil {
-		spec := l.Built.Command(l.Workers, variables)
-		spec.CPUs, spec.Echo = l.CPUs, l.Echo
-		s.Process, err = proc.Start(spec)
-	}
+	err := s.launch(l)
 	if err == nil {
 		err = s.awaitPort(ctx)
 	}
@@ -48,6 +43,23 @@ func (l *Local) Start(ctx context.Context) (Server, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// launching keeps one launch from forking while another tries a port: the child
+// would hold that listener until its exec, and the port would look open or taken.
+var launching sync.Mutex
+
+func (s *process) launch(l *Local) error {
+	launching.Lock()
+	defer launching.Unlock()
+	variables, err := s.prepare(l)
+	if err != nil {
+		return err
+	}
+	spec := l.Built.Command(l.Workers, variables)
+	spec.CPUs, spec.Echo = l.CPUs, l.Echo
+	s.Process, err = proc.Start(spec)
+	return err
 }
 
 func (s *process) Endpoint() loadgen.Endpoint { return s.endpoint }
