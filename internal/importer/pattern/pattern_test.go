@@ -45,7 +45,7 @@ func TestTranslate(t *testing.T) {
 		{Mixed, "/a/**", "/a/{path...}", ""},
 		{Mixed, "/a/{action=Index}", "/a /a/{action}", noteOptional},
 		{Mixed, "/v1/{name=operations}", "/v1/operations", noteFixed},
-		{Mixed, "/a/${id}", "/a/{id}", ""},
+		{Mixed, "/a/${id}", "/a/${id}", ""}, // Azure DevOps has such paths
 		{Mixed, `/a/{x:regex(\d{{3}})}`, `/a/{x:\d{3}}`, ""},
 		{Mixed, "/a/{{id}}", "/a/{id}", ""},
 		{Mixed, "/a{?page}", "/a", noteQuery},

@@ -38,8 +38,6 @@ func (s *scanner) next() error {
 	switch mark, after := s.rest[0], s.rest[1:]; {
 	case mark == '{':
 		return s.braced()
-	case s.borrows && s.before == '/' && strings.HasPrefix(s.rest, "${"): // as in a JavaScript template
-		s.rest = after
 	case mark == '}':
 		return errBraces
 	case mark == '<' && s.angles:
