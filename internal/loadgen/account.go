@@ -49,7 +49,7 @@ func (s *shard) right(f flight, size int64, now instant) {
 	}
 	s.answers += share
 	s.bytes += share * float64(size)
-	s.noteAnswer(now)
+	s.noteAnswer(now, f.sent)
 	if s.belongs(f, now) {
 		s.record(f, now-f.sent)
 	}

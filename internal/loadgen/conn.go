@@ -53,9 +53,6 @@ func (s *shard) enqueue(c *conn, now instant, queued time.Duration) {
 	if s.next++; s.next == len(s.requests) {
 		s.next = 0
 	}
-	if s.inFlight == 0 {
-		s.busySince = now
-	}
 	s.inFlight++
 	s.result.Sent++
 }

@@ -101,6 +101,25 @@ func TestAPauseShowsAsASilenceAndInItsStep(t *testing.T) {
 	})
 }
 
+func TestWaitingOutAUsualAnswerIsNoSilence(t *testing.T) {
+	// Both connections are sent a request 10 ms apart, so nothing is due for the next 490 ms.
+	plan := Plan{Requests: []Request{hello}, Connections: 2, Threads: 1}
+	s := newShard(&plan, nil, 0)
+	s.begin(newWindow(0, &Schedule{Rate: 100, Window: time.Minute}, 1), 0)
+	const answerTakes = 500 * time.Millisecond
+	s.result.Fastest = answerTakes
+	s.noteAnswer(answerTakes+10*time.Millisecond, 10*time.Millisecond)
+	s.conns[1].flights = []flight{{sent: answerTakes + 10*time.Millisecond}}
+	s.noteAnswer(2*answerTakes, answerTakes)
+	if len(s.result.Silences) > 0 {
+		t.Fatalf("got %v", s.result.Silences)
+	}
+	s.noteAnswer(3*answerTakes, 2*answerTakes) // it overtakes the one that was due at 1010 ms
+	if want := []Span{{1010 * time.Millisecond, 3 * answerTakes}}; !slices.Equal(s.result.Silences, want) {
+		t.Errorf("got %v, want %v", s.result.Silences, want)
+	}
+}
+
 func TestALoadEndsOnceTooManyWereLate(t *testing.T) {
 	onBoth(t, func(t *testing.T, plan trial) {
 		plan.Address, plan.Rate, plan.Window = listen(t, pausingOnce()), 500, time.Hour
@@ -131,9 +150,9 @@ func TestShardsThatTakeTurnsHearNoSilence(t *testing.T) {
 		s.begin(w, 0)
 	}
 	for n := range 100 {
-		shards[n%2].noteAnswer(time.Duration(n) * 40 * time.Millisecond)
+		shards[n%2].noteAnswer(time.Duration(n)*40*time.Millisecond, 0)
 	}
-	shards[0].noteAnswer(5 * time.Second)
+	shards[0].noteAnswer(5*time.Second, 0)
 	if silences := union(shards[0].result.Silences, shards[1].result.Silences); !slices.Equal(silences, []Span{{3960 * time.Millisecond, 5 * time.Second}}) {
 		t.Errorf("got %v", silences)
 	}

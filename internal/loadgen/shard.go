@@ -53,7 +53,6 @@ type progress struct {
 	nextSweep instant
 
 	lastSent, lastAnswer instant
-	busySince            instant // since when requests have been in flight
 	lapsedUntil          instant
 	stoppedFor           time.Duration
 

@@ -41,7 +41,7 @@ func (s *shard) noteLapse(now instant) {
 }
 
 // noteAnswer ends a silence: a time in which requests were due an answer, and no shard got one.
-func (s *shard) noteAnswer(now instant) {
+func (s *shard) noteAnswer(now, sent instant) {
 	s.lastAnswer = now
 	w := s.window
 	heard := w.heard.Load()
@@ -49,7 +49,16 @@ func (s *shard) noteAnswer(now instant) {
 	if now-instant(heard) < time.Millisecond || !w.heard.CompareAndSwap(heard, int64(now)) {
 		return
 	}
-	since := max(instant(heard), s.busySince+s.result.Fastest)
+	if now-instant(heard) < LeastSilence {
+		return
+	}
+	// While every request is younger than the fastest answer, none is due.
+	for i := range s.conns {
+		if waiting := s.conns[i].flights; len(waiting) > 0 {
+			sent = min(sent, waiting[0].sent)
+		}
+	}
+	since := max(instant(heard), sent+s.result.Fastest)
 	if now-since >= LeastSilence && since < w.closes() {
 		s.result.Silences = s.withSpan(s.result.Silences, since, now)
 	}
