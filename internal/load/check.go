@@ -45,16 +45,3 @@ func Check(ctx context.Context, c Case, hosts []host.Host) (rows []result.Row, p
 	}
 	return rows, probes
 }
-
-func probeAll(ctx context.Context, instances []*instance) (probes []result.Probe) {
-	for _, in := range instances {
-		in.server.Resume()
-		for i, answer := range in.probe(ctx) {
-			if probe := conformanceProbes[i]; i == len(probes) {
-				probes = append(probes, result.Probe{Name: probe.name, Group: result.GroupConformance, Request: probe.request, Expected: probe.expected})
-			}
-			probes[i].Answers = append(probes[i].Answers, answer)
-		}
-	}
-	return probes
-}

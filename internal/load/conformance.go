@@ -21,7 +21,7 @@ const (
 // conformanceProbe is an ordinary use of HTTP, put to a server in the hello scenario.
 type conformanceProbe struct {
 	name, request, expected string
-	try                     func(t *talk) (outcome string)
+	try                     func(t *talk) (outcome string) // "" where the server cannot be asked
 }
 
 var conformanceProbes = []conformanceProbe{
@@ -37,6 +37,7 @@ var conformanceProbes = []conformanceProbe{
 	{"pipelined", "GET /, twice in one packet", "answers both", func(t *talk) string {
 		return t.both(t.hello(plainGet+plainGet), func() string { return t.hello("") })
 	}},
+	{"TCP_NODELAY", "GET /, twice in one packet, again and again", noStall, (*talk).stalls},
 	{"split across packets", "GET /, in four packets", answered, func(t *talk) string {
 		for _, piece := range []string{plainGet[:2], plainGet[2:15], plainGet[15 : len(plainGet)-1]} {
 			_ = t.write(t.ctx, []byte(piece)) // the last piece meets the same failure
@@ -57,8 +58,9 @@ var conformanceProbes = []conformanceProbe{
 // talk is one connection of a probe.
 type talk struct {
 	*client
-	ctx    context.Context
-	faulty bool // it did something that is wrong whatever the probe expects
+	ctx      context.Context
+	faulty   bool             // it did something that is wrong whatever the probe expects
+	warnings []result.Warning // for the server's row
 }
 
 func (t *talk) send(method, wire string) (got *response, failure string) {
@@ -121,18 +123,4 @@ func (t *talk) head() string {
 		return fmt.Sprint("status ", got.status, ", with a body")
 	}
 	return fmt.Sprint("status ", got.status)
-}
-
-// probe returns the server's answer to each of conformanceProbes.
-func (in *instance) probe(ctx context.Context) (answers []result.Answer) {
-	for _, probe := range conformanceProbes {
-		c := in.client()
-		c.patience = time.Second
-		t := &talk{client: c, ctx: ctx}
-		outcome := probe.try(t)
-		c.close()
-		failed := probe.expected != "" && outcome != probe.expected || t.faulty
-		answers = append(answers, result.Answer{ID: in.row.ID, Outcome: outcome, Failed: failed})
-	}
-	return answers
 }

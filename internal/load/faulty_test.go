@@ -96,6 +96,9 @@ func (s *faultyServer) serve(conn net.Conn) {
 	defer conn.Close()
 	s.open.Add(1)
 	defer s.open.Add(-1)
+	if s.fault == "nagle" {
+		_ = conn.(*net.TCPConn).SetNoDelay(false)
+	}
 	if s.fault == "four-threads" {
 		s.threads <- struct{}{}
 		defer func() { <-s.threads }()
@@ -105,6 +108,7 @@ func (s *faultyServer) serve(conn net.Conn) {
 		if err != nil {
 			return
 		}
+		s.breakOn(request)
 		n := s.served.Add(1)
 		if s.fault == "resets" && n%50 == 0 {
 			return
@@ -119,11 +123,26 @@ func (s *faultyServer) serve(conn net.Conn) {
 			}
 		}
 		_, _ = io.WriteString(conn, s.answer(request, n))
+		if s.fault == "dies-after-head" && request.Method == http.MethodHead {
+			defer panic("too late")
+		}
 		if s.fault == "sloppy" {
 			in.Reset(conn)
 		} else if request.Close {
 			return
 		}
+	}
+}
+
+func (s *faultyServer) breakOn(request *http.Request) {
+	switch {
+	case s.fault == "dies-on-http1.0" && request.ProtoMinor == 0:
+		panic("no Host header")
+	case s.fault == "hangs-on-http1.0" && request.ProtoMinor == 0:
+		s.lock.Lock()
+	case s.fault == "hangs-on-http1.0":
+		s.lock.RLock()
+		defer s.lock.RUnlock()
 	}
 }
 

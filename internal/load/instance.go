@@ -81,11 +81,16 @@ func (in *instance) relaunchIfClogged(ctx context.Context, after *loadgen.Result
 		return false
 	}
 	in.notePeak(ctx)
+	in.relaunch(ctx)
+	return true
+}
+
+// relaunch replaces the process. If the new one fails to start, the target drops out.
+func (in *instance) relaunch(ctx context.Context) {
 	in.server.Close(0)
 	if fresh := in.launch(ctx, in.target); fresh != nil {
 		*in = *fresh
 	}
-	return true
 }
 
 func (in *instance) client() *client {

@@ -193,30 +193,3 @@ func TestInterruptEndsTheCase(t *testing.T) {
 		t.Errorf("got %+v", rows)
 	}
 }
-
-func TestCheck(t *testing.T) {
-	statuses := map[string]result.Status{}
-	var probes []result.Probe
-	for _, c := range CheckedCases(1) {
-		rows, probed := Check(t.Context(), c, hostsOf(c, faulty(t, "sound", "sloppy", "cached")))
-		probes = append(probes, probed...)
-		for _, row := range rows {
-			statuses[row.ID+" "+row.Case] = row.Status
-		}
-	}
-	if len(statuses) != 9 || statuses["sound json"] != result.OK || statuses["cached json"] != result.Wrong {
-		t.Fatal(statuses)
-	}
-	var sloppy []string
-	for _, probe := range probes {
-		if probe.Answers[0].Failed {
-			t.Errorf("a sound server fails %s: %s", probe.Name, probe.Answers[0].Outcome)
-		}
-		if probe.Answers[1].Failed {
-			sloppy = append(sloppy, probe.Answers[1].Outcome)
-		}
-	}
-	if want := []string{"answers, stays open", "answers, stays open", "answers only the first", "status 200, with a body", "status 200"}; !slices.Equal(sloppy, want) {
-		t.Errorf("the sloppy server failed with %q", sloppy)
-	}
-}

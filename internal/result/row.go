@@ -109,6 +109,12 @@ func (r *Row) Disqualification() string {
 	return ""
 }
 
+// Undeclared reports whether the row is of a scenario that the subject does not
+// offer. That is no fault, unlike a table that it cannot take.
+func (r *Row) Undeclared() bool {
+	return r.Status == Unsupported && len(r.Problems) == 0 && r.Params.TableHash == ""
+}
+
 // Rankable reports whether the row's figures may be set against others'.
 func (r *Row) Rankable() bool { return r.Status == OK && r.Disqualification() == "" }
 

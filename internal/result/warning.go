@@ -32,6 +32,7 @@ const (
 	ConstraintsDropped = "constraints-dropped"
 	ConnectionBound    = "connection-bound"
 	DropsConnections   = "drops-connections"
+	AckStall           = "ack-stall"
 )
 
 // NewWarning joins a warning's parts. The cause may be empty. Reports say a cause and a

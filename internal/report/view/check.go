@@ -13,11 +13,12 @@ import (
 type Scorecard struct {
 	ID       string
 	Version  string
-	Status   result.Status // the worst of its rows
+	Status   result.Status // the worst of its cases
 	Warnings []string      // codes
 	Passed   int
 	Cases    int
 	Reasons  []Remark // with the titles of cases in place of IDs
+	Lacks    []string // the scenarios that it does not offer, which are not among its cases
 }
 
 var worstLast = []result.Status{result.OK, result.Unsupported, result.Unavailable, result.Wrong, result.Failed}
@@ -27,8 +28,14 @@ func Scorecards(doc *result.Document) []Scorecard {
 	rows := bySubject(doc.Results)
 	var scorecards []Scorecard
 	for _, subject := range Subjects(doc) {
-		scorecard := Scorecard{ID: subject.ID, Version: Version(subject), Status: result.OK, Cases: len(rows[subject.ID])}
+		scorecard := Scorecard{ID: subject.ID, Version: Version(subject), Status: result.OK}
+		offersAny := slices.ContainsFunc(rows[subject.ID], func(row result.Row) bool { return !row.Undeclared() })
 		for _, row := range rows[subject.ID] {
+			if offersAny && row.Undeclared() {
+				scorecard.Lacks = append(scorecard.Lacks, row.Case)
+				continue
+			}
+			scorecard.Cases++
 			for _, warning := range row.Warnings {
 				if !slices.Contains(scorecard.Warnings, warning.Code) {
 					scorecard.Warnings = append(scorecard.Warnings, warning.Code)
@@ -56,11 +63,14 @@ func Scorecards(doc *result.Document) []Scorecard {
 // Tally is the share of cases passed.
 func (v Scorecard) Tally() string { return fmt.Sprintf("%d/%d", v.Passed, v.Cases) }
 
-// Why gives the reasons, each with its cases unless it holds for all.
+// Why gives the reasons, each with its cases unless it holds for all, and what was not checked.
 func (v Scorecard) Why() []string {
 	var lines []string
 	for _, reason := range v.Reasons {
 		lines = append(lines, When(len(reason.IDs) < v.Cases, Few(reason.IDs, 2)+": ")+reason.Text)
+	}
+	if v.Lacks != nil {
+		lines = append(lines, "has no "+strings.Join(v.Lacks, " or ")+" scenario")
 	}
 	return lines
 }
