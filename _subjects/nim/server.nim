@@ -1,6 +1,7 @@
 ## Nim's asynchttpserver, with no router. It has one thread; built with
 ## -d:prefork, it has a process for each worker.
-import std/[asyncdispatch, asynchttpserver, json, nativesockets, os, strutils, times]
+import std/[asyncdispatch, asynchttpserver, asyncnet, importutils, json, nativesockets]
+import std/[net, os, strutils, times]
 
 const prefork = defined(prefork)
 
@@ -57,6 +58,13 @@ when prefork:
     children.add child
   signal(SIGTERM, stop)
 
-let host: string = getEnv("HOST")
-waitFor newAsyncHttpServer(reusePort = prefork).serve(
-  Port(parseInt(getEnv("PORT"))), handle, host, domain = if ':' in host: AF_INET6 else: AF_INET)
+let
+  host: string = getEnv("HOST")
+  server: AsyncHttpServer = newAsyncHttpServer(reusePort = prefork)
+  serving: Future[void] = server.serve(
+    Port(parseInt(getEnv("PORT"))), handle, host, domain = if ':' in host: AF_INET6 else: AF_INET)
+
+# The server has no option for TCP_NODELAY. Connections inherit it from the listening socket.
+privateAccess(AsyncHttpServer)
+server.socket.setSockOpt(OptNoDelay, true, level = IPPROTO_TCP.toInt)
+waitFor serving
