@@ -6,6 +6,7 @@
 set -euo pipefail
 
 readonly node_release=v22.20.0
+readonly dotnet_release=10
 readonly policy=/usr/sbin/policy-rc.d
 
 packages=(
@@ -82,6 +83,23 @@ install_node() {
     rm -r "$folder"
 }
 
+has_dotnet() {
+    [[ $(dotnet --list-sdks 2>/dev/null) =~ (^|$'\n')$dotnet_release\. &&
+        $(dotnet --list-runtimes) == *"AspNetCore.App $dotnet_release."* ]]
+}
+
+# Debian has no .NET.
+install_dotnet() {
+    local micromamba prefix=/opt/dotnet-$dotnet_release
+    if ! micromamba=$(command -v micromamba); then
+        echo "All but .NET $dotnet_release is installed. Install its SDK, or micromamba, and run this script again." >&2
+        exit 1
+    fi
+    as_root "$micromamba" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "dotnet-sdk=$dotnet_release" "dotnet-aspnetcore=$dotnet_release"
+    as_root ln -sf "$prefix/lib/dotnet/dotnet" /usr/local/bin/dotnet
+}
+
 if ! command -v dpkg-query >/dev/null; then
     echo "This script is for Debian. Elsewhere, 'routebench list' says what to install." >&2
     exit 2
@@ -111,4 +129,5 @@ fi
 if ! { at_least 20 node --version && command -v npm >/dev/null; }; then
     install_node
 fi
+has_dotnet || install_dotnet
 echo "Every toolchain is installed."

@@ -33,22 +33,29 @@ lint_c() {
     cppcheck --quiet --error-exitcode=1 --enable=warning,performance,portability --library=posix server.c
 }
 
+lint_csharp() {
+    export DOTNET_CLI_HOME=$CACHE/dotnet DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=true \
+        DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+    dotnet build --disable-build-servers --verbosity quiet -warnaserror -p:AnalysisMode=Recommended
+    dotnet format whitespace --folder --verify-no-changes --exclude obj
+}
+
 lint_erlang() {
     sh libraries.sh
-    erlc -Werror +warn_missing_spec +debug_info server.erl
+    erlc -Werror +warn_missing_spec +debug_info ./*.erl
     # Types of just the modules that a server calls: all of OTP would take minutes.
     local otp=/usr/lib/erlang/lib plt
     plt=$CACHE/dialyzer-$(basename $otp/erts-*)-$(basename lib/cowboy-*).plt
     [[ -e $plt ]] || dialyzer --quiet --build_plt --output_plt "$plt" \
         $otp/erts-*/ebin/erlang.beam $otp/kernel-*/ebin/{application,inet,os}.beam $otp/stdlib-*/ebin/timer.beam
-    dialyzer --quiet --plt "$plt" -Wunmatched_returns -Werror_handling server.beam
+    dialyzer --quiet --plt "$plt" -Wunmatched_returns -Werror_handling ./*.beam
 }
 
 lint_java() {
     [[ -d ../checkstyle ]] || maven_fetch ../pom.xml checkstyle
     maven_fetch pom.xml lib
-    javac -encoding UTF-8 -proc:none -Xlint:all,-classfile,-path -Werror -cp 'lib/*' -d classes Server.java
-    java -cp '../checkstyle/*' com.puppycrawl.tools.checkstyle.Main -c ../checkstyle.xml Server.java
+    javac -encoding UTF-8 -proc:none -Xlint:all,-classfile,-path -Werror -cp 'lib/*' -d classes ./*.java
+    java -cp '../checkstyle/*' com.puppycrawl.tools.checkstyle.Main -c ../checkstyle.xml ./*.java
 }
 
 lint_javascript() {
@@ -78,7 +85,7 @@ lint_python() {
     ../venv/bin/pip install --quiet --cache-dir "$CACHE/pip" -r ../requirements.txt -r requirements.txt
     ../venv/bin/ruff check --quiet ./*.py
     ../venv/bin/ruff format --quiet --diff ./*.py
-    ../venv/bin/mypy --strict --no-error-summary ./*.py
+    ../venv/bin/mypy --strict --no-error-summary --cache-dir ../mypy-cache ./*.py
 }
 
 lint_ruby() {
