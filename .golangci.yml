@@ -34,9 +34,9 @@ linters:
             - { pkg: routebench/internal/build, desc: "build imports subject" }
             - { pkg: routebench/internal/result, desc: "a manifest knows nothing of results" }
         harness-stands-alone:
-          files: ["**/adapter/*.go", "**/internal/route/**", "**/internal/wire/**", "**/internal/worker/**", "**/internal/workload/scenario/**", "!$test"]
+          files: ["**/adapter/*.go", "**/internal/route/**", "**/internal/syntax/**", "**/internal/wire/**", "**/internal/worker/**", "**/internal/workload/scenario/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, routebench/internal/route, routebench/internal/wire, routebench/internal/worker, routebench/internal/workload/scenario]
+          allow: [$gostd, routebench/internal/route, routebench/internal/syntax, routebench/internal/wire, routebench/internal/worker, routebench/internal/workload/scenario]
     misspell:
       ignore-rules: [behaviour]
   exclusions:

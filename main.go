@@ -10,7 +10,7 @@ import (
 
 // sources are the built-in subjects and the harness that Go subjects are built with.
 //
-//go:embed all:_subjects adapter/*.go internal/route/*.go internal/wire/*.go internal/worker/*.go internal/workload/scenario/*.go
+//go:embed all:_subjects adapter/*.go internal/route/*.go internal/syntax/*.go internal/wire/*.go internal/worker/*.go internal/workload/scenario/*.go
 var sources embed.FS
 
 func main() {

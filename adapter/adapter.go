@@ -62,7 +62,7 @@ func Main(syntax Syntax, build func([]Route) (http.Handler, error)) {
 
 func run(syntax Syntax, newConn func() worker.Conn, build func([]Route) (worker.Router, error)) {
 	worker.Main(worker.Subject{
-		Translate: syntax.translate,
+		Translate: syntax.internal().Translate,
 		Any:       syntax.Any, AnyExclusive: syntax.AnyExclusive,
 		NewConn: newConn,
 		Builder: func(handlers []*worker.Handler) func() (worker.Router, error) {

@@ -1,10 +1,6 @@
 package adapter
 
-import (
-	"strings"
-
-	"routebench/internal/route"
-)
+import "routebench/internal/route"
 
 // Any suits [Syntax.Any] where the router has a function, and no word, for every method.
 const Any = route.Any
@@ -18,19 +14,4 @@ type Constrained struct {
 	Regexp string
 	// Before and After are the literal text on each side, within the segment.
 	Before, After string
-}
-
-// constrained writes a parameter with its constraint, if the router can check it there.
-func (s Syntax) constrained(segment route.Segment, at int) (string, bool) {
-	param := Constrained{Name: segment.Parts[at].Text, Regexp: segment.Parts[at].Rule().Portable}
-	if s.Constrain == nil {
-		return strings.NewReplacer("name", param.Name, "regexp", param.Regexp).Replace(s.Constraint), s.Constraint != ""
-	}
-	if at > 0 {
-		param.Before = segment.Parts[at-1].Text
-	}
-	if at < len(segment.Parts)-1 {
-		param.After = segment.Parts[at+1].Text
-	}
-	return s.Constrain(param)
 }

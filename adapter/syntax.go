@@ -1,14 +1,6 @@
 package adapter
 
-import (
-	"errors"
-	"fmt"
-	"net/url"
-	"strings"
-
-	"routebench/internal/route"
-	"routebench/internal/worker"
-)
+import "routebench/internal/syntax"
 
 // Syntax says how a router writes paths. In each form, the word "name" stands
 // for the parameter's name. An empty form means that the router has no way to
@@ -61,102 +53,15 @@ type Syntax struct {
 	AnyExclusive bool
 }
 
-// translate writes a route in the router's syntax.
-func (s Syntax) translate(r route.Route) (translation worker.Translation, err error) {
-	var text strings.Builder
-	for _, segment := range r.Segments {
-		text.WriteByte('/')
-		for i, part := range segment.Parts {
-			var written string
-			if part.IsParam {
-				written, err = s.param(segment, i, &translation)
-			} else {
-				written, err = s.literal(segment, i)
-			}
-			if err != nil {
-				return worker.Translation{}, err
-			}
-			text.WriteString(written)
-		}
+func (s Syntax) internal() syntax.Syntax {
+	converted := syntax.Syntax{
+		Param: s.Param, CatchAll: s.CatchAll, AfterText: s.AfterText, BeforeText: s.BeforeText,
+		Key: s.Key, CatchAllKey: s.CatchAllKey,
+		Reserved: s.Reserved, Escapes: s.Escapes, Encoded: s.Encoded, Text: s.Text,
+		Constraint: s.Constraint, Any: s.Any, AnyExclusive: s.AnyExclusive,
 	}
-	translation.Path = text.String()
-	return translation, nil
+	if s.Constrain != nil {
+		converted.Constrain = func(param syntax.Constrained) (string, bool) { return s.Constrain(Constrained(param)) }
+	}
+	return converted
 }
-
-// param writes a parameter, and adds its key to the translation.
-func (s Syntax) param(segment route.Segment, at int, translation *worker.Translation) (string, error) {
-	written, err := s.plainParam(segment, at)
-	if segment.Parts[at].Constraint != "" {
-		if checked, ok := s.constrained(segment, at); ok {
-			written = checked
-		} else {
-			translation.Dropped = append(translation.Dropped, len(translation.Keys))
-		}
-	}
-	translation.Keys = append(translation.Keys, s.key(segment.Kind, segment.Parts[at].Text))
-	return written, err
-}
-
-func (s Syntax) plainParam(segment route.Segment, at int) (string, error) {
-	form, what := s.Param, "a parameter"
-	switch {
-	case segment.Kind == route.CatchAll:
-		form, what = s.CatchAll, "a catch-all"
-	case at < len(segment.Parts)-1:
-		form, what = s.BeforeText, "text after a parameter in one segment"
-	case at > 0:
-		form, what = s.AfterText, "text before a parameter in one segment"
-	}
-	if form == "" {
-		return "", errors.New("no syntax for " + what)
-	}
-	return fill(form, segment.Parts[at].Text), nil
-}
-
-func (s Syntax) key(kind route.Kind, name string) string {
-	switch {
-	case kind == route.CatchAll && s.CatchAllKey != "":
-		return fill(s.CatchAllKey, name)
-	case s.Key != "":
-		return fill(s.Key, name)
-	}
-	return name
-}
-
-func (s Syntax) literal(segment route.Segment, at int) (string, error) {
-	text := segment.Parts[at].Text
-	escaped, err := s.escape(text)
-	if err != nil || s.Text == nil {
-		return escaped, err
-	}
-	afterParam, beforeParam := at > 0, at < len(segment.Parts)-1
-	written, ok := s.Text(escaped, afterParam, beforeParam)
-	switch {
-	case ok:
-		return written, nil
-	case afterParam:
-		return "", errors.New("no syntax for such text after a parameter in one segment")
-	case beforeParam:
-		return "", errors.New("no syntax for such text before a parameter in one segment")
-	}
-	return "", fmt.Errorf("no syntax for the literal segment %q", text)
-}
-
-func (s Syntax) escape(text string) (string, error) {
-	if s.Encoded {
-		text = (&url.URL{Path: "/" + text}).EscapedPath()[1:]
-	}
-	var escaped strings.Builder
-	for _, character := range text {
-		if escape, ok := s.Escapes[character]; ok {
-			escaped.WriteString(escape)
-		} else if strings.ContainsRune(s.Reserved, character) {
-			return "", fmt.Errorf("no syntax for a literal %q", character)
-		} else {
-			escaped.WriteRune(character)
-		}
-	}
-	return escaped.String(), nil
-}
-
-func fill(form, name string) string { return strings.Replace(form, "name", name, 1) }

@@ -28,7 +28,7 @@ module=$tools/src/routebench
 rm -rf "$module"
 mkdir -p "$module"
 cp -R adapter _subjects "$module"
-cp -R --parents internal/route internal/wire internal/worker internal/workload/scenario "$module"
+cp -R --parents internal/route internal/syntax internal/wire internal/worker internal/workload/scenario "$module"
 cd "$module"
 for source in _subjects/*/main.go; do
     folder=$(dirname "$source")

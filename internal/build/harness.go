@@ -20,7 +20,7 @@ const (
 // package and what it needs, without tests.
 func Harness(sources fs.FS) (fs.FS, error) {
 	module := fstest.MapFS{"go.mod": {Data: []byte("module " + harnessModule + "\n\ngo " + oldestGo + "\n")}}
-	for _, pattern := range []string{"adapter/*.go", "internal/route/*.go", "internal/wire/*.go", "internal/worker/*.go", "internal/workload/scenario/*.go"} {
+	for _, pattern := range []string{"adapter/*.go", "internal/route/*.go", "internal/syntax/*.go", "internal/wire/*.go", "internal/worker/*.go", "internal/workload/scenario/*.go"} {
 		paths, err := fs.Glob(sources, pattern)
 		if err != nil {
 			return nil, err

@@ -9,7 +9,7 @@ import (
 )
 
 func (a *app) routesCommand() *cobra.Command {
-	var user job.UserRoutes
+	var tables job.Tables
 	command := &cobra.Command{
 		Use:   "routes FILE...",
 		Short: "Print your routes as they were understood",
@@ -27,18 +27,20 @@ A FILE is recognised by its content, and - is standard input:
 --traffic counts the requests of a log in text, JSON, key=value or columns, or of a HAR file.
 Where there are counts, a tab and a count follow each route.`,
 		Example: `  routebench routes openapi.yaml
+  routebench routes --suite github
   rails routes | routebench routes -
   routebench routes openapi.yaml --traffic access.log.gz > weighted.txt
   routebench routes openapi.yaml --traffic app.log --traffic-fields method=op,path=call.where`,
 		RunE: func(command *cobra.Command, files []string) error {
-			user.Files = append(user.Files, files...)
-			if len(user.Files) == 0 {
+			tables.User.Files = append(tables.User.Files, files...)
+			if len(tables.User.Files) == 0 && tables.Suites == nil {
 				return errors.New("name a file of routes, or - for standard input; see 'routebench routes --help'")
 			}
-			return a.Routes(command.Context(), user)
+			return a.Routes(command.Context(), tables)
 		},
 	}
-	registerUserRoutes(command.Flags(), &user)
+	registerTables(command, &tables)
+	command.Flags().Lookup("suite").Usage = "print the table of the built-in suite or case `NAME`"
 	command.Flags().Lookup("routes").Hidden = true
 	return command
 }

@@ -156,7 +156,7 @@ func TestCheckShowsAMigration(t *testing.T) {
 		!slices.Contains(changes, `GET /activities/a%2Fb: 404 to "a%2Fb"`) {
 		t.Errorf("from %q, %d subjects, changes %q", document.Settings.From, len(document.Subjects), changes)
 	}
-	for from, want := range map[string]string{"popular": "one Go router", "gorila": `"gorilla"`, "chi": "no other Go router"} {
+	for from, want := range map[string]string{"popular": "one subject with a router", "gorila": `"gorilla"`, "chi": "no other router"} {
 		if outcome := testenv.Run(t, "check", "--from", from, "-s", "chi"); outcome.Status != 2 || !strings.Contains(outcome.Stderr, want) {
 			t.Errorf("--from %s: exit status %d, %s", from, outcome.Status, outcome.Stderr)
 		}

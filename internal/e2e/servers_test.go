@@ -14,6 +14,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/subject"
 	"routebench/internal/testenv"
+	"routebench/internal/workload/scenario"
 )
 
 func bundledServers(t *testing.T) []*subject.Subject {
@@ -44,8 +45,12 @@ func TestServersAnswerTheirScenarios(t *testing.T) {
 				testenv.Thorough(t)
 			}
 			document := testenv.Run(t, "check", "-s", server.ID, "--json").Document(t)
-			for _, scenario := range server.Scenarios {
-				wantVerified(t, testenv.Row(t, document, server.ID, scenario))
+			for _, name := range server.Scenarios {
+				if !scenario.Named(name).TakesTable {
+					wantVerified(t, testenv.Row(t, document, server.ID, name))
+				} else if row := testenv.Row(t, document, server.ID, "github/all"); row.Status != result.OK {
+					t.Errorf("on the GitHub table it is %s: %s", row.Status, row.Reason)
+				}
 			}
 			built := document.Subject(server.ID)
 			if version := regexp.MustCompile(`\d\.\d`); !version.MatchString(built.Version) || !version.MatchString(built.Runtime) {

@@ -24,7 +24,7 @@ type CheckSpec struct {
 
 // Check verifies subjects and compares their behaviour, without timing.
 func (a *App) Check(ctx context.Context, spec CheckSpec) error {
-	// A table means nothing to a server, so with one, groups leave them out.
+	// With a table, groups leave out the servers that have no router.
 	var needs []subject.Capability
 	if spec.Tables.given() || spec.From != "" {
 		needs = append(needs, subject.TakeTable)
@@ -58,9 +58,11 @@ func (m *measurement) checkAll(ctx context.Context, spec CheckSpec, subjects []*
 	}
 	var routers, servers []*build.Built
 	for _, b := range built {
-		if b.Can(subject.RunInProcess) {
+		if spec.Tables.given() || b.Can(subject.TakeTable) {
 			routers = append(routers, b)
-		} else {
+		}
+		asksOfTables := spec.Tables.given() || spec.From != "" && b.Can(subject.TakeTable)
+		if !asksOfTables && !b.Can(subject.RunInProcess) {
 			servers = append(servers, b)
 		}
 	}
@@ -76,7 +78,7 @@ func (m *measurement) checkRouters(ctx context.Context, spec CheckSpec, routers 
 	}
 	checker := verify.New(routers, spec.Seed)
 	cases := tables.cases(ctx, m.App, checker)
-	m.Progress.Begin(fmt.Sprintf("Checking %s in %s", count(len(routers), "router"), count(len(cases), "case")), len(cases))
+	m.Progress.Begin(fmt.Sprintf("Checking %s in %s", count(len(routers), "subject"), count(len(cases), "case")), len(cases))
 	for _, c := range cases {
 		m.Progress.Describe(c.Name)
 		var rows []result.Row

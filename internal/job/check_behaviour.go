@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"routebench/internal/build"
+	"routebench/internal/result"
 	"routebench/internal/subject"
 	"routebench/internal/verify/behaviour"
 	"routebench/internal/workload"
@@ -13,16 +14,16 @@ import (
 
 // withOrigin puts the subject of --from before those that it is compared with.
 func (a *App) withOrigin(ctx context.Context, from string, subjects []*subject.Subject) ([]*subject.Subject, error) {
-	origin, err := a.selectSubjects(ctx, []string{from}, subject.RunInProcess)
+	origin, err := a.selectSubjects(ctx, []string{from}, subject.TakeTable)
 	if err != nil {
 		return nil, fmt.Errorf("--from: %w", err)
 	}
-	if len(origin) != 1 || !origin[0].Can(subject.RunInProcess) {
-		return nil, fmt.Errorf("--from takes one Go router, the one you use now; %q is not one", from)
+	if len(origin) != 1 || !origin[0].Can(subject.TakeTable) {
+		return nil, fmt.Errorf("--from takes one subject with a router, the one you use now; %q is not one", from)
 	}
 	subjects = slices.DeleteFunc(subjects, func(s *subject.Subject) bool { return s.ID == origin[0].ID })
-	if !slices.ContainsFunc(subjects, func(s *subject.Subject) bool { return s.Can(subject.RunInProcess) }) {
-		return nil, fmt.Errorf("-s names no other Go router to move to from %s", origin[0].ID)
+	if !slices.ContainsFunc(subjects, func(s *subject.Subject) bool { return s.Can(subject.TakeTable) }) {
+		return nil, fmt.Errorf("-s names no other router to move to from %s", origin[0].ID)
 	}
 	return append(origin, subjects...), nil
 }
@@ -30,6 +31,14 @@ func (a *App) withOrigin(ctx context.Context, from string, subjects []*subject.S
 // probeBehaviour follows verification. In a migration, the first router is the origin.
 func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, routers []*build.Built, cases []workload.Case) {
 	m.Progress.Describe("behaviour")
+	routers = slices.Clone(routers)
+	for i, b := range routers {
+		if !b.Can(subject.RunInProcess) && m.neverRan(b) {
+			// Each of its starts would be waited for, to show the same failure.
+			failed := *b
+			failed.Status, routers[i] = result.Failed, &failed
+		}
+	}
 	if !migrating {
 		m.document.Behaviour = append(m.document.Behaviour, behaviour.Survey(ctx, routers)...)
 		return
@@ -55,4 +64,11 @@ func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, router
 	}
 	m.document.Settings.From = routers[0].ID
 	m.document.Behaviour = append(m.document.Behaviour, probes...)
+}
+
+// neverRan reports whether a subject failed in every case without a request being to blame.
+func (m *measurement) neverRan(b *build.Built) bool {
+	return !slices.ContainsFunc(m.document.Results, func(row result.Row) bool {
+		return row.ID == b.ID && (row.Status != result.Failed || slices.ContainsFunc(row.Problems, func(p result.Problem) bool { return p.Route != "" }))
+	})
 }

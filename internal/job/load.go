@@ -75,8 +75,10 @@ func (a *App) casesOf(ctx context.Context, spec LoadSpec) ([]load.Case, error) {
 
 func (a *App) serversFor(ctx context.Context, spec *LoadSpec, cases []load.Case) ([]*subject.Subject, error) {
 	var needs []subject.Capability
-	anyServerCan := slices.ContainsFunc(cases, func(c load.Case) bool { return !c.Scenario.AdapterOnly })
-	if !anyServerCan {
+	switch {
+	case !slices.ContainsFunc(cases, func(c load.Case) bool { return !c.Scenario.AdapterOnly }):
+		needs = append(needs, subject.RunInProcess)
+	case !slices.ContainsFunc(cases, func(c load.Case) bool { return !c.Scenario.AdapterOnly && c.Table == nil }):
 		needs = append(needs, subject.TakeTable)
 	}
 	subjects, err := a.selectSubjects(ctx, spec.Subjects, needs...)

@@ -81,7 +81,7 @@ func (m *measurement) run(ctx context.Context, spec RunSpec, profiles *profiles,
 	if err != nil {
 		return err
 	}
-	checker := verify.New(built, spec.Seed)
+	checker := verify.NewInProcess(built, spec.Seed)
 	cases := tables.cases(ctx, m.App, checker)
 	runner := bench.Runner{Settings: spec.Settings, Progress: m.Progress}
 	m.Progress.Begin(fmt.Sprintf("Measuring %s in %s", count(len(built), "subject"), count(len(cases), "case")), len(cases)*runner.Rounds)

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -31,13 +32,22 @@ type Tables struct {
 
 func (t Tables) given() bool { return t.Suites != nil || t.User.Given() }
 
-// Routes prints the user's routes as they were understood.
-func (a *App) Routes(ctx context.Context, user UserRoutes) error {
-	routes, err := a.readRoutes(ctx, user)
+// Routes prints the user's routes as they were understood, or a built-in table.
+func (a *App) Routes(ctx context.Context, tables Tables) error {
+	chosen, err := a.readTables(ctx, tables, 1)
 	if err != nil {
 		return err
 	}
-	return routes.Write(a.Stdout)
+	if chosen.user != nil {
+		return chosen.user.Write(a.Stdout)
+	}
+	first := chosen.builtIn[0]
+	for _, c := range chosen.builtIn {
+		if c.Table.Hash() != first.Table.Hash() {
+			return fmt.Errorf("--suite names several tables, and routes prints one; name a case, such as %s or %s", first.Name, c.Name)
+		}
+	}
+	return (&importer.Routes{Table: first.Table}).Write(a.Stdout)
 }
 
 // readRoutes reads the files and prints the notes.

@@ -17,7 +17,7 @@ const checkedDelay = 30 * time.Millisecond
 func CheckedCases(seed uint64) (cases []Case) {
 	for _, s := range scenario.All {
 		switch {
-		case s.AdapterOnly:
+		case s.AdapterOnly, s.TakesTable:
 		case s.Waits:
 			cases = append(cases, Case{Work: newWork(s, checkedDelay, seed), Params: result.Params{DelayMS: new(result.Milliseconds(checkedDelay))}})
 		default:

@@ -20,7 +20,7 @@ var ErrNoAnswer = errors.New("no answer")
 // with the case's table. A real service must never get a table's requests, which
 // delete and overwrite things. allowWrites lets a table without a GET go unconfirmed.
 func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
-	probe, found := mostTellingGet(c)
+	telling, found := mostTellingGet(c)
 	switch {
 	case !found && allowWrites:
 		return nil
@@ -32,12 +32,13 @@ func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error
 	if err != nil {
 		return err
 	}
-	probe = url.Direct([]loadgen.Request{probe})[0]
+	probe := url.Direct([]loadgen.Request{routed(c.Scenario, telling)})[0]
 	asker := client{Endpoint: server.Endpoint(), patience: firstAnswerPatience}
 	got, err := asker.ask(ctx, &probe, false)
 	if err != nil {
 		return fmt.Errorf("%w from %s to %s: %s", ErrNoAnswer, url.ID, nameOf(&probe), url.Conceal(err.Error()))
 	}
+	probe.Want = newIdentities(c.Table.Table).adopt(telling, probe.Want, got)
 	if got.status == probe.Want.Status && bytes.Equal(got.body, probe.Want.Body) {
 		return nil
 	}
@@ -48,12 +49,12 @@ func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error
 
 // mostTellingGet picks the GET whose answer repeats the most values, and so is the
 // least likely to be given by chance.
-func mostTellingGet(c Case) (best loadgen.Request, found bool) {
+func mostTellingGet(c Case) (best route.Request, found bool) {
+	longest := 0
 	for _, r := range workload.Sweeps(c.Table.Table, 1) {
-		request := routed(c.Scenario, r)
-		if r.Method == http.MethodGet && r.Route != route.Miss && len(request.Want.Body) > len(best.Want.Body) {
-			best, found = request, true
+		if length := len(routed(c.Scenario, r).Want.Body); r.Method == http.MethodGet && r.Route != route.Miss && length > longest {
+			best, longest = r, length
 		}
 	}
-	return best, found
+	return best, longest > 0
 }

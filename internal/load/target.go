@@ -11,6 +11,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/printable"
 	"routebench/internal/result"
+	"routebench/internal/route"
 )
 
 // target is one subject in one case: all that outlasts its processes.
@@ -19,6 +20,9 @@ type target struct {
 	host     host.Host
 	requests []loadgen.Request // expecting the form of answer that it gave when verified
 	verified bool
+	// identities is set where the scenario takes a table. asked then goes with requests.
+	identities *identities
+	asked      []route.Request
 
 	row           result.Row
 	facts         result.Load
@@ -36,6 +40,9 @@ type target struct {
 func newTargets(c Case, hosts []host.Host) (targets []*target) {
 	for _, h := range hosts {
 		t := &target{Traits: h.Traits(), host: h, row: h.Row(), requests: h.Direct(c.Requests)}
+		if c.Table != nil {
+			t.identities, t.asked = newIdentities(c.Table.Table), c.Table.Timed
+		}
 		if c.Scenario == Own && t.requests[0].Want.AnyBody {
 			t.row.Notes = append(t.row.Notes, "only the status of its answers was checked; --expect-body checks the body too")
 		}

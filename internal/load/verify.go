@@ -40,6 +40,9 @@ func (in *instance) verify(ctx context.Context, requests []loadgen.Request) {
 			return
 		}
 		request.Want = adoptForm(in.Case.Scenario, request.Want, got)
+		if in.identities != nil && !in.verified {
+			request.Want = in.identities.adopt(in.asked[i], request.Want, got)
+		}
 		if fault := in.faultOf(request, got, time.Since(sent)); fault != "" {
 			in.markWrong(request, got.status, fault)
 		} else if in.facts.Headers == nil {

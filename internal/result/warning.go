@@ -30,6 +30,7 @@ const (
 	KernelLimit    = "kernel-limit"
 
 	ConstraintsDropped = "constraints-dropped"
+	PrecedenceDiffers  = "precedence-differs"
 	ConnectionBound    = "connection-bound"
 	DropsConnections   = "drops-connections"
 	AckStall           = "ack-stall"

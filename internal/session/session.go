@@ -149,9 +149,9 @@ func (s *Session) orderPasses(passes int) error {
 func (s *Session) Printed() int64 { return s.process.OutputSize() }
 
 func (s *Session) exchange(patience time.Duration, talk func() error) error {
-	dog := watch(patience, s.process.Kill)
+	dog := Watch(patience, s.process.Kill)
 	err := talk()
-	if dog.stop() {
+	if dog.Stop() {
 		return fmt.Errorf("%w for %v", ErrHung, patience.Round(time.Second))
 	}
 	if err == nil {

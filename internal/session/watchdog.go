@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// watchdog counts several short waits in place of one long one. Time that
+// Watchdog counts several short waits in place of one long one. Time that
 // routebench itself spends stopped, as after Ctrl-Z, so uses up only one of
 // them, and is not held against the subject.
-type watchdog struct {
+type Watchdog struct {
 	mutex   sync.Mutex
 	timer   *time.Timer
 	left    int
@@ -17,8 +17,9 @@ type watchdog struct {
 
 const waits = 10
 
-func watch(patience time.Duration, bite func()) *watchdog {
-	w := &watchdog{left: waits}
+// Watch calls bite once the patience has run out, unless it is stopped before.
+func Watch(patience time.Duration, bite func()) *Watchdog {
+	w := &Watchdog{left: waits}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.timer = time.AfterFunc(patience/waits, func() {
@@ -36,8 +37,8 @@ func watch(patience time.Duration, bite func()) *watchdog {
 	return w
 }
 
-// stop reports whether the patience had run out.
-func (w *watchdog) stop() (bit bool) {
+// Stop reports whether the patience had run out.
+func (w *Watchdog) Stop() (bit bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.stopped = true

@@ -1,6 +1,10 @@
 package subject
 
-import "slices"
+import (
+	"slices"
+
+	"routebench/internal/workload/scenario"
+)
 
 // Capability is something that not every subject can do. Code asks for these, and
 // never for a subject's language or for how it is built.
@@ -16,8 +20,10 @@ const (
 // Can reports whether the subject has a capability.
 func (m Manifest) Can(c Capability) bool {
 	switch c {
-	case RunInProcess, TakeTable, ReportHandlers:
+	case RunInProcess, ReportHandlers:
 		return m.isAdapter() // the harness does these
+	case TakeTable:
+		return m.isAdapter() || m.Serves(scenario.API.Name)
 	}
 	return false
 }

@@ -99,6 +99,8 @@ func keysOf(table string, depth int) []string {
 		holder = reflect.TypeFor[Requirement]()
 	} else if depth > 1 && table == "variants" {
 		holder = reflect.TypeFor[Variant]()
+	} else if depth > 1 && table == "syntax" {
+		holder = reflect.TypeFor[Syntax]()
 	}
 	var keys []string
 	for _, field := range reflect.VisibleFields(holder) {
@@ -121,6 +123,9 @@ func (m *Manifest) fillDefaults() {
 	m.Kind = cmp.Or(m.Kind, "server")
 	if m.Scenarios == nil {
 		m.Scenarios = m.possibleScenarios()
+		if !m.isAdapter() && m.Syntax == nil {
+			m.Scenarios = slices.DeleteFunc(m.Scenarios, func(name string) bool { return name == scenario.API.Name })
+		}
 	}
 }
 
@@ -164,7 +169,22 @@ func (m *Manifest) validate() error {
 			return fmt.Errorf("entry %d of requires needs one of program, file and probe", i+1)
 		}
 	}
-	return nil
+	return m.validateSyntax()
+}
+
+func (m *Manifest) validateSyntax() error {
+	switch servesTables := m.Serves(scenario.API.Name); {
+	case m.isAdapter() && m.Syntax != nil:
+		return errors.New("[syntax] is for a server; a Go subject gives its own to adapter.Main")
+	case m.isAdapter(), m.Syntax == nil && !servesTables:
+		return nil
+	case m.Syntax == nil:
+		return errors.New(`scenarios has "api", which needs a [syntax] table that says how the router writes paths, such as param = ":name"`)
+	case !servesTables:
+		return errors.New(`it has a [syntax], which only the api scenario uses; add "api" to scenarios`)
+	}
+	_, err := m.Syntax.Compile()
+	return err
 }
 
 // commands lists those that build or start the subject and its variants.

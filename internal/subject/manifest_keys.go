@@ -5,7 +5,7 @@ package subject
 // In commands and in the values of env, ${DIR} stands for the subject's build
 // folder, which is also the working folder, and ${CACHE} for a folder that all
 // subjects share for downloads. A start command may also use ${HOST}, ${PORT},
-// ${WORKERS}, ${SCENARIO}, ${DELAY_MS} and ${TMPDIR}, an empty folder that is
+// ${WORKERS}, ${SCENARIO}, ${DELAY_MS}, ${ROUTES} and ${TMPDIR}, a folder that is
 // removed afterwards. All of them are in the environment too.
 type Manifest struct {
 	Name        string   `toml:"name"`
@@ -30,6 +30,7 @@ type Manifest struct {
 	RuntimeVersion []string   `toml:"runtime_version"` // prints the runtime's or compiler's
 	Runtime        string     `toml:"runtime"`         // its name, such as OpenJDK
 	JIT            bool       `toml:"jit"`             // compiles as it runs, so needs a longer warm-up
+	Syntax         *Syntax    `toml:"syntax"`          // of its router, for the api scenario
 
 	Requires []Requirement      `toml:"requires"`
 	Variants map[string]Variant `toml:"variants"`

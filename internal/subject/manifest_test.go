@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -64,14 +65,27 @@ var badManifests = map[string]string{
 	"name='a'\nstart=['x']\nprepare=[[]]":  "empty command",
 
 	"name='a'\nstart=['x']\nscenarios=['jsno']":              `did you mean "json"?`,
-	"name='a'\nstart=['x']\nscenarios=['api']":               `has no "api"`,
+	"name='a'\nstart=['x']\nscenarios=['api']":               "needs a [syntax] table",
+	"name='a'\nstart=['x']\nscenarios=['cpu']":               `has no "cpu"`,
 	"name='a'\nstart=['x']\n[[requires]]\napt='x'":           "needs one of program",
 	"name='a'\nstart=['x']\n[[requires]]\nprogam='x'":        `did you mean "program"?`,
 	"name='a'\nstart=['x']\n[variants.b]\nbiuld=['x']":       `did you mean "build"?`,
 	"name='a'\nstart=['x']\n[variants.'b c']":                "will not do",
 	"name='a'\n[[requires]]\nprogram='x'\nstart=['x']":       "move it above the first [table]",
 	"name='a'\nmodule='x'\n[variants.b]\nstart=['./server']": "both module and commands",
+
+	"name='a'\nmodule='x'\n[syntax]\nparam=':name'":                      "[syntax] is for a server",
+	"name='a'\nstart=['x']\nscenarios=['json']\n[syntax]\nparam=':name'": `add "api" to scenarios`,
+	withSyntax + "catchall='*'":                                          `did you mean "catch_all"?`,
+	withSyntax + "catch_all='*'":                                         "syntax.param is missing",
+	withSyntax + "param=':id'":                                           `syntax.param: ":id" lacks the word name`,
+	withSyntax + "param=':name'\nconstraint=':name(re)'":                 "lacks the word regexp",
+	withSyntax + "param=':name'\nescapes={'::'=':'}":                     `syntax.escapes: "::" is not one character`,
+	withSyntax + "param=':name'\ntext_after_param='('":                   "syntax.text_after_param: error parsing regexp",
+	withSyntax + "param=':name'\nconstraint_forms={'['='name'}":          `syntax.constraint_forms: "["`,
 }
+
+const withSyntax = "name='a'\nstart=['x']\n[syntax]\n"
 
 func TestBadManifests(t *testing.T) {
 	for text, want := range badManifests {
@@ -89,7 +103,7 @@ func TestTheReferenceHasEveryKeyAndItsExamplesAreValid(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, key := range append(keysOf("", 1), keysOf("requires", 2)...) {
+	for _, key := range slices.Concat(keysOf("", 1), keysOf("requires", 2), keysOf("syntax", 2)) {
 		if !strings.Contains(string(page), "`"+key+"`") {
 			t.Errorf("it lacks %s", key)
 		}

@@ -88,7 +88,11 @@ func (c Catalog) Select(entries []string, needs ...Capability) ([]*Subject, erro
 		}
 		members = slices.DeleteFunc(members, func(s *Subject) bool { return !s.canAll(needs) })
 		if len(members) == 0 {
-			return nil, fmt.Errorf("the group %q has no Go router; 'routebench load -s %s' measures its servers", entry, entry)
+			lacking := "Go router"
+			if slices.Equal(needs, []Capability{TakeTable}) {
+				lacking = "subject that takes a table of routes"
+			}
+			return nil, fmt.Errorf("the group %q has no %s; 'routebench load -s %s' measures its servers", entry, lacking, entry)
 		}
 		for _, member := range members {
 			if times[member.ID] == 0 {

@@ -8,7 +8,6 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/wire"
-	"routebench/internal/workload/scenario"
 )
 
 const simultaneous = 32
@@ -23,20 +22,20 @@ func (e *examiner) checkConcurrency(table route.Table, requests []route.Request)
 		return "", nil, nil
 	}
 	widest := slices.MaxFunc(requests, func(a, b route.Request) int { return len(a.Values) - len(b.Values) })
-	for _, crowd := range []struct {
+	for _, crowd := range slices.Repeat([]struct {
 		name     string
 		requests []route.Request
 	}{
 		{"to different URLs", requests[:min(simultaneous, len(requests))]},
 		{"to one route", route.NewGenerator(table, 1).Sweeps([]int{widest.Route}, simultaneous)},
 		{"to one URL", slices.Repeat([]route.Request{widest}, simultaneous)},
-	} {
+	}, e.volleys) {
 		observations, inside, err := e.prober.Meet(crowd.requests)
 		if err != nil {
 			return "", nil, crash{nil, fmt.Errorf("under %d simultaneous requests %s: %w", len(crowd.requests), crowd.name, err)}
 		}
 		for i, seen := range observations {
-			if problem := judgeInCrowd(table, crowd.requests[i], seen); problem != nil {
+			if problem := e.judgeInCrowd(table, crowd.requests[i], seen); problem != nil {
 				return "", problem, nil
 			}
 		}
@@ -47,8 +46,8 @@ func (e *examiner) checkConcurrency(table route.Table, requests []route.Request)
 	return "", nil, nil
 }
 
-func judgeInCrowd(table route.Table, request route.Request, seen wire.Observation) *result.Problem {
-	if seen.Body == string(scenario.Identify(request.Route, request.Values)) && seen.Panic == "" {
+func (e *examiner) judgeInCrowd(table route.Table, request route.Request, seen wire.Observation) *result.Problem {
+	if e.judge(table, request, seen) == nil {
 		return nil
 	}
 	problem := &result.Problem{
@@ -56,8 +55,8 @@ func judgeInCrowd(table route.Table, request route.Request, seen wire.Observatio
 		Scope: result.ScopeSimultaneous, Cause: "mixes up simultaneous requests", Expected: reached(table[request.Route], request.Values),
 		Got: oneLine(fmt.Sprintf("status %d and the body %q, which is not its handler's", seen.Status, seen.Body)),
 	}
-	if index, values, ok := scenario.ParseIdentity(seen.Body); ok && index < len(table) {
-		problem.Got = oneLine(reached(table[index], values))
+	if seen.Handlers > 0 {
+		problem.Got = oneLine(reached(table[seen.Route], seen.Values))
 	}
 	if seen.Panic != "" {
 		problem.Kind, problem.Cause, problem.Got = result.ProblemCrash, "panics under simultaneous requests", oneLine(seen.Panic)

@@ -48,7 +48,7 @@ func (s *survey) findUnchecked(registered, held route.Table) error {
 	return s.send(requests, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		of := misses[0].Of
 		misses = misses[1:]
-		problem := Judge(registered, request, seen)
+		problem := s.judge(registered, request, seen)
 		if problem != nil && !s.isFaulty(s.accepted[of]) {
 			if seen.Handlers > 0 && seen.Route == of {
 				problem.Cause = "takes a value that breaks the constraint"

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 
 	"routebench/internal/route"
@@ -11,7 +12,9 @@ import (
 // examiner questions one subject.
 type examiner struct {
 	prober probe.Prober // supervised, so it outlives a crash
-	loaded route.Table
+	pace
+	loaded     route.Table
+	precedence string // the subject's own rule, if it has one
 }
 
 // crash ends an examination: the subject hung or died, and not by refusing a route.
@@ -33,6 +36,7 @@ func (r registration) refused() bool { return r.Refusal != "" }
 func (e *examiner) load(table route.Table) (registration, error) {
 	e.loaded = table
 	loaded, err := e.prober.Load(table)
+	e.precedence = cmp.Or(loaded.Precedence, e.precedence)
 	var ended *probe.EndedError
 	if !errors.As(err, &ended) || len(table) == 0 {
 		return registration{Loaded: loaded}, err

@@ -2,29 +2,36 @@ package verify
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sort"
 	"time"
 
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/verify/probe"
 	"routebench/internal/wire"
 )
 
-// explainTime bounds the explaining of one table. Faults past it are still named.
-const explainTime = 5 * time.Second
+// nearby is how many other routes a fault is tried with, where it shares a start with other faults.
+const nearby = 32
 
-// explain gives each fault the smallest set of routes that reproduces it, and
+var errTimeUp = errors.New("the time for explaining is up")
+
+// explainAll gives each fault the smallest set of routes that reproduces it, and
 // from that set a cause that it may share with others. It speaks in the names
 // of the table as written wherever the fault shows with those too.
-func (s *survey) explain(written route.Table) error {
-	deadline := time.Now().Add(explainTime)
+func (s *survey) explainAll(written route.Table) error {
+	deadline := time.Now().Add(s.explain)
+	if s.restarts {
+		s.explainTogether(written, deadline)
+	}
 	for _, index := range s.faulty() {
 		f := s.faults[index]
 		if f.Kind == result.ProblemInexpressible {
 			f.Reproduce = written.Pick(slices.Compact(slices.Sorted(slices.Values(append(f.beside, index))))).Lines()
-		} else if f.Scope != result.ScopeGroup && time.Now().Before(deadline) {
-			if err := s.minimise(index, &f, written); err != nil {
+		} else if f.awaitsExplaining() && time.Now().Before(deadline) {
+			if err := s.minimise(index, s.othersByLikeness(index), &f, written); err != nil {
 				return err
 			}
 		}
@@ -33,14 +40,54 @@ func (s *survey) explain(written route.Table) error {
 	return nil
 }
 
-// minimise grows a set from the faulty route. Each step finds, among the other
-// routes with the most alike first, the shortest run that still shows the
-// fault, and keeps that run's last route, without which it does not show.
-func (s *survey) minimise(index int, f *fault, written route.Table) (failure error) {
+func (f fault) awaitsExplaining() bool {
+	return f.Kind != result.ProblemInexpressible && f.Scope != result.ScopeGroup && f.Reproduce == nil
+}
+
+// explainTogether explains many faults in a few starts. One that does not show
+// that way, or that ends in an error, is left to be tried alone.
+func (s *survey) explainTogether(written route.Table, deadline time.Time) {
+	isApart := func(index int) bool { return !probe.Joinable(s.table[index]) }
+	faulty := slices.DeleteFunc(s.faulty(), func(index int) bool { return isApart(index) || !s.faults[index].awaitsExplaining() })
+	if len(faulty) < 2 {
+		return
+	}
+	probe.Together(untilDeadline{s.prober, deadline}, len(faulty), func(i int, seat probe.Prober) {
+		own, index := *s, faulty[i]
+		own.examiner = &examiner{prober: seat, pace: s.pace}
+		f, others := s.faults[index], slices.DeleteFunc(s.othersByLikeness(index), isApart)
+		if own.minimise(index, slices.Clone(others[:min(nearby, len(others))]), &f, written) == nil {
+			s.faults[index] = f
+		}
+	})
+}
+
+// untilDeadline loads no table once the time is up.
+type untilDeadline struct {
+	probe.Prober
+	deadline time.Time
+}
+
+func (u untilDeadline) Load(table route.Table) (wire.Loaded, error) {
+	if time.Now().After(u.deadline) {
+		return wire.Loaded{}, errTimeUp
+	}
+	return u.Prober.Load(table)
+}
+
+// othersByLikeness lists the accepted routes, those most like this one first.
+func (s *survey) othersByLikeness(index int) []int {
 	others := slices.DeleteFunc(slices.Clone(s.accepted), func(other int) bool { return other == index })
 	slices.SortStableFunc(others, func(a, b int) int {
 		return cmp.Compare(likeness(s.table[index], s.table[b]), likeness(s.table[index], s.table[a]))
 	})
+	return others
+}
+
+// minimise grows a set from the faulty route. Each step finds, among the others,
+// the shortest run that still shows the fault, and keeps that run's last route,
+// without which it does not show.
+func (s *survey) minimise(index int, others []int, f *fault, written route.Table) (failure error) {
 	set := []int{index}
 	var shown *result.Problem
 	shows := func(count int) bool {
@@ -95,7 +142,7 @@ func (s *survey) reproduce(table route.Table, f *fault) (shown *result.Problem, 
 		again = route.NewGenerator(table.Without(loaded.Dropped), nearMissSeed).Request(request.Method, request.Path())
 	}
 	err = s.send([]route.Request{again}, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
-		shown = Judge(table, request, seen)
+		shown = s.judge(table, request, seen)
 		return true
 	})
 	return shown, err

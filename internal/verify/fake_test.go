@@ -13,7 +13,6 @@ import (
 	"routebench/internal/verify/probe"
 	"routebench/internal/wire"
 	"routebench/internal/workload"
-	"routebench/internal/workload/scenario"
 )
 
 // faults are planted in a fake. With none it is the reference matcher.
@@ -72,7 +71,7 @@ func (f *fake) Send(requests []route.Request, work wire.Work) (observations []wi
 
 func (f *fake) Meet(requests []route.Request) (observations []wire.Observation, inside int, err error) {
 	for _, request := range requests {
-		observations = append(observations, wire.Observation{Status: http.StatusOK, Body: string(scenario.Identify(request.Route, request.Values))})
+		observations = append(observations, wire.Observation{Status: http.StatusOK, Handlers: 1, Route: request.Route, Values: request.Values})
 	}
 	inside = len(requests)
 	if f.meet != nil {

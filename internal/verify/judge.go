@@ -19,11 +19,17 @@ func Judge(table route.Table, request route.Request, seen wire.Observation) *res
 	switch {
 	case seen.Panic != "":
 		problem.Kind, problem.Cause = result.ProblemCrash, "panics on a request"
+	case seen.Nameless && request.Route != route.Miss:
+		return nil
 	case seen.Handlers == 0 && request.Route == route.Miss:
 		if seen.Status/100 == 4 {
 			return nil
 		}
 		problem.Cause = "answers a miss with a status other than 4xx"
+	case seen.Handlers == 0 && seen.Status/100 == 5:
+		problem.Cause = "answers with a server error"
+	case isStrange(seen):
+		problem.Cause = "gives an answer that is no handler's"
 	case seen.Handlers == 0:
 		problem.Cause = "finds no route"
 	case seen.Route != request.Route:
@@ -49,6 +55,12 @@ func Describe(table route.Table, seen wire.Observation) string {
 	if seen.Panic != "" {
 		return oneLine(seen.Panic)
 	}
+	if seen.Nameless || seen.Handlers == 0 && seen.Status/100 == 5 {
+		return fmt.Sprint("status ", seen.Status)
+	}
+	if isStrange(seen) {
+		return fmt.Sprintf("status %d and the body %q", seen.Status, printable.Shorten(seen.Body, 200))
+	}
 	if seen.Handlers == 0 && seen.Location != "" {
 		return fmt.Sprintf("no handler, status %d to %s", seen.Status, oneLine(seen.Location))
 	}
@@ -66,6 +78,11 @@ func Describe(table route.Table, seen wire.Observation) string {
 		text += fmt.Sprint(", status ", seen.Status)
 	}
 	return text
+}
+
+// isStrange reports a success that has a body, and came from no handler.
+func isStrange(seen wire.Observation) bool {
+	return seen.Handlers == 0 && seen.Status/100 == 2 && seen.Body != ""
 }
 
 func reached(r route.Route, values []string) string {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"routebench/internal/result"
+	"routebench/internal/wire"
 )
 
 const (
@@ -14,7 +15,23 @@ const (
 
 // findRefused narrows the accepted routes, which were refused together, to
 // those that the router takes.
-func (s *survey) findRefused(refusal registration) error {
+func (s *survey) findRefused(refusal registration) (err error) {
+	for len(refusal.Refused) > 0 && time.Now().Before(s.deadline) {
+		for at, reason := range refusal.Refused {
+			s.faults[s.accepted[at]] = refusalFault(registration{Loaded: wire.Loaded{Refusal: reason}}, 1)
+		}
+		if s.accepted = slices.DeleteFunc(s.accepted, s.isFaulty); s.overLimit() || len(s.accepted) == 0 {
+			return nil
+		}
+		if refusal, err = s.load(s.table.Pick(s.accepted)); err != nil || !refusal.refused() {
+			return err
+		}
+	}
+	return s.searchRefused(refusal)
+}
+
+// searchRefused is for a refusal that names no route.
+func (s *survey) searchRefused(refusal registration) error {
 	candidates := s.accepted
 	s.accepted = nil
 	if len(candidates) <= largeTable || s.limit == 0 {

@@ -19,12 +19,17 @@ type Standing struct {
 	Table   route.Table // as the subject accepts it, renamed if need be
 }
 
-func (f finding) standing(built *build.Built, tested workload.Case) Standing {
+// lacks says why a subject without a capability is unsupported.
+var lacks = map[subject.Capability]string{
+	subject.RunInProcess: "is a server, not a Go adapter; measure it with 'routebench load'",
+	subject.TakeTable:    "has no router that takes a table: its manifest lists no api scenario",
+}
+
+func (f finding) standing(built *build.Built, needs subject.Capability, tested workload.Case) Standing {
 	standing := Standing{built, built.Row(tested.Name, tested.Params), tested.Table}
 	row := &standing.Row
-	if !built.Can(subject.TakeTable) {
-		row.Status, row.Problems = result.Unsupported, nil
-		row.Reason = "is a server, not a Go adapter; measure it with 'routebench load'"
+	if !built.Can(needs) {
+		row.Status, row.Reason, row.Problems = result.Unsupported, lacks[needs], nil
 	}
 	markProblems(row, f.problems, len(tested.Table))
 	if f.renamed != "" {
@@ -38,6 +43,13 @@ func (f finding) standing(built *build.Built, tested workload.Case) Standing {
 	if f.perMethod {
 		row.Notes = append(row.Notes, "gets a route for any method as one route for each of seven common methods")
 	}
+	if f.precedence != nil {
+		row.Warnings = append(row.Warnings, *f.precedence)
+	}
+	if f.nameless {
+		row.Notes = append(row.Notes, "its answers to HEAD were checked by status alone, since they have no body")
+	}
+	row.Notes = append(row.Notes, f.notes...)
 	if f.serialized != "" {
 		row.Warn(result.Serialized, fmt.Sprintf("let only %s into their handlers", f.serialized),
 			"it likely holds a lock while a handler runs, so one slow handler would stall the rest",

@@ -28,27 +28,35 @@ type survey struct {
 	*examiner
 	table    route.Table
 	requests []route.Request
-	limit    int // the search stops once it has more faults than this
+	limit    int // the search stops once it has more failures than this
 
 	faults    map[int]fault
+	unwritten map[int]bool  // the faults that are routes which the subject's syntax cannot express
 	accepted  []int         // the routes that the router took, in the table's order
 	dropped   route.Dropped // by place in accepted
 	perMethod bool
+	notes     []string
+	overruled map[int]overruling
+	nameless  []route.Request // to the accepted routes: those whose answers named no handler
 	deadline  time.Time
 }
-
-// searchTime bounds the search for refused routes, each step of which builds the table.
-const searchTime = time.Minute
 
 func (e *examiner) survey(table route.Table, requests []route.Request, limit int) (*survey, error) {
 	s := &survey{
 		examiner: e, table: table, requests: requests, limit: limit,
-		faults: map[int]fault{}, deadline: time.Now().Add(searchTime),
+		faults: map[int]fault{}, unwritten: map[int]bool{}, overruled: map[int]overruling{}, deadline: time.Now().Add(e.search),
 	}
 	return s, s.run()
 }
 
-func (s *survey) overLimit() bool { return len(s.faults) > s.limit }
+// failures counts the faults that other names might mend.
+func (s *survey) failures() int { return len(s.faults) - len(s.unwritten) }
+
+func (s *survey) firstFailure() fault {
+	return s.faults[slices.DeleteFunc(s.faulty(), func(index int) bool { return s.unwritten[index] })[0]]
+}
+
+func (s *survey) overLimit() bool { return s.failures() > s.limit }
 
 func (s *survey) run() error {
 	loaded, err := s.load(s.table)
@@ -57,12 +65,17 @@ func (s *survey) run() error {
 	}
 	s.accepted = s.table.Indexes()
 	s.dropInexpressible(loaded)
+	if len(loaded.Inexpressible) > 0 && len(s.accepted) > 0 {
+		if loaded, err = s.load(s.table.Pick(s.accepted)); err != nil {
+			return err
+		}
+	}
 	if loaded.refused() {
 		if err := s.findRefused(loaded); err != nil {
 			return err
 		}
 	}
-	for unsettled := len(s.faults) > 0; unsettled && !s.overLimit() && len(s.accepted) > 0; {
+	for unsettled := loaded.refused(); unsettled && !s.overLimit() && len(s.accepted) > 0; {
 		loaded, err = s.reload(s.table.Pick(s.accepted))
 		if err != nil {
 			return err
@@ -74,19 +87,22 @@ func (s *survey) run() error {
 	if s.overLimit() || len(s.accepted) == 0 {
 		return nil
 	}
-	s.dropped, s.perMethod = loaded.Dropped, loaded.PerMethod
+	s.dropped, s.perMethod, s.notes = loaded.Dropped, len(loaded.ByEachMethod) > 0, loaded.Notes
 	registered := s.table.Pick(s.accepted)
 	held := registered.Without(s.dropped)
 	if err := s.findMisroutes(registered, held); err != nil {
 		return err
 	}
-	return s.findUnchecked(registered, held)
+	if err := s.findUnchecked(registered, held); err != nil {
+		return err
+	}
+	return s.findUnreachedHeads(registered)
 }
 
 // dropInexpressible takes what became of the accepted routes.
 func (s *survey) dropInexpressible(loaded registration) {
 	for at, reason := range loaded.Inexpressible {
-		s.faults[s.accepted[at]] = inexpressible(reason)
+		s.faults[s.accepted[at]], s.unwritten[s.accepted[at]] = inexpressible(reason), true
 	}
 	for at, twin := range loaded.Twins {
 		s.faults[s.accepted[at]] = inexpressible(loaded.Inexpressible[at], s.accepted[twin])
@@ -112,12 +128,21 @@ func (s *survey) findMisroutes(registered, held route.Table) error {
 	}
 	return s.send(s.keepUndiverted(held, requests), wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		index := s.accepted[request.Route]
-		problem := Judge(registered, request, seen)
-		if problem != nil && !s.isFaulty(index) {
-			s.faults[index] = fault{Problem: *problem, request: &request}
+		if FollowsOwnRule(s.precedence, registered, request, seen) {
+			s.overruled[index] = overruling{request, s.accepted[seen.Route]}
+		} else if seen.Nameless {
+			s.nameless = append(s.nameless, request)
 		}
+		s.note(index, s.judge(registered, request, seen), request)
 		return !s.overLimit()
 	})
+}
+
+// note keeps the first problem that a route's requests show.
+func (s *survey) note(index int, problem *result.Problem, request route.Request) {
+	if problem != nil && !s.isFaulty(index) {
+		s.faults[index] = fault{Problem: *problem, request: &request}
+	}
 }
 
 // faulty lists the routes that have a fault, in the table's order.

@@ -18,6 +18,9 @@ type finding struct {
 	serialized string // the evidence
 	dropped    []result.Check
 	perMethod  bool // routes for any method were registered once for each
+	precedence *result.Warning
+	nameless   bool     // some answers could not name their handler
+	notes      []string // the subject's own, on how it routes the table
 	printed    int64
 }
 
@@ -45,10 +48,16 @@ func (e *examiner) examineUnlessCrashed(table route.Table, requests []route.Requ
 		return found, err
 	}
 	found.renamed, found.dropped, found.perMethod = renamed, s.droppedChecks(table), s.perMethod
+	found.precedence, found.nameless, found.notes = s.precedenceWarning(table), len(s.nameless) > 0, s.notes
 	found.served = slices.DeleteFunc(table.Indexes(), s.isFaulty)
 	if len(s.faults) > 0 {
 		found.problems, err = s.problems(table)
 		return found, err
+	}
+	if len(e.loaded) < len(s.table) { // the survey ended on a part of it
+		if _, err := e.reload(s.table); err != nil {
+			return found, err
+		}
 	}
 	serialized, problem, err := e.checkConcurrency(s.table, requests)
 	if problem != nil {
@@ -64,7 +73,7 @@ func (s *survey) problems(written route.Table) (problems []result.Problem, err e
 	if len(s.accepted) == 0 && first.exited {
 		return nil, errors.New("while registering, " + first.Got)
 	}
-	crashed := s.explain(written)
+	crashed := s.explainAll(written)
 	for _, index := range s.faulty() {
 		problem := s.faults[index].Problem
 		problem.Route = written[index].String()
@@ -80,17 +89,17 @@ func (s *survey) problems(written route.Table) (problems []result.Problem, err e
 // Where both fail, it keeps the names unless renaming serves more routes.
 func (e *examiner) bestSpelling(table route.Table, requests []route.Request) (s *survey, renamed string, err error) {
 	s, err = e.survey(table, requests, 0)
-	if err != nil || len(s.faults) == 0 {
+	if err != nil || s.failures() == 0 {
 		return s, "", err
 	}
-	first := s.faults[s.faulty()[0]]
+	first := s.firstFailure()
 	// A fresh process, so that nothing left by the failure decides the second try.
 	e.prober.Close()
 	byPosition, err := e.survey(table.Renamed(), requests, math.MaxInt)
-	if err != nil || len(byPosition.faults) == 0 {
+	if err != nil || byPosition.failures() == 0 {
 		return byPosition, first.evidence(), err
 	}
-	s, err = e.survey(table, requests, len(byPosition.faults))
+	s, err = e.survey(table, requests, byPosition.failures())
 	if err != nil {
 		return byPosition, oneLine(err.Error()), nil
 	}

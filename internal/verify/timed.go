@@ -21,8 +21,8 @@ func (e *examiner) examineTimed(c workload.Case, table route.Table) (problems []
 		return []result.Problem{crashProblem(table, err)}, nil
 	}
 	err := e.send(c.Timed, c.Work, func(request route.Request, seen wire.Observation) bool {
-		problem := Judge(table, request, seen)
-		if problem == nil {
+		problem := e.judge(table, request, seen)
+		if problem == nil && !e.restarts {
 			problem = judgeBody(c.Work, request, seen)
 		}
 		isRepeat := func(p result.Problem) bool { return p.Route == problem.Route && p.Got == problem.Got }

@@ -13,6 +13,7 @@ import (
 	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/subject"
 	"routebench/internal/verify/probe"
 	"routebench/internal/wire"
 	"routebench/internal/workload"
@@ -22,17 +23,29 @@ import (
 type Checker struct {
 	subjects []*build.Built
 	starts   []probe.Start // by subject; nil for one that cannot be probed
+	needs    subject.Capability
 	seed     uint64
 	findings map[string][]finding // by table hash, then by subject
 }
 
-// New returns a Checker whose requests come from the seed.
+// New returns a Checker whose requests come from the seed. A subject that takes no table is unsupported.
 func New(subjects []*build.Built, seed uint64) *Checker {
+	return newChecker(subjects, seed, subject.TakeTable)
+}
+
+// NewInProcess is New for a measurement in process, in which any server is unsupported.
+func NewInProcess(subjects []*build.Built, seed uint64) *Checker {
+	return newChecker(subjects, seed, subject.RunInProcess)
+}
+
+func newChecker(subjects []*build.Built, seed uint64, needs subject.Capability) *Checker {
 	starts := make([]probe.Start, len(subjects))
 	for i, built := range subjects {
-		starts[i] = probe.For(built)
+		if built.Can(needs) {
+			starts[i] = probe.For(built)
+		}
 	}
-	return &Checker{subjects, starts, seed, map[string][]finding{}}
+	return &Checker{subjects, starts, needs, seed, map[string][]finding{}}
 }
 
 // eachSubject examines the subjects that can be probed, side by side.
@@ -42,7 +55,7 @@ func (c *Checker) eachSubject(ctx context.Context, examine func(int, *examiner))
 	for i, start := range c.starts {
 		if start != nil {
 			group.Go(func() error {
-				e := &examiner{prober: probe.Supervise(ctx, start)}
+				e := &examiner{prober: probe.Supervise(ctx, start), pace: paceOf(c.subjects[i])}
 				defer e.prober.Close()
 				examine(i, e)
 				return nil
@@ -68,7 +81,7 @@ func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
 	findings := c.findingsOn(ctx, tested.Table)
 	standings := make([]Standing, len(c.subjects))
 	for i, built := range c.subjects {
-		standings[i] = findings[i].standing(built, tested)
+		standings[i] = findings[i].standing(built, c.needs, tested)
 	}
 	if tested.Sweep || tested.Work == wire.WorkSetupTable {
 		return standings
@@ -78,6 +91,9 @@ func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
 			problems, missStatuses := e.examineTimed(tested, standings[i].Table)
 			markProblems(row, problems, 0)
 			noteMissStatuses(row, tested, missStatuses)
+			if e.restarts && tested.Work != wire.WorkRead {
+				row.Notes = append(row.Notes, "only its routing was verified, since the case's own work is done in process")
+			}
 		}
 	})
 	return standings

@@ -76,7 +76,10 @@ func TestPlantedFaultsAreNamedAndShrunk(t *testing.T) {
 			result.Failed, "crashes on 1 of 7 routes, such as " + post + ": panics on a request", "", []string{post}},
 		{"exit on a request", stops(exit), result.Failed, "the process ended (exit status 7), on GET /users/", result.ScopeProcess, nil},
 		{"hang on a request", stops(errHang), result.Failed, "no progress for 10s, on GET /users/", result.ScopeProcess, nil},
-		{"mixed-up crowd", faults{meet: func(seen []wire.Observation) (int, error) { seen[0].Body = "4 a b"; return len(seen), nil }},
+		{"mixed-up crowd", faults{meet: func(seen []wire.Observation) (int, error) {
+			seen[0].Route, seen[0].Values = 4, []string{"a", "b"}
+			return len(seen), nil
+		}},
 			result.Wrong, "mixes up simultaneous requests", result.ScopeSimultaneous, nil},
 		{"panic in a crowd", faults{meet: func(seen []wire.Observation) (int, error) { seen[0].Panic = "race"; return len(seen), nil }},
 			result.Failed, "panics under simultaneous requests", result.ScopeSimultaneous, nil},

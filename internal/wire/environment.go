@@ -7,6 +7,8 @@ const (
 	PipesVariable = "ROUTEBENCH_PIPES"
 	// RoutesVariable names the file that holds the api scenario's routes, one a line.
 	RoutesVariable = "ROUTEBENCH_ROUTES"
+	// EntriesVariable names the JSON file that holds them for a server, in its own syntax.
+	EntriesVariable = "ROUTES"
 	// ControlVariable holds an address at which a server in the delay scenario
 	// answers questions about its handlers. That keeps them off the router.
 	ControlVariable = "ROUTEBENCH_CONTROL"

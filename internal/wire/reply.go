@@ -25,7 +25,12 @@ type Loaded struct {
 	Inexpressible map[int]string // by index of route
 	Dropped       route.Dropped  // the constraints that the router cannot check
 	Twins         map[int]int    // for a route that is inexpressible for want of a constraint, the one that it would clash with
-	PerMethod     bool           // a route for any method was registered once for each common method
+	ByEachMethod  []int          // the routes for any method that were registered once for each common method
+
+	// Only a server has these.
+	Refused    map[int]string // by index of route: those that it named in its refusal
+	Notes      []string       // on how it routes this table
+	Precedence string         // its own rule for routes that cross, if it has one
 }
 
 // NeedsConstraint is why a route is inexpressible that only a dropped constraint tells from another.
@@ -62,4 +67,5 @@ type Observation struct {
 	Allow    string
 	Location string
 	Panic    string
+	Nameless bool // it succeeded, with an answer that cannot name its handler, as to HEAD over TCP
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"routebench/internal/route"
+	"routebench/internal/syntax"
 	"routebench/internal/wire"
 )
 
@@ -43,11 +44,11 @@ func serveMux(planted fault) Subject {
 
 func subjectOf(build func([]*Handler) (Router, error)) Subject {
 	return Subject{
-		Translate: func(r route.Route) (Translation, error) {
+		Translate: func(r route.Route) (syntax.Translation, error) {
 			if r.Method == http.MethodTrace {
-				return Translation{}, errors.New("no TRACE")
+				return syntax.Translation{}, errors.New("no TRACE")
 			}
-			return Translation{Path: r.Pattern(), Keys: r.Params()}, nil
+			return syntax.Translation{Path: r.Pattern(), Keys: r.Params()}, nil
 		},
 		NewConn: NewHTTPConn,
 		Builder: func(handlers []*Handler) func() (Router, error) {

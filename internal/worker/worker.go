@@ -14,12 +14,13 @@ import (
 	"os"
 
 	"routebench/internal/route"
+	"routebench/internal/syntax"
 	"routebench/internal/wire"
 )
 
 // Subject is what the adapter package makes of a user's file.
 type Subject struct {
-	Translate func(route.Route) (Translation, error)
+	Translate func(route.Route) (syntax.Translation, error)
 	// Any and AnyExclusive are those of adapter.Syntax.
 	Any          string
 	AnyExclusive bool

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,6 +20,15 @@ import (
 
 // Patience is how long a server may take to open its port.
 var Patience = 20 * time.Second
+
+// StartPatience allows for a large table, and for a runtime that must first compile itself.
+func (l *Local) StartPatience() time.Duration {
+	patience := Patience * time.Duration(1+len(l.Table)/1000)
+	if l.Built.JIT {
+		return 3 * patience
+	}
+	return patience
+}
 
 // process is a subject that listens on this machine.
 type process struct {
@@ -36,7 +44,7 @@ func (l *Local) Start(ctx context.Context) (Server, error) {
 	s := &process{}
 	err := s.launch(l)
 	if err == nil {
-		err = s.awaitPort(ctx)
+		err = s.awaitPort(ctx, l.StartPatience())
 	}
 	if err != nil {
 		s.Close(0)
@@ -88,9 +96,7 @@ func (s *process) prepare(l *Local) (variables map[string]string, err error) {
 	}
 	switch {
 	case l.Table != nil:
-		file := filepath.Join(s.scratch, "routes.txt")
-		variables[wire.RoutesVariable] = file
-		err = os.WriteFile(file, []byte(strings.Join(l.Table.Lines(), "\n")), 0o600)
+		err = l.writeTable(s.scratch, variables)
 	case l.Scenario.Waits && l.Built.Can(subject.ReportHandlers):
 		if bound, err = s.claim(Loopback, 0); err == nil {
 			s.control = bound.String()
@@ -121,9 +127,9 @@ func (s *process) claim(host string, port int) (*net.TCPAddr, error) {
 
 // awaitPort counts at most a second for each try, so that time for which
 // routebench was stopped is not held against the server.
-func (s *process) awaitPort(ctx context.Context) error {
+func (s *process) awaitPort(ctx context.Context, patience time.Duration) error {
 	dialer := net.Dialer{Timeout: time.Second}
-	for pause, waited := time.Millisecond, time.Duration(0); waited < Patience; pause = min(2*pause, 10*time.Millisecond) {
+	for pause, waited := time.Millisecond, time.Duration(0); waited < patience; pause = min(2*pause, 10*time.Millisecond) {
 		began := time.Now()
 		conn, err := dialer.DialContext(ctx, "tcp", s.endpoint.Address)
 		if err == nil {
@@ -138,7 +144,8 @@ func (s *process) awaitPort(ctx context.Context) error {
 		}
 		waited += min(time.Since(began), dialer.Timeout)
 	}
-	return s.explain(fmt.Sprintf("the port was not opened within %v; a server must listen on HOST and PORT from its environment", Patience))
+	return fmt.Errorf("%w within %v; a server must listen on HOST and PORT from its environment%s",
+		ErrNotListening, patience, afterColon(proc.LastWords(s.Output())))
 }
 
 func (s *process) Ended(wait time.Duration) error {
@@ -148,14 +155,10 @@ func (s *process) Ended(wait time.Duration) error {
 	}
 	select {
 	case <-s.Done():
-		return s.explain(fmt.Sprintf("the server ended (%v)", cmp.Or(s.Wait(), errors.New("exit status 0"))))
+		return &EndedError{cmp.Or(s.Wait(), errors.New("exit status 0")).Error(), proc.LastWords(s.Output())}
 	default:
 		return nil
 	}
-}
-
-func (s *process) explain(what string) error {
-	return errors.New(strings.TrimSuffix(what+": "+proc.LastWords(s.Output()), ": "))
 }
 
 func (s *process) Close(grace time.Duration) {

@@ -9,12 +9,14 @@ package behaviour
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"routebench/internal/build"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/subject"
 	"routebench/internal/verify/probe"
 )
 
@@ -43,19 +45,41 @@ type question struct {
 type router struct {
 	id    string
 	start probe.Start
+	// restarts is for one that takes each table in a new process.
+	restarts bool
 }
 
 func routersAmong(subjects []*build.Built) []router {
 	var routers []router
 	for _, built := range subjects {
 		if start := probe.For(built); start != nil {
-			routers = append(routers, router{built.ID, start})
+			routers = append(routers, router{built.ID, start, !built.Can(subject.RunInProcess)})
 		}
 	}
 	return routers
 }
 
-// ask gives each router one process for all questions. An interruption gives no
+// answer gives a finding for each question. A router that restarts gets the small ones together.
+func (r router) answer(ctx context.Context, questions []question) []finding {
+	const small = 8 // routes
+	c := candidate{prober: probe.Supervise(ctx, r.start)}
+	defer c.prober.Close()
+	findings := make([]finding, len(questions))
+	var joined []int
+	for i, q := range questions {
+		if r.restarts && len(q.table) <= small && !slices.ContainsFunc(q.table, func(r route.Route) bool { return !probe.Joinable(r) }) {
+			joined = append(joined, i)
+		} else {
+			findings[i] = c.try(q.trial)
+		}
+	}
+	probe.Together(c.prober, len(joined), func(i int, seat probe.Prober) {
+		findings[joined[i]] = (&candidate{seat, c.hasHung}).try(questions[joined[i]].trial)
+	})
+	return findings
+}
+
+// ask puts all questions to each router. An interruption gives no
 // probes, since it would pass for a crash.
 func ask(ctx context.Context, routers []router, questions []question) []result.Probe {
 	findings := make([][]finding, len(questions))
@@ -66,11 +90,9 @@ func ask(ctx context.Context, routers []router, questions []question) []result.P
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for at, r := range routers {
 		group.Go(func() error {
-			c := candidate{prober: probe.Supervise(ctx, r.start)}
-			defer c.prober.Close()
-			for i, q := range questions {
-				findings[i][at] = c.try(q.trial)
-				findings[i][at].ID = r.id
+			for i, found := range r.answer(ctx, questions) {
+				found.ID = r.id
+				findings[i][at] = found
 			}
 			return nil
 		})

@@ -117,7 +117,7 @@ func (hanging) Close() {}
 
 func TestARouterThatHangsIsWaitedForOnlyOnce(t *testing.T) {
 	start := func(context.Context) (probe.Prober, error) { return hanging{}, nil }
-	probes := ask(t.Context(), []router{{"hanging", start}}, []question{features[0].question(), features[1].question()})
+	probes := ask(t.Context(), []router{{id: "hanging", start: start}}, []question{features[0].question(), features[1].question()})
 	if first, second := outcomesOf(probes[0]), outcomesOf(probes[1]); first != hung || second != notAsked {
 		t.Errorf("got %s, then %s", first, second)
 	}

@@ -98,6 +98,8 @@ func (e example) outcome(seen wire.Observation) string {
 	switch {
 	case seen.Panic != "":
 		return panicked
+	case seen.Nameless:
+		return "served"
 	case seen.Handlers == 0 && seen.Location != "":
 		return fmt.Sprint(seen.Status, " redirect")
 	case seen.Handlers == 0 && seen.Allow != "":

@@ -20,6 +20,7 @@ const longestDetail = 400 // characters
 const (
 	served        = "yes"
 	perMethod     = "per method"
+	ownRule       = "own precedence"
 	needsRenaming = "needs renaming"
 	noSyntax      = "no syntax"
 	refused       = "refused"
@@ -57,7 +58,7 @@ type candidate struct {
 // try gives a table that fails as written a second chance, as verification does.
 func (c *candidate) try(t trial) finding {
 	if c.hasHung {
-		return failure(notAsked, "it hung on an earlier probe")
+		return failure(notAsked, probe.ErrNotAsked.Error())
 	}
 	asWritten := c.attempt(t)
 	if asWritten.works || c.hasHung {
@@ -78,6 +79,8 @@ func (c *candidate) attempt(t trial) finding {
 	switch {
 	case c.hasHung:
 		return failure(hung, err.Error())
+	case errors.Is(err, probe.ErrNotAsked):
+		return failure(notAsked, err.Error())
 	case err != nil:
 		return failure(crashed, err.Error())
 	}
@@ -105,8 +108,18 @@ func (c *candidate) run(t trial) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
+	answer := result.Answer{Outcome: served}
+	if len(loaded.ByEachMethod) > 0 {
+		answer = result.Answer{Outcome: perMethod, Detail: "the route must be registered once for each method"}
+	}
+	var nameless []route.Request
 	for i, request := range t.required {
-		if problem := verify.Judge(t.table, request, seen[i]); problem != nil {
+		if seen[i].Nameless {
+			nameless = append(nameless, request)
+		}
+		if verify.FollowsOwnRule(loaded.Precedence, t.table, request, seen[i]) {
+			answer = result.Answer{Outcome: ownRule, Detail: fmt.Sprintf("%s got %s", request, verify.Describe(t.table, seen[i]))}
+		} else if problem := verify.Judge(t.table, request, seen[i]); problem != nil {
 			outcome := misrouted
 			if problem.Kind == result.ProblemCrash {
 				outcome = panicked
@@ -114,9 +127,10 @@ func (c *candidate) run(t trial) (finding, error) {
 			return failure(outcome, fmt.Sprintf("%s got %s", request, problem.Got)), nil
 		}
 	}
-	answer := result.Answer{Outcome: served}
-	if loaded.PerMethod {
-		answer = result.Answer{Outcome: perMethod, Detail: "the route must be registered once for each method"}
+	if heads, requests := verify.HeadsAlone(t.table, nameless); len(requests) > 0 {
+		if alone, err := c.run(trial{table: t.table.Pick(heads), required: requests}); !alone.works {
+			return alone, err
+		}
 	}
 	return finding{answer, true, seen[len(t.required):]}, nil
 }

@@ -8,14 +8,15 @@ import (
 	"routebench/internal/build"
 	"routebench/internal/route"
 	"routebench/internal/session"
+	"routebench/internal/syntax"
 	"routebench/internal/wire"
 )
 
 // workerProber asks a Go subject's worker, which calls the router without a socket.
 type workerProber struct {
 	*session.Session
-	dir    string
-	routes int // in the loaded table
+	dir   string
+	table route.Table // the loaded one
 }
 
 func inProcess(built *build.Built) Start {
@@ -29,11 +30,11 @@ func inProcess(built *build.Built) Start {
 }
 
 func (p *workerProber) ask(order wire.Order) (wire.Reply, error) {
-	return p.Ask(order, session.PatienceFor(p.routes))
+	return p.Ask(order, session.PatienceFor(len(p.table)))
 }
 
 func (p *workerProber) Load(table route.Table) (wire.Loaded, error) {
-	p.routes = len(table)
+	p.table = table
 	reply, err := p.ask(wire.Order{Load: &wire.Load{Routes: table.Lines()}})
 	// Messages may name the adapter's file; where the cache lies is nobody's business.
 	reply.Loaded.Refusal = strings.ReplaceAll(reply.Loaded.Refusal, filepath.ToSlash(p.dir)+"/", "")
@@ -47,5 +48,9 @@ func (p *workerProber) Send(requests []route.Request, work wire.Work) ([]wire.Ob
 
 func (p *workerProber) Meet(requests []route.Request) ([]wire.Observation, int, error) {
 	reply, err := p.ask(wire.Order{Meet: &wire.Meet{Requests: requests}})
+	numbering := syntax.Numbering(p.table.Indexes())
+	for i, seen := range reply.Observations {
+		reply.Observations[i] = identify(p.table, numbering, requests[i], seen)
+	}
 	return reply.Observations, reply.Inside, err
 }

@@ -15,13 +15,14 @@ import (
 
 // Prober questions one life of a subject. After an error it is only closed.
 type Prober interface {
-	// Load replaces the subject's router with one of the routes that it can express.
+	// Load replaces the subject's router. Where some route is inexpressible, it
+	// says so, and may do no more.
 	Load(route.Table) (wire.Loaded, error)
 	// Send puts requests to that router one after another, with handlers that
 	// answer as the work demands. It gives one observation for each.
 	Send([]route.Request, wire.Work) ([]wire.Observation, error)
 	// Meet puts all requests at once, and counts the most that were in their
-	// handlers together. Each handler's answer is scenario.Identify's.
+	// handlers together. An observation has the route and values that its answer names.
 	Meet([]route.Request) (seen []wire.Observation, inside int, err error)
 	// Printed is how many bytes the subject has written to its standard streams.
 	Printed() int64
@@ -39,8 +40,11 @@ type Start func(ctx context.Context) (Prober, error)
 
 // For returns the way to probe a subject, or nil if there is none.
 func For(built *build.Built) Start {
-	if built.Status == result.OK && built.Can(subject.RunInProcess) {
+	switch {
+	case built.Status != result.OK || !built.Can(subject.TakeTable):
+		return nil
+	case built.Can(subject.RunInProcess):
 		return inProcess(built)
 	}
-	return nil
+	return overTCP(built)
 }

@@ -3,7 +3,6 @@ package scenario
 import (
 	"encoding/json"
 	"strconv"
-	"strings"
 )
 
 // Identify is the body by which a handler says which route it is and what it read.
@@ -13,13 +12,6 @@ func Identify(index int, values []string) []byte {
 		body = append(append(body, ' '), value...)
 	}
 	return body
-}
-
-// ParseIdentity reads what Identify wrote.
-func ParseIdentity(body string) (index int, values []string, ok bool) {
-	fields := strings.Split(body, " ")
-	index, err := strconv.Atoi(fields[0])
-	return index, fields[1:], err == nil && index >= 0
 }
 
 // HelloWorld is the answer in the scenarios hello and delay.

@@ -44,7 +44,7 @@ var (
 		Name: "cpu", Description: "a handler that computes", Route: "GET /cpu/{name}",
 		Answer: func(_ int, values []string) []byte { return Compute(values[0]) }, MediaType: PlainText, Connections: []int{100}, AdapterOnly: true,
 	}
-	API = &Scenario{Name: "api", TakesTable: true, Answer: Identify, MediaType: PlainText, Connections: []int{100}, AdapterOnly: true}
+	API = &Scenario{Name: "api", TakesTable: true, Answer: Identify, MediaType: PlainText, Connections: []int{100}}
 )
 
 // All lists the scenarios in the order of the docs.

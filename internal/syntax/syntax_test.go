@@ -1,4 +1,4 @@
-package adapter
+package syntax
 
 import (
 	"slices"
@@ -44,7 +44,7 @@ func TestTranslate(t *testing.T) {
 		{placed, "/no{a}", "no syntax for such text before a parameter in one segment", nil},
 		{placed, "/no", `no syntax for the literal segment "no"`, nil},
 	} {
-		translation, err := test.syntax.translate(route.MustParse("GET " + test.pattern))
+		translation, err := test.syntax.Translate(route.MustParse("GET " + test.pattern))
 		got, keys := translation.Path, translation.Keys
 		if err != nil {
 			got = err.Error()

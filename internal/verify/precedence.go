@@ -1,0 +1,46 @@
+package verify
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"routebench/internal/result"
+	"routebench/internal/route"
+	"routebench/internal/wire"
+)
+
+// FollowsOwnRule reports whether a request went to a rival of its route, in a router
+// that documents its own precedence. That is a difference, and no fault.
+func FollowsOwnRule(precedence string, table route.Table, request route.Request, seen wire.Observation) bool {
+	return precedence != "" && seen.Handlers == 1 && seen.Status/100 == 2 && table.IsRival(request, seen.Route, seen.Values)
+}
+
+// judge is Judge for the subject that is examined.
+func (e *examiner) judge(table route.Table, request route.Request, seen wire.Observation) *result.Problem {
+	if FollowsOwnRule(e.precedence, table, request, seen) {
+		return nil
+	}
+	return Judge(table, request, seen)
+}
+
+// overruling is a request that a router's own precedence sends to another route.
+type overruling struct {
+	request route.Request
+	taker   int // in the survey's table
+}
+
+// precedenceWarning names the routes as written. It is nil where no request was overruled.
+func (s *survey) precedenceWarning(written route.Table) *result.Warning {
+	if len(s.overruled) == 0 {
+		return nil
+	}
+	index := slices.Min(slices.Collect(maps.Keys(s.overruled)))
+	first := s.overruled[index]
+	symptom := fmt.Sprintf("sends %s to %s, and not to %s", first.request, written[first.taker], written[index])
+	if len(s.overruled) > 1 {
+		symptom += fmt.Sprintf(", and does the like for %d routes in all", len(s.overruled))
+	}
+	return new(result.NewWarning(result.PrecedenceDiffers, symptom,
+		"both routes fit, and its documented precedence is: "+oneLine(s.precedence), "make sure that no client sends such a path, or rename one route"))
+}
