@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -46,13 +47,18 @@ func (e *excerpt) Size() int64 {
 
 // LastWords picks the line of a dead process's output that says why it died.
 func LastWords(output string) string {
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	chosen := lines[len(lines)-1]
-	for _, line := range lines {
-		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
-			chosen = line
-			break
-		}
+	output = strings.TrimSpace(strings.ReplaceAll(output, "\r\n", "\n"))
+	chosen := output[strings.LastIndexByte(output, '\n')+1:]
+	if found := panicLine.FindStringSubmatch(output); found != nil {
+		chosen = found[1] + found[2]
+	} else if thrown := exceptionLine.FindAllString(output, -1); thrown != nil {
+		chosen = thrown[len(thrown)-1] // the innermost cause in Java, and the one that was fatal elsewhere
 	}
 	return printable.Shorten(printable.Line(chosen), 300)
 }
+
+// Most runtimes print a stack after the reason.
+var (
+	panicLine     = regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)|^thread .* panicked at .*:\n(.*)`)
+	exceptionLine = regexp.MustCompile(`(?m)^(?:Caused by: |Exception in thread ".*" |Unhandled exception\. )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?: .*`)
+)

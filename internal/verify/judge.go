@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func Judge(table route.Table, request route.Request, seen wire.Observation) *res
 	case seen.Nameless && request.Route != route.Miss:
 		return nil
 	case seen.Handlers == 0 && request.Route == route.Miss:
-		if seen.Status/100 == 4 {
+		if seen.Status/100 == 4 || seen.Status == http.StatusNotImplemented { // HTTP allows that for a method
 			return nil
 		}
 		problem.Cause = "answers a miss with a status other than 4xx"
