@@ -1,7 +1,10 @@
 // Bun.serve with its router. Each route is a function, since Bun caches the bytes of a bare Response.
 import type { BunRequest } from "bun";
 
-const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS } = process.env;
+type Routes = Bun.Serve.Routes<undefined, string>;
+type Entry = { method: string; path: string; params: string[] };
+
+const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS, ROUTES = "" } = process.env;
 const delay = Number(DELAY_MS);
 
 function hello(): Response {
@@ -17,7 +20,18 @@ async function wait(): Promise<Response> {
   return hello();
 }
 
-function routes(): Bun.Serve.Routes<undefined, string> {
+function tableRoutes(entries: Entry[]): Routes {
+  const routes: Routes = {};
+  for (const [index, { method, path, params }] of entries.entries()) {
+    const answer = (request: BunRequest): Response =>
+      new Response([index, ...params.map((name) => request.params[name])].join(" "));
+    routes[path] = method === "ALL" ? answer : { ...(routes[path] as object), [method]: answer };
+  }
+  return routes;
+}
+
+async function routes(): Promise<Routes> {
+  if (SCENARIO === "api") return tableRoutes(await Bun.file(ROUTES).json());
   if (SCENARIO === "json") return { "/:name": greet };
   if (SCENARIO === "delay") return { "/rest/hello": delay > 0 ? wait : hello };
   return { "/": hello };
@@ -37,6 +51,6 @@ Bun.serve({
   port: Number(PORT),
   reusePort: true,
   idleTimeout: 0,
-  routes: routes(),
+  routes: await routes(),
   fetch: () => new Response(null, { status: 404 }),
 });

@@ -3,6 +3,7 @@
 import asyncio
 import os
 
+from api import add_table
 from fastapi import FastAPI
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel
@@ -35,6 +36,8 @@ async def wait() -> str:
 
 app: FastAPI = FastAPI(openapi_url=None)
 match os.environ["SCENARIO"]:
+    case "api":
+        add_table(app)
     case "json":
         app.add_api_route("/{name}", greet)
     case "delay":

@@ -1,17 +1,45 @@
 // Fastify, with no logger and no plugins.
 import cluster from "node:cluster";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import Fastify from "fastify";
 
-const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS } = process.env;
+const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS, ROUTES = "" } = process.env;
 const workers = Number(WORKERS);
 const delay = Number(DELAY_MS);
+
+/** @param {import("fastify").FastifyInstance} app */
+function addTable(app) {
+  /** @type {{ method: string, path: string, params: string[] }[]} */
+  const routes = JSON.parse(readFileSync(ROUTES, "utf8"));
+  for (const [index, { method, path, params }] of routes.entries()) {
+    /** @type {import("fastify").RouteHandlerMethod} */
+    const handler = (request) => {
+      const values = /** @type {Record<string, string>} */ (request.params);
+      return [index, ...params.map((name) => values[name])].join(" ");
+    };
+    try {
+      if (method === "ALL") {
+        app.all(path, handler);
+      } else {
+        if (!app.supportedMethods.includes(method)) app.addHttpMethod(method);
+        app.route({ method, url: path, handler });
+      }
+    } catch (error) {
+      console.error(`refused ${index}: ${error instanceof Error ? error.message : error}`);
+      process.exitCode = 1;
+    }
+  }
+  if (process.exitCode) process.exit();
+}
 
 /** @returns {import("fastify").FastifyInstance} */
 function createApp() {
   const app = Fastify();
   app.server.keepAliveTimeout = 0;
-  if (SCENARIO === "json") {
+  if (SCENARIO === "api") {
+    addTable(app);
+  } else if (SCENARIO === "json") {
     const schema = { response: { 200: { type: "object", properties: { message: { type: "string" } } } } };
     app.get("/:name", { schema }, (request) => {
       const { name } = /** @type {{ name: string }} */ (request.params);

@@ -1,0 +1,50 @@
+"""Django, with no apps or database. Its one middleware sends Content-Length."""
+
+import os
+import time
+
+from api import table_patterns
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.wsgi import get_wsgi_application
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import URLPattern, URLResolver, path
+
+DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+
+settings.configure(
+    ALLOWED_HOSTS=["*"],
+    MIDDLEWARE=["django.middleware.common.CommonMiddleware"],
+    ROOT_URLCONF=__name__,
+)
+
+
+def hello(request: HttpRequest) -> HttpResponse:
+    """Answer at once."""
+    return HttpResponse("Hello World", content_type="text/plain")
+
+
+def greet(request: HttpRequest, name: str) -> HttpResponse:
+    """Greet by the name in the path."""
+    return JsonResponse({"message": f"Olá {name}!!!"})
+
+
+def wait(request: HttpRequest) -> HttpResponse:
+    """Answer after the delay, which holds a thread."""
+    if DELAY_SECONDS:
+        time.sleep(DELAY_SECONDS)
+    return hello(request)
+
+
+urlpatterns: list[URLPattern | URLResolver] = []
+match os.environ["SCENARIO"]:
+    case "api":
+        urlpatterns += table_patterns()
+    case "json":
+        urlpatterns += [path("<name>", greet)]
+    case "delay":
+        urlpatterns += [path("rest/hello", wait)]
+    case _:
+        urlpatterns += [path("", hello)]
+
+app: WSGIHandler = get_wsgi_application()

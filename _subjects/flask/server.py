@@ -1,0 +1,38 @@
+"""Flask, with no extensions and no route for static files."""
+
+import os
+import time
+
+from api import add_table
+from flask import Flask, Response
+
+DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+
+
+def hello() -> Response:
+    """Answer at once."""
+    return Response("Hello World", mimetype="text/plain")
+
+
+def greet(name: str) -> dict[str, str]:
+    """Greet by the name in the path."""
+    return {"message": f"Olá {name}!!!"}
+
+
+def wait() -> Response:
+    """Answer after the delay, which holds a thread."""
+    if DELAY_SECONDS:
+        time.sleep(DELAY_SECONDS)
+    return hello()
+
+
+app: Flask = Flask(__name__, static_folder=None)
+match os.environ["SCENARIO"]:
+    case "api":
+        add_table(app)
+    case "json":
+        app.add_url_rule("/<name>", view_func=greet)
+    case "delay":
+        app.add_url_rule("/rest/hello", view_func=wait)
+    case _:
+        app.add_url_rule("/", view_func=hello)

@@ -1,0 +1,50 @@
+// Hono on Node's http module, with its default choice of routers and no middleware.
+import cluster from "node:cluster";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+
+const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS, ROUTES = "" } = process.env;
+const workers = Number(WORKERS);
+const delay = Number(DELAY_MS);
+
+/** @param {Hono} app */
+function addTable(app) {
+  /** @type {{ method: string, path: string, params: string[] }[]} */
+  const routes = JSON.parse(readFileSync(ROUTES, "utf8"));
+  for (const [index, { method, path, params }] of routes.entries()) {
+    app.on(method, path, (c) => c.text([index, ...params.map((name) => c.req.param(name))].join(" ")));
+  }
+  // At its first match, Hono takes the fastest of its routers that can hold the table.
+  app.router.match("GET", "/");
+  console.log(`routing note: uses ${app.router.name.replace("SmartRouter + ", "its ")}`);
+}
+
+/** @returns {Hono} */
+function createApp() {
+  const app = new Hono();
+  if (SCENARIO === "api") {
+    addTable(app);
+  } else if (SCENARIO === "json") {
+    app.get("/:name", (c) => c.json({ message: `Olá ${c.req.param("name")}!!!` }));
+  } else if (SCENARIO === "delay") {
+    app.get("/rest/hello", async (c) => {
+      if (delay > 0) await sleep(delay);
+      return c.text("Hello World");
+    });
+  } else {
+    app.get("/", (c) => c.text("Hello World"));
+  }
+  return app;
+}
+
+if (cluster.isPrimary && workers > 1) {
+  // Workers end when the primary does, and it ends when one of them does.
+  for (let i = 0; i < workers; i++) cluster.fork().on("exit", () => process.exit(1));
+} else {
+  const server = createServer(getRequestListener(createApp().fetch));
+  server.keepAliveTimeout = 0;
+  server.listen({ host: HOST, port: Number(PORT), backlog: 65535 });
+}

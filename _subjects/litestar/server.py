@@ -1,0 +1,42 @@
+"""Litestar, with no added middleware and no documentation routes."""
+
+import asyncio
+import os
+
+from api import add_table
+from litestar import Litestar, get
+from litestar.params import FromPath
+
+DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+
+
+@get("/")
+async def hello() -> str:
+    """Answer at once."""
+    return "Hello World"
+
+
+@get("/{name:str}")
+async def greet(name: FromPath[str]) -> dict[str, str]:
+    """Greet by the name in the path."""
+    return {"message": f"Olá {name}!!!"}
+
+
+@get("/rest/hello")
+async def wait() -> str:
+    """Answer after the delay."""
+    if DELAY_SECONDS:
+        await asyncio.sleep(DELAY_SECONDS)
+    return "Hello World"
+
+
+app: Litestar = Litestar(openapi_config=None)
+match os.environ["SCENARIO"]:
+    case "api":
+        add_table(app)
+    case "json":
+        app.register(greet)
+    case "delay":
+        app.register(wait)
+    case _:
+        app.register(hello)
