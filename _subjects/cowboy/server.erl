@@ -8,13 +8,15 @@
 start() ->
     {ok, _} = application:ensure_all_started(cowboy),
     {ok, Address} = inet:parse_address(os:getenv("HOST")),
-    Dispatch = cowboy_router:compile([{'_', [route(os:getenv("SCENARIO"))]}]),
+    Dispatch = cowboy_router:compile([{'_', routes(os:getenv("SCENARIO"))}]),
+    %% Cowboy would otherwise copy the whole table to the process of each request.
+    persistent_term:put(dispatch, Dispatch),
     Transport = #{
         max_connections => infinity,
         socket_opts => [{ip, Address}, {port, number("PORT")}, {backlog, 65535}]
     },
     Protocol = #{
-        env => #{dispatch => Dispatch},
+        env => #{dispatch => {persistent_term, dispatch}},
         max_keepalive => 1 bsl 50,
         request_timeout => infinity
     },
@@ -24,10 +26,11 @@ start() ->
 -spec number(string()) -> integer().
 number(Variable) -> list_to_integer(os:getenv(Variable)).
 
--spec route(string()) -> {string(), module(), action()}.
-route("hello") -> {"/", ?MODULE, hello};
-route("json") -> {"/:name", ?MODULE, json};
-route("delay") -> {"/rest/hello", ?MODULE, {delay, number("DELAY_MS")}}.
+-spec routes(string()) -> [{iodata(), module(), term()}].
+routes("hello") -> [{"/", ?MODULE, hello}];
+routes("json") -> [{"/:name", ?MODULE, json}];
+routes("delay") -> [{"/rest/hello", ?MODULE, {delay, number("DELAY_MS")}}];
+routes("api") -> api:routes(os:getenv("ROUTES")).
 
 -spec init(Request, action()) -> {ok, Request, action()} when Request :: map().
 init(Request, hello) ->

@@ -40,11 +40,12 @@ public final class Server {
   }
 
   /** Serves the scenario until the process is stopped. */
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     var routes = Handlers.routing(false);
     HttpHandler handler = switch (System.getenv("SCENARIO")) {
       case "json" -> routes.get("/{name}", Server::greet);
       case "delay" -> routes.get("/rest/hello", DELAY_MS > 0 ? Server::delay : Server::hello);
+      case "api" -> Api.register(routes);
       default -> routes.get("/", Server::hello);
     };
     Undertow.builder()

@@ -1,7 +1,11 @@
 //! Actix Web, with no middleware.
 
+mod api;
+
 use std::env;
 use std::error::Error;
+use std::io;
+use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::time::Duration;
 
 use actix_web::http::KeepAlive;
@@ -33,9 +37,14 @@ async fn wait(delay: Duration) -> &'static str {
 fn main() -> Result<(), Box<dyn Error>> {
     let scenario = env::var("SCENARIO")?;
     let delay = Duration::from_millis(env::var("DELAY_MS")?.parse()?);
+    let table = match scenario.as_str() {
+        "api" => api::table()?,
+        _ => &[],
+    };
     let server = HttpServer::new(move || match scenario.as_str() {
         "json" => App::new().route("/{name}", web::get().to(greet)),
         "delay" => App::new().route("/rest/hello", web::get().to(move || wait(delay))),
+        "api" => App::new().configure(|app| api::routes(app, table)),
         _ => App::new().route("/", web::get().to(hello)),
     })
     .workers(env::var("WORKERS")?.parse()?)
@@ -46,5 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Its own handler of SIGTERM would wait for every open connection.
     .disable_signals()
     .bind((env::var("HOST")?, env::var("PORT")?.parse()?))?;
-    Ok(rt::System::new().block_on(async { server.run().await })?)
+    let run = AssertUnwindSafe(|| rt::System::new().block_on(async { server.run().await }));
+    let outcome = catch_unwind(run).unwrap_or_else(|_| Err(io::Error::other("a worker panicked")));
+    Ok(outcome.inspect_err(|_| api::name_refused(table))?)
 }

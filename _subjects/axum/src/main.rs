@@ -1,5 +1,7 @@
 //! axum on Tokio, with no middleware.
 
+mod api;
+
 use std::env;
 use std::error::Error;
 use std::net::SocketAddr;
@@ -44,7 +46,8 @@ async fn serve(address: SocketAddr, app: Router) -> std::io::Result<()> {
     let listener = socket.listen(65535)?.tap_io(|stream| {
         let _ = stream.set_nodelay(true);
     });
-    axum::serve(listener, app).await
+    // Given the router itself, axum::serve would copy every route for each connection.
+    axum::serve(listener, app.into_make_service()).await
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -54,6 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "delay" => Router::new()
             .route("/rest/hello", get(wait))
             .with_state(Duration::from_millis(env::var("DELAY_MS")?.parse()?)),
+        "api" => api::router()?,
         _ => Router::new().route("/", get(hello)),
     };
     let runtime = tokio::runtime::Builder::new_multi_thread()
