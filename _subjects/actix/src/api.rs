@@ -8,11 +8,18 @@ use actix_web::dev::ResourceDef;
 use actix_web::web;
 use serde::Deserialize;
 
+/// web::Path gives names only as it would to a struct's fields, so a String cannot be the key.
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+#[serde(field_identifier)]
+enum Name {
+    Any(String),
+}
+
 #[derive(Deserialize)]
 pub struct Entry {
     method: String,
     path: String,
-    params: Vec<String>,
+    params: Vec<Name>,
 }
 
 pub fn table() -> Result<&'static [Entry], Box<dyn Error>> {
@@ -37,7 +44,7 @@ pub fn routes(app: &mut web::ServiceConfig, table: &'static [Entry]) {
             "ANY" => web::route(),
             method => web::method(method.parse().expect("a method is a token")),
         };
-        let handler = move |values: web::Path<HashMap<String, String>>| async move {
+        let handler = move |values: web::Path<HashMap<Name, String>>| async move {
             let mut text = index.to_string();
             for name in &entry.params {
                 text.push(' ');
