@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"routebench/internal/analysis/advice"
 	"routebench/internal/job"
 	"routebench/internal/load"
 	"routebench/internal/workload/scenario"
@@ -57,6 +58,7 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
 	a.registerGate(command, &f.Gate)
 	registerTables(command, &f.Tables)
+	flags.Float64Var(&f.AtRate, "at-rps", advice.DefaultRate, "size the verdict on your routes at `N` requests a second")
 	f.remote.register(flags)
 	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "send --url a table that has no GET to confirm that it is 'routebench serve'")
 	completeListFlag(command, "scenario", append([]string{"all"}, scenario.Names(true)...))
@@ -79,6 +81,8 @@ func (f *loadFlags) complete(given func(flag string) bool) (err error) {
 		return errors.New("-d must be above zero")
 	case given("slice") && (given("rate") || given("slo")):
 		return errors.New("under --rate and --slo a server is watched without interruption, so leave out --slice")
+	case given("at-rps") && (!f.Tables.User.Given() || f.URLs != nil):
+		return errors.New("--at-rps sizes the verdict on your own routes, so it needs --routes and subjects; --rate sets the load")
 	case f.Choice.Pipeline < 1:
 		return errors.New("--pipeline must be at least 1")
 	case !given("slo"):

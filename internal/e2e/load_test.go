@@ -61,11 +61,29 @@ func TestLoadSendsTheMixOfTraffic(t *testing.T) {
 	for _, request := range []string{`GET /users/7 HTTP/1.1" 200`, `HEAD /users/7 HTTP/1.1" 200`, `GET /users/a/keys HTTP/1.1" 200`, `GET /nothing HTTP/1.1" 404`} {
 		log.WriteString(`127.0.0.1 - - [01/Jan/2026:00:00:00 +0000] "` + request + ` 5 "-" "curl"` + "\n")
 	}
-	document := quickLoad(t, "-s", "servemux,httprouter", "--routes", routes, "--traffic", writeFile(t, "access.log", log.String()))
+	document := quickLoad(t, "-s", "servemux,httprouter", "--routes", routes, "--traffic", writeFile(t, "access.log", log.String()), "--at-rps", "2000")
+	if verdict := strings.Join(document.Verdict, "\n"); !strings.Contains(verdict, "At 2,000 requests a second on your traffic") ||
+		!strings.Contains(verdict, "servemux needs") || !strings.Contains(verdict, "httprouter serves all 4 routes once the parameters are renamed") {
+		t.Errorf("the verdict is:\n%s", verdict)
+	}
 	for _, row := range document.Results {
 		if row.Case != "api" || row.Status != result.OK || row.Warned(result.RenamedParams) != (row.ID == "httprouter") {
 			t.Errorf("%s in %s: %s, %s, %v", row.ID, row.Case, row.Status, row.Reason, row.Warnings)
 		}
+	}
+}
+
+func TestLoadShowsThatAScanGrowsWithTheTable(t *testing.T) {
+	t.Parallel()
+	document := quickLoad(t, "-s", "gorilla", "--suite", "scale/10,scale/1000")
+	small, large := document.Results[0].Metrics, document.Results[1].Metrics
+	for _, metric := range []string{result.RoutingCPUPerRequest, result.IdleRSS} {
+		if large[metric].Value <= small[metric].Value {
+			t.Errorf("%s is %+v on 10 routes, and %+v on 1,000", metric, small[metric], large[metric])
+		}
+	}
+	if c := document.Cases[1]; c.Table != "scale/1000" || c.Series == nil || large[result.StartupMS].Value <= 0 {
+		t.Errorf("got %+v, with %+v", c, large[result.StartupMS])
 	}
 }
 
@@ -142,6 +160,8 @@ func TestBadUsageOfLoadAndServe(t *testing.T) {
 		"load --scenario hello --suite parse":          "belongs to the api scenario",
 		"load --suite github/static":                   "whole tables",
 		"load -c 0":                                    "connections must be",
+		"load --at-rps 500":                            "needs --routes",
+		"load --at-rps 0 --routes absent":              "above 0",
 		"load --rate 0":                                "above zero",
 		"load --rate 5 --slo p99=1ms":                  "leave out --rate",
 		"load --slo 10ms":                              "p99=10ms",

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"routebench/internal/analysis/advice"
 	"routebench/internal/build"
 	"routebench/internal/load"
 	"routebench/internal/load/host"
@@ -24,6 +25,7 @@ type LoadSpec struct {
 	Scenarios []string
 	Choice    load.Choice // without its scenarios and tables
 	Settings  load.Settings
+	AtRate    float64 // requests a second, at which the advice on a user's routes is sized
 	// URLs are running servers, which take the place of subjects.
 	URLs []*host.URL
 	// AllowWrites lets them get a table that has no GET to confirm them with.
@@ -34,6 +36,9 @@ type LoadSpec struct {
 
 // Load measures throughput and latency over TCP.
 func (a *App) Load(ctx context.Context, spec LoadSpec) error {
+	if err := validateAtRate(spec.AtRate); err != nil {
+		return err
+	}
 	cases, err := a.casesOf(ctx, spec)
 	if err != nil {
 		return err
@@ -149,6 +154,9 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		if err := m.add(measured, rows); err != nil {
 			return err
 		}
+	}
+	if subjects != nil {
+		m.document.Advice = advice.For(m.document, spec.AtRate)
 	}
 	return nil
 }

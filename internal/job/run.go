@@ -36,7 +36,12 @@ func (spec RunSpec) validate() error {
 		return errors.New("--slice must be at least 100µs")
 	case s.Procs < 0 || s.Procs > 1024:
 		return errors.New("--procs must be from 1 to 1024")
-	case !(spec.AtRate > 0 && spec.AtRate <= 1e12):
+	}
+	return validateAtRate(spec.AtRate)
+}
+
+func validateAtRate(rate float64) error {
+	if !(rate > 0 && rate <= 1e12) {
 		return errors.New("--at-rps must be a number above 0, such as 5000")
 	}
 	return nil

@@ -99,9 +99,10 @@ func (c Case) Describe() result.Case {
 	described := result.Case{Description: c.Scenario.Description}
 	if c.Table != nil {
 		described = c.Table.Case
+		described.Table = c.Table.Name
 	}
 	described.Name, described.Params, described.RankedBy = c.Scenario.Name, c.Params, result.RankingMetric("load", c.Params)
-	described.Series, described.Notes = nil, slices.Clone(described.Notes)
+	described.Notes = slices.Clone(described.Notes)
 	return described
 }
 

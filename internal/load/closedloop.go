@@ -60,7 +60,8 @@ func (p closedLoop) play(ctx context.Context, round int, targets []*target) {
 	}
 	p.Progress.Advance(len(targets) - len(playing))
 	window := p.timing().Window
-	played := p.takeTurns(ctx, round, playing, func(in *instance) turns {
+	played := p.takeTurns(ctx, round, withTwins(playing), func(in *instance) turns {
+		in.cycle = in.subject().cycle // a twin's turns are as long as its subject's, so that thawing costs both alike
 		slices := 1
 		// A borrowed server that has no rival is spared the gaps, in which it would rest.
 		if in.cycle > 0 && p.Generator != loadgen.Wrk && (len(targets) > 1 || !in.Borrowed) {
@@ -96,6 +97,7 @@ func (p closedLoop) complete(t *target, row *result.Row) {
 		row.Metrics[result.ShareOfIdeal] = summarize(t.rounds, func(r diagnose.Round) float64 { return r.RequestsPerSecond / ideal })
 	}
 	warn(row, diagnose.ClosedLoop(p.evidence(t, t.rounds)))
+	p.addRoutingCost(t, row)
 }
 
 func (p closedLoop) reach() string {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,7 +18,9 @@ import (
 
 	"routebench/internal/build"
 	"routebench/internal/result"
+	"routebench/internal/route"
 	"routebench/internal/subject"
+	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
 
@@ -50,6 +54,31 @@ type faultyServer struct {
 	lock    sync.RWMutex
 	threads chan struct{}
 	born    time.Time
+	table   route.Table
+	matcher *route.Matcher
+	ballast []byte
+}
+
+// A server that listens early then takes so long over its table, and so much memory.
+const (
+	tableBuilding = 200 * time.Millisecond
+	tableBytes    = 64 << 20
+)
+
+func (s *faultyServer) buildTable() {
+	lines, err := os.ReadFile(os.Getenv(wire.RoutesVariable))
+	if err != nil {
+		return
+	}
+	s.table = route.NewTable(strings.Split(string(lines), "\n")...)
+	s.matcher = route.NewMatcher(s.table)
+	switch {
+	case s.fault == "needs-two-routes" && len(s.table) < 2:
+		panic("too few routes")
+	case s.fault == "listens-early":
+		s.ballast = bytes.Repeat([]byte{1}, tableBytes)
+		time.Sleep(tableBuilding)
+	}
 }
 
 func (s *faultyServer) main() {
@@ -75,6 +104,7 @@ func (s *faultyServer) main() {
 		os.Exit(0)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(os.Getenv("HOST"), os.Getenv("PORT")))
+	s.buildTable()
 	for err == nil {
 		var conn net.Conn
 		if conn, err = listener.Accept(); err == nil {
@@ -173,6 +203,10 @@ func (s *faultyServer) wait(n int64) {
 		panic("out of luck")
 	case s.fault == "hang" && n > 1, s.fault == "cold" && n < 100 && s.open.Load() > 150:
 		delay = 60_000
+	case s.fault == "scans":
+		for range s.table {
+			scenario.Compute("")
+		}
 	case s.fault == "computes":
 		for range 10 {
 			scenario.Compute("")
@@ -185,6 +219,9 @@ func (s *faultyServer) answer(request *http.Request, n int64) string {
 	status, kind, body := 200, "text/plain", "Hello World"
 	if os.Getenv("SCENARIO") == scenario.JSON.Name {
 		kind, body = "application/json; charset=utf-8", fmt.Sprintf(`{"message": "Ol\u00e1 %s!!!"}`+"\n", request.URL.Path[1:])
+	}
+	if s.matcher != nil {
+		body = string(scenario.Identify(s.matcher.Match(request.Method, request.URL.Path, nil)))
 	}
 	switch {
 	case s.fault == "one-in-1000" && n%1000 == 0:

@@ -40,6 +40,9 @@ func (b *caseRun) launch(ctx context.Context, t *target) *instance {
 		return nil
 	}
 	in := &instance{target: t, caseRun: b, server: server}
+	if b.timesStart(t) {
+		in.timeStart(ctx)
+	}
 	switch {
 	case !t.verified:
 		in.verify(ctx, t.requests)

@@ -45,11 +45,12 @@ type player interface {
 type caseRun struct {
 	*Runner
 	Case     Case
+	round    int           // the one being played
 	starting chan struct{} // holds a token for each server that is starting
 }
 
 func (r *Runner) newCaseRun(c Case) *caseRun {
-	return &caseRun{r, c, make(chan struct{}, r.CPUs.Workers+3)}
+	return &caseRun{Runner: r, Case: c, starting: make(chan struct{}, r.CPUs.Workers+3)}
 }
 
 func (b *caseRun) player() player {
@@ -72,6 +73,11 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 	player := b.player()
 	planned := player.timing().Rounds
 	described := c.Describe()
+	if _, takesTurns := player.(closedLoop); takesTurns {
+		b.giveTwins(targets)
+	} else if c.Table != nil {
+		described.Notes = append(described.Notes, "The cost of routing is measured only without --rate and --slo.")
+	}
 	summarize := func() (rows []result.Row) {
 		for _, t := range targets {
 			rows = append(rows, b.summarize(t, player))
@@ -82,6 +88,7 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 		Case: described, Planned: planned, Look: r.Look, Rows: summarize,
 		Play: func(first, end int) {
 			for round := first; round < end && ctx.Err() == nil; round++ {
+				b.round = round
 				living := b.inOrder(targets, round)
 				player.play(ctx, round, living)
 				r.Progress.Advance(len(targets) - len(living))

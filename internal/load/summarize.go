@@ -31,6 +31,7 @@ func (b *caseRun) summarize(t *target, player player) result.Row {
 		addLatency(t.rounds, &row, b.Case.Params.Rate > 0)
 		load.Timeline = timeline(t.rounds)
 	}
+	t.startups.addTo(row.Metrics)
 	player.complete(t, &row)
 	return row
 }
@@ -48,7 +49,6 @@ func (b *caseRun) addThroughput(t *target, row *result.Row) {
 		load.ResponseBytes = diagnose.Mean(t.rounds, megabytes) * 1e6 / requests
 	}
 	load.GeneratorBusy = diagnose.Mean(t.rounds, diagnose.GeneratorBusy)
-	cpuMicros := func(r diagnose.Round) float64 { return r.Server.MicrosEach() }
 	if t.peakMemory > 0 {
 		metrics[result.ServerRSS] = result.Exact(float64(t.peakMemory))
 		metrics[result.ServerCPUPerRequest] = summarize(t.rounds, cpuMicros)
@@ -59,6 +59,8 @@ func (b *caseRun) addThroughput(t *target, row *result.Row) {
 		load.CommonRate = t.commonRounds[0].Rate
 	}
 }
+
+func cpuMicros(r diagnose.Round) float64 { return r.Server.MicrosEach() }
 
 func timeline(played []diagnose.Round) (moments []result.Moment) {
 	for _, round := range played {

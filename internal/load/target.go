@@ -29,6 +29,9 @@ type target struct {
 	counts        loadgen.Counts
 	lastConnError string
 	peakMemory    int64
+	startups      startups
+
+	twin, twinOf *target // on a table, a subject has a twin with one route
 
 	rounds       []diagnose.Round // that its figures come from
 	commonRounds []diagnose.Round // at the common rate

@@ -37,13 +37,16 @@ func (b *caseRun) takeTurns(ctx context.Context, round int, targets []*target, d
 	for _, in := range instances {
 		b.Progress.Describe(b.Case.Scenario.Name + ": " + in.row.ID)
 		in.thawed(stayOpen, func() { in.warm(ctx) })
-		b.Progress.Advance(1)
+		if in.twinOf == nil {
+			b.Progress.Advance(1)
+		}
 		if !stayOpen {
 			in.cycle = 0 // opening connections for every short slice would take longer than the slices
 		}
 		t := &taker{instance: in, turns: divide(in)}
 		takers, cycles = append(takers, t), max(cycles, t.slices)
 	}
+	pairUp(takers)
 
 	witness := b.witness(targets)
 	// One order for the whole round spaces each server's slices evenly, so that a swing
@@ -97,17 +100,25 @@ func (in *instance) thawed(stayOpen bool, work func()) {
 	in.server.Pause()
 }
 
-// launchFrozen starts the servers side by side, since that is not timed.
+// launchFrozen starts the servers side by side, except for one whose start is timed.
 func (b *caseRun) launchFrozen(ctx context.Context, targets []*target) []*instance {
 	instances := make([]*instance, len(targets))
-	var launches sync.WaitGroup
+	launch := func(i int) {
+		if instances[i] = b.launch(ctx, targets[i]); instances[i] != nil {
+			instances[i].server.Pause()
+		}
+	}
+	var untimed []int
 	for i, t := range targets {
-		launches.Go(func() {
-			instances[i] = b.launch(ctx, t)
-			if instances[i] != nil {
-				instances[i].server.Pause()
-			}
-		})
+		if b.timesStart(t) {
+			launch(i)
+		} else {
+			untimed = append(untimed, i)
+		}
+	}
+	var launches sync.WaitGroup
+	for _, i := range untimed {
+		launches.Go(func() { launch(i) })
 	}
 	launches.Wait()
 	return slices.DeleteFunc(instances, func(in *instance) bool { return in == nil })

@@ -60,7 +60,7 @@ func comparedCase(c compare.Case, width int) string {
 	}
 	var text strings.Builder
 	var notes []string
-	text.WriteString(printable.Line(view.Title(c.Name, c.Params)+": "+column.Title) + " (+ is worse)\n")
+	text.WriteString(printable.Line(view.CaseTitle(c.Case)+": "+column.Title) + " (+ is worse)\n")
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "subject\told\tnew\tchange\tinterval\tverdict")
 	for _, p := range c.Pairs {
@@ -95,7 +95,7 @@ func skippedInWords(cases []compare.Skipped) (lines []string) {
 		} else if c.OnlyAfter {
 			why = "only in the new result"
 		}
-		lines = append(lines, view.Title(c.Name, c.Params)+": "+why)
+		lines = append(lines, view.CaseTitle(c.Case)+": "+why)
 	}
 	return lines
 }

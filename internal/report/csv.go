@@ -22,7 +22,7 @@ type csvColumn struct {
 
 // writeCSV writes a line for each subject and case, with unrounded figures.
 func writeCSV(w io.Writer, docs []*result.Document) error {
-	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs))
+	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs), servedColumns(docs))
 	var heads []string
 	for _, column := range columns {
 		heads = append(heads, column.head)
@@ -156,6 +156,23 @@ func tableColumns(docs []*result.Document) []csvColumn {
 				return ""
 			}
 			return exact(doc.Table.Traffic.UnmatchedShare)
+		}},
+	}
+}
+
+// servedColumns tell apart the cases of load that differ only in their table.
+func servedColumns(docs []*result.Document) []csvColumn {
+	serves := func(doc *result.Document) bool {
+		return slices.ContainsFunc(doc.Cases, func(c result.Case) bool { return c.Table != "" })
+	}
+	if !slices.ContainsFunc(docs, serves) {
+		return nil
+	}
+	return []csvColumn{
+		{"table", func(doc *result.Document, row result.Row) string { return inert(doc.CaseOf(row).Table) }},
+		{"routes", func(doc *result.Document, row result.Row) string {
+			routes := doc.CaseOf(row).Routes
+			return view.When(routes > 0, strconv.Itoa(routes))
 		}},
 	}
 }

@@ -97,6 +97,7 @@ func benchName(doc *result.Document, row result.Row) string {
 	} else {
 		part("case", row.Case)
 	}
+	part("table", strings.ReplaceAll(doc.CaseOf(row).Table, "/", "-"))
 	if params.DelayMS != nil {
 		part("delay", exact(*params.DelayMS)+"ms")
 	}

@@ -43,6 +43,7 @@ func (m *markdown) document(doc *result.Document) {
 		for _, board := range boards {
 			m.board(doc, board)
 		}
+		m.growths(doc)
 	}
 	m.problems(doc)
 	m.behaviour(doc)
@@ -128,6 +129,21 @@ func (m *markdown) changes(doc *result.Document, board *view.Board) {
 	}
 	m.block(view.When(rows != nil, escape(view.ChangeHeading(doc))+":"))
 	m.table([]string{"subject", "gate", "change", "interval"}, rows, 2)
+}
+
+func (m *markdown) growths(doc *result.Document) {
+	for _, growth := range view.Growths(doc) {
+		var rows [][]string
+		for _, line := range growth.Lines {
+			cells := []string{code(line.ID)}
+			for _, cell := range line.Cells {
+				cells = append(cells, escape(cell))
+			}
+			rows = append(rows, cells)
+		}
+		m.block("### " + escape(growth.Title))
+		m.table(append([]string{"subject"}, growth.Heads...), rows, 1)
+	}
 }
 
 func (m *markdown) scorecards(doc *result.Document) {

@@ -12,7 +12,8 @@ type Advice struct {
 	Serialized []string    `json:"serialized,omitempty"` // those among them that make requests wait for each other
 	Caching    []string    `json:"caching,omitempty"`    // those among them that remember the timed URLs
 	Shortfalls []Shortfall `json:"shortfalls,omitempty"` // the nearest to serving the table first
-	Speed      *Speed      `json:"speed,omitempty"`      // absent where no subject has a rank
+	Speed      *Speed      `json:"speed,omitempty"`      // under run, where any subject has a rank
+	Sizings    []Sizing    `json:"sizings,omitempty"`    // under load: on the whole table, then on the common routes
 }
 
 // Shortfall is why a subject is no choice.
@@ -29,6 +30,7 @@ type ShortfallKind string
 // The kinds of shortfall.
 const (
 	ShortfallRoutes     ShortfallKind = "routes"     // other routes would help
+	ShortfallNoTable    ShortfallKind = "no-table"   // it takes no table at all
 	ShortfallUntried    ShortfallKind = "untried"    // it could not be built or started
 	ShortfallUnreliable ShortfallKind = "unreliable" // it dies, or mixes requests up
 	ShortfallTraffic    ShortfallKind = "traffic"    // it passes on the table, and fails on its traffic
@@ -65,4 +67,28 @@ type Cost struct {
 	NsPerRequest float64 `json:"ns_per_request"`
 	Cores        float64 `json:"cores"`             // at the rate
 	Matters      bool    `json:"matters,omitempty"` // it is more than negligibly above the best
+}
+
+// Sizing is what subjects need in order to serve a rate, from one case of load.
+type Sizing struct {
+	Table      string   `json:"table"`
+	Params     Params   `json:"params"`
+	Routes     int      `json:"routes"`
+	Rate       float64  `json:"rate"`              // requests a second
+	Workers    int      `json:"workers"`           // of each server
+	Negligible float64  `json:"negligible"`        // a difference of fewer cores decides nothing
+	Leaders    []string `json:"leaders,omitempty"` // those that rank first in the case
+	Needs      []Need   `json:"needs,omitempty"`   // the fewest cores first; without those of an earlier sizing
+	Unsized    []string `json:"unsized,omitempty"` // those that serve the table, but whose figures do not scale
+}
+
+// Need is what one subject takes at the rate, with no work in its handlers and no headroom.
+type Need struct {
+	ID           string  `json:"id"`
+	Cores        float64 `json:"cores"`
+	CoresLow     float64 `json:"cores_low"` // the 95% interval
+	CoresHigh    float64 `json:"cores_high"`
+	RoutingCores float64 `json:"routing_cores,omitempty"` // a part of Cores; absent where it cannot be told from zero
+	Servers      int64   `json:"servers"`                 // like the one that was measured
+	MemoryBytes  float64 `json:"memory_bytes"`            // of them all, at their peak
 }

@@ -82,6 +82,7 @@ type Subject struct {
 type Case struct {
 	Name          string   `json:"case"`
 	Params        Params   `json:"params"`
+	Table         string   `json:"table,omitempty"` // under load, the name of the case of run whose table is served
 	Description   string   `json:"description,omitempty"`
 	Routes        int      `json:"routes,omitempty"`
 	Requests      int      `json:"requests,omitempty"` // in one pass

@@ -57,6 +57,16 @@ const (
 	SustainedRate         = "sustained_rate" // the highest rate held within the SLO
 )
 
+// The metrics of load on a table.
+const (
+	// RoutingCPUPerRequest is ServerCPUPerRequest less OneRouteCPUPerRequest, round by
+	// round. Noise can take it below zero.
+	RoutingCPUPerRequest  = "routing_cpu_us_per_request"
+	OneRouteCPUPerRequest = "one_route_cpu_us_per_request" // of the same subject with a table of one route
+	StartupMS             = "startup_ms"                   // from launch to the first right answer
+	IdleRSS               = "idle_rss_bytes"               // after that answer, before any load
+)
+
 // HigherIsBetter reports whether more of a metric means a faster subject.
 func HigherIsBetter(metric string) bool {
 	switch metric {
@@ -68,6 +78,9 @@ func HigherIsBetter(metric string) bool {
 
 // Exact makes a metric of a figure that was taken once.
 func Exact(value float64) Metric { return Metric{Value: value, Low: value, High: value} }
+
+// AboveZero reports whether the figure can be told from zero.
+func (m Metric) AboveZero() bool { return m.Low > 0 }
 
 // Values lists the samples' figures.
 func (m Metric) Values() []float64 {

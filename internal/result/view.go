@@ -19,7 +19,7 @@ func (d *Document) Groups() []Group {
 		at := slices.IndexFunc(groups, func(g Group) bool { return g.Holds(row) })
 		if at < 0 {
 			at = len(groups)
-			groups = append(groups, Group{Case: d.caseOf(row)})
+			groups = append(groups, Group{Case: d.CaseOf(row)})
 		}
 		groups[at].Rows = append(groups[at].Rows, row)
 	}
@@ -47,8 +47,8 @@ func (r *Row) Cost(metric string) float64 {
 	return figure.Value
 }
 
-// caseOf falls back on the row alone, since the list of cases is optional.
-func (d *Document) caseOf(row Row) Case {
+// CaseOf describes a row's case. It falls back on the row alone, since the list of cases is optional.
+func (d *Document) CaseOf(row Row) Case {
 	c := Case{Name: row.Case, Params: row.Params}
 	if at := slices.IndexFunc(d.Cases, func(described Case) bool { return described.Holds(row) }); at >= 0 {
 		c = d.Cases[at]

@@ -3,6 +3,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 
 	"routebench/internal/result"
@@ -15,18 +16,25 @@ const DefaultRate = 10_000
 // For gives the advice, or nil if the document is not about a user's routes.
 func For(document *result.Document, requestsPerSecond float64) *result.Advice {
 	groups := map[string]result.Group{}
-	for _, group := range document.Groups() {
-		groups[group.Name] = group
+	// Of several numbers of connections, the first counts.
+	for _, group := range slices.Backward(document.Groups()) {
+		groups[cmp.Or(group.Table, group.Name)] = group
 	}
-	all, found := groups[workload.UserAll]
-	if !found {
+	all, traffic, common := groups[workload.UserAll], groups[workload.UserTraffic], groups[workload.UserCommon]
+	if all.Rows == nil { // load serves the whole table once, in the mix of the traffic if there is any
+		all = traffic
+	}
+	if all.Rows == nil {
 		return nil
 	}
-	traffic, common := groups[workload.UserTraffic], groups[workload.UserCommon]
 	advice := &result.Advice{
 		Routes:     all.Routes,
 		Shortfalls: append(tableShortfalls(all), trafficShortfalls(all, traffic)...),
-		Speed:      speed(traffic, all, common, requestsPerSecond),
+	}
+	if document.Kind() == "load" {
+		advice.Sizings = sizings(document, all, common, requestsPerSecond)
+	} else {
+		advice.Speed = speed(traffic, all, common, requestsPerSecond)
 	}
 	for _, row := range where(all.Rows, passed) {
 		renamed, unchecked := row.Warned(result.RenamedParams), row.Warned(result.ConstraintsDropped)

@@ -17,6 +17,8 @@ func tableShortfalls(all result.Group) (shortfalls []result.Shortfall) {
 		case len(ofRoutes) > 0:
 			shortfall.Kind, shortfall.Faults = result.ShortfallRoutes, routeFaults(ofRoutes)
 			shortfall.Faults.Renamed = row.Warned(result.RenamedParams)
+		case len(row.Problems) == 0 && row.Status == result.Unsupported:
+			shortfall.Kind = result.ShortfallNoTable
 		case len(row.Problems) == 0 || row.Problems[0].Kind == result.ProblemBuild:
 			shortfall.Kind = result.ShortfallUntried
 		}

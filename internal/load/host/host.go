@@ -9,6 +9,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/machine"
 	"routebench/internal/result"
+	"routebench/internal/route"
 	"routebench/internal/workload/scenario"
 )
 
@@ -21,6 +22,8 @@ type Host interface {
 	Start(ctx context.Context) (Server, error)
 	// Direct turns a scenario's requests into the ones that this host is sent.
 	Direct(requests []loadgen.Request) []loadgen.Request
+	// WithTable is the same subject with other routes, or nil where routebench does not choose them.
+	WithTable(table route.Table) Host
 	// Conceal takes the user's secrets out of a text that quotes the server.
 	Conceal(text string) string
 }
@@ -44,6 +47,8 @@ type Duty struct {
 // undone or zero.
 type Server interface {
 	Endpoint() loadgen.Endpoint
+	// Launched is when its process was started.
+	Launched() time.Time
 	// Control is the address at which it answers questions about its handlers, if it
 	// does: see wire.ControlVariable.
 	Control() string
@@ -64,5 +69,6 @@ type Server interface {
 // Usage covers all of a server's processes since they started.
 type Usage struct {
 	machine.Scheduled
-	Memory int64 // resident, at its peak where the system keeps that
+	Memory   int64 // resident, at its peak where the system keeps that
+	Resident int64 // the same at present
 }

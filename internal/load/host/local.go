@@ -49,5 +49,12 @@ func (l *Local) Traits() Traits { return Traits{JIT: l.Built.JIT} }
 // Direct implements Host.
 func (l *Local) Direct(requests []loadgen.Request) []loadgen.Request { return slices.Clone(requests) }
 
+// WithTable implements Host.
+func (l *Local) WithTable(table route.Table) Host {
+	other := *l
+	other.Table, other.Standing = table, l.Built.Row(l.Standing.Case, l.Standing.Params)
+	return &other
+}
+
 // Conceal implements Host. A subject is sent no secrets.
 func (l *Local) Conceal(text string) string { return text }

@@ -34,6 +34,7 @@ func (l *Local) StartPatience() time.Duration {
 type process struct {
 	*proc.Process
 	endpoint loadgen.Endpoint
+	launched time.Time
 	control  string
 	scratch  string
 	ports    []int
@@ -66,11 +67,13 @@ func (s *process) launch(l *Local) error {
 	}
 	spec := l.Built.Command(l.Workers, variables)
 	spec.CPUs, spec.Echo = l.CPUs, l.Echo
+	s.launched = time.Now()
 	s.Process, err = proc.Start(spec)
 	return err
 }
 
 func (s *process) Endpoint() loadgen.Endpoint { return s.endpoint }
+func (s *process) Launched() time.Time        { return s.launched }
 func (s *process) Control() string            { return s.control }
 
 // prepare claims the ports and the scratch folder, and returns the server's variables.
@@ -126,10 +129,11 @@ func (s *process) claim(host string, port int) (*net.TCPAddr, error) {
 }
 
 // awaitPort counts at most a second for each try, so that time for which
-// routebench was stopped is not held against the server.
+// routebench was stopped is not held against the server. Its pauses are short
+// beside the wait so far, since they are part of a start-up time.
 func (s *process) awaitPort(ctx context.Context, patience time.Duration) error {
 	dialer := net.Dialer{Timeout: time.Second}
-	for pause, waited := time.Millisecond, time.Duration(0); waited < patience; pause = min(2*pause, 10*time.Millisecond) {
+	for waited := time.Duration(0); waited < patience; {
 		began := time.Now()
 		conn, err := dialer.DialContext(ctx, "tcp", s.endpoint.Address)
 		if err == nil {
@@ -140,7 +144,7 @@ func (s *process) awaitPort(ctx context.Context, patience time.Duration) error {
 			return s.Ended(0)
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(pause):
+		case <-time.After(min(max(waited/50, 200*time.Microsecond), 10*time.Millisecond)):
 		}
 		waited += min(time.Since(began), dialer.Timeout)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
+	"routebench/internal/route"
 )
 
 // URL is a server that routebench did not start.
@@ -73,6 +74,9 @@ func (u *URL) Row() result.Row { return u.row }
 // Traits implements Host.
 func (u *URL) Traits() Traits { return Traits{Borrowed: true} }
 
+// WithTable implements Host.
+func (u *URL) WithTable(route.Table) Host { return nil }
+
 // Start implements Host.
 func (u *URL) Start(context.Context) (Server, error) { return borrowed{u.endpoint}, nil }
 
@@ -93,6 +97,7 @@ func (u *URL) Direct(requests []loadgen.Request) (directed []loadgen.Request) {
 type borrowed struct{ endpoint loadgen.Endpoint }
 
 func (b borrowed) Endpoint() loadgen.Endpoint { return b.endpoint }
+func (borrowed) Launched() time.Time          { return time.Time{} }
 func (borrowed) Control() string              { return "" }
 func (borrowed) Pause()                       {}
 func (borrowed) Resume()                      {}

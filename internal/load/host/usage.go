@@ -12,7 +12,8 @@ func (s *process) Usage() (total Usage) {
 	total.Ran = cpuTime(pids)
 	for _, pid := range pids {
 		total.Waited += machine.ProcessWaited(pid)
-		total.Memory += peakMemory(pid)
+		peak, present := residentMemory(pid)
+		total.Memory, total.Resident = total.Memory+peak, total.Resident+present
 	}
 	return total
 }

@@ -24,12 +24,15 @@ func members(group int) (pids []int) {
 	return pids
 }
 
-func peakMemory(pid int) int64 {
+func residentMemory(pid int) (peak, present int64) {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := bytes.Cut(status, []byte("VmHWM:"))
-	var kibibytes int64
-	_, _ = fmt.Sscan(string(rest), &kibibytes) // absent from a process that has ended
-	return kibibytes << 10
+	read := func(field string) int64 {
+		_, rest, _ := bytes.Cut(status, []byte(field))
+		var kibibytes int64
+		_, _ = fmt.Sscan(string(rest), &kibibytes) // absent from a process that has ended
+		return kibibytes << 10
+	}
+	return read("VmHWM:"), read("VmRSS:")
 }
 
 // anyAtWork finds a thread that is busy although its clock may stand still. The

@@ -14,13 +14,13 @@ func members(pid int) []int {
 	return pids
 }
 
-// peakMemory is the present figure, read when the load is at its end.
-func peakMemory(pid int) int64 {
+// residentMemory takes the present figure for the peak, which is read when the load is at its end.
+func residentMemory(pid int) (peak, present int64) {
 	memory, err := (&ps.Process{Pid: int32(pid)}).MemoryInfo()
 	if err != nil {
-		return 0
+		return 0, 0
 	}
-	return int64(memory.RSS)
+	return int64(memory.RSS), int64(memory.RSS)
 }
 
 func anyAtWork([]int) bool { return false }

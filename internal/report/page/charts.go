@@ -81,12 +81,22 @@ type trend struct {
 func trendsOf(board *view.Board) []trend {
 	var found []trend
 	if series := board.Series; series != nil {
-		found = append(found, trend{"Growth with " + series.Name, board.Lead.Key, chosenAxis(series.Name, ""), float64(series.X)})
+		along := func(title, metric string) {
+			found = append(found, trend{title, metric, chosenAxis(series.Name, ""), float64(series.X)})
+		}
+		if board.Table == "" {
+			along("Growth with "+series.Name, board.Lead.Key)
+		} else {
+			by := " by " + series.Name + ": " + view.Title(board.Name, board.Params)
+			along("Routing cost"+by, result.RoutingCPUPerRequest)
+			along("Start-up"+by, result.StartupMS)
+			along("Idle memory"+by, result.IdleRSS)
+		}
 	}
 	without := func(unset func(*result.Params)) string {
-		params := board.Params
-		unset(&params)
-		return ": " + view.Title(board.Name, params)
+		c := board.Case
+		unset(&c.Params)
+		return ": " + view.CaseTitle(c)
 	}
 	switch params := board.Params; {
 	case params.Rate > 0:
@@ -130,12 +140,17 @@ func (t trend) plot(c *chart, board *view.Board) {
 	for _, entry := range entries {
 		cell := c.Y.Cell(entry.Row)
 		p := point{X: t.x, Y: cell.Value, Text: cell.Text, Unranked: entry.Rank == 0, Faint: cell.AtLeast || entry.Rank == 0}
-		p.Tip = strings.TrimSpace(t.axis.Label(t.x) + ": " + cell.Text + " " + view.Spread(cell.Metric))
+		isDifference := t.metric == result.RoutingCPUPerRequest // whose text has its interval
+		p.Tip = strings.TrimSpace(t.axis.Label(t.x) + ": " + cell.Text + view.When(!isDifference, " "+view.Spread(cell.Metric)))
 		for _, warning := range entry.Tags() {
 			p.Tip = view.Dots(p.Tip, warning.Code)
 		}
 		if p.Faint {
 			c.Note = "a faint point is generator-bound, or has no rank (✗)"
+		}
+		if isDifference && cell.Text != "" && !cell.AboveZero() {
+			p.Y, p.Faint = view.Bound(cell.Metric), true
+			c.Note = "a faint point cannot be told from zero, and is drawn at its upper bound"
 		}
 		c.add(entry.ID, p)
 	}

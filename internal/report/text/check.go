@@ -24,7 +24,7 @@ func (p *printer) scorecards(doc *result.Document) {
 	groups := doc.Groups()
 	var titles []string
 	for _, group := range groups {
-		titles = append(titles, view.Title(group.Name, group.Params)+
+		titles = append(titles, view.CaseTitle(group.Case)+
 			view.When(len(groups) == 1 && group.Routes > 0, " ("+view.Plural(group.Routes, "route")+")"))
 	}
 	p.heading("Checked " + view.Few(titles, 3))

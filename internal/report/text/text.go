@@ -64,6 +64,7 @@ func (p *printer) document(doc *result.Document) {
 		for _, board := range view.Boards(doc) {
 			p.board(doc, board)
 		}
+		p.growths(doc)
 		p.problems(doc, timingBrevity)
 	}
 	p.behaviour(doc)

@@ -13,7 +13,8 @@ func Verdict(doc *result.Document) []string {
 	if doc.Advice == nil {
 		return tableVerdict(doc.Table)
 	}
-	return slices.Concat(tableVerdict(doc.Table), whoServes(doc.Advice), whoCannot(doc.Advice.Shortfalls), whoIsFastest(doc, doc.Advice.Speed))
+	return slices.Concat(tableVerdict(doc.Table), whoServes(doc.Advice), whoCannot(doc.Advice.Shortfalls),
+		whoIsFastest(doc, doc.Advice.Speed), whatEachNeeds(doc.Advice.Sizings))
 }
 
 func whoServes(advice *result.Advice) (sentences []string) {
@@ -88,6 +89,8 @@ func shortfall(s result.Shortfall) string {
 	switch s.Kind {
 	case result.ShortfallRoutes:
 		return routesAtFault(s.Faults)
+	case result.ShortfallNoTable:
+		return "cannot be given your routes: " + reason
 	case result.ShortfallUntried:
 		return "could not be tried: " + reason
 	}

@@ -16,13 +16,13 @@ func whoIsFastest(doc *result.Document, speed *result.Speed) []string {
 	best := speed.Costs[0]
 	atRate := "At " + Count(speed.Rate) + " requests a second"
 	if len(speed.Costs) == 1 {
-		alone := fmt.Sprintf("%s takes %s a request %s. %s that is %s.", best.ID, Nanos(best.NsPerRequest), onRoutes(speed), atRate, cores(best.Cores))
+		alone := fmt.Sprintf("%s takes %s a request %s. %s that is %s.", best.ID, Nanos(best.NsPerRequest), onRoutes(speed.Case, speed.Routes), atRate, cores(best.Cores))
 		return append([]string{alone}, requestTypes(doc, speed.Costs)...)
 	}
 	leaders := idsWhere(speed.Costs, func(c result.Cost) bool { return c.Rank == best.Rank })
 	low, high := Nanos(best.NsPerRequest), Nanos(speed.Costs[len(leaders)-1].NsPerRequest)
 	fastest := When(speed.OthersOnCommon, "Of those that serve every route, ") +
-		fmt.Sprintf("%s %s, at %s a request.", withVerb(leaders, "is fastest", "are tied for fastest"), onRoutes(speed), low+When(high != low, " to "+high)) +
+		fmt.Sprintf("%s %s, at %s a request.", withVerb(leaders, "is fastest", "are tied for fastest"), onRoutes(speed.Case, speed.Routes), low+When(high != low, " to "+high)) +
 		When(speed.NoisyTie, " The times were noisy, so a longer run (-d) may tell them apart.")
 	sentences := append([]string{fastest}, requestTypes(doc, speed.Costs)...)
 	if len(leaders) == len(speed.Costs) && !speed.NoisyTie {
@@ -31,16 +31,16 @@ func whoIsFastest(doc *result.Document, speed *result.Speed) []string {
 	return append(sentences, atRate+", "+proportion(speed))
 }
 
-func onRoutes(speed *result.Speed) string {
+func onRoutes(table string, routes int) string {
 	switch {
-	case speed.Case == workload.UserTraffic:
+	case table == workload.UserTraffic:
 		return "on your traffic"
-	case speed.Case == workload.UserAll:
+	case table == workload.UserAll:
 		return "on your routes"
-	case speed.Routes == 1:
+	case routes == 1:
 		return "on the one route that all serve"
 	}
-	return fmt.Sprintf("on the %d routes that all serve", speed.Routes)
+	return fmt.Sprintf("on the %d routes that all serve", routes)
 }
 
 func idsWhere(costs []result.Cost, keep func(result.Cost) bool) (ids []string) {

@@ -53,7 +53,7 @@ func Boards(doc *result.Document) []*Board {
 }
 
 func newBoard(doc *result.Document, group result.Group) *Board {
-	b := &Board{Group: group, Title: Title(group.Name, group.Params)}
+	b := &Board{Group: group, Title: CaseTitle(group.Case)}
 	b.Facts = b.facts(doc)
 	b.Lead = b.Column(group.RankedBy)
 	sharing := map[int]int{}
@@ -145,6 +145,9 @@ func (b *Board) FloorOf(entry Entry) float64 {
 	}
 	return 0
 }
+
+// CaseTitle is Title, with the table that a scenario serves.
+func CaseTitle(c result.Case) string { return Title(Dots(c.Name, c.Table), c.Params) }
 
 // Title names a case with the conditions that tell it from others of its name.
 func Title(name string, params result.Params) string {

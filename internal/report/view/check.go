@@ -48,7 +48,7 @@ func Scorecards(doc *result.Document) []Scorecard {
 			if scorecard.Status == result.OK || slices.Index(worstLast, row.Status) > slices.Index(worstLast, scorecard.Status) {
 				scorecard.Status = row.Status
 			}
-			scorecard.Reasons = merge(scorecard.Reasons, Remark{Label: string(row.Status), Text: unrankedReason(row)}, Title(row.Case, row.Params))
+			scorecard.Reasons = merge(scorecard.Reasons, Remark{Label: string(row.Status), Text: unrankedReason(row)}, CaseTitle(doc.CaseOf(row)))
 		}
 		if scorecard.Cases > 0 {
 			scorecards = append(scorecards, scorecard)
@@ -107,18 +107,18 @@ func Troubles(doc *result.Document) []Trouble {
 	rows := bySubject(doc.Results)
 	var troubles []Trouble
 	for _, subject := range Subjects(doc) {
-		if trouble := newTrouble(subject.ID, rows[subject.ID]); trouble.Count > 0 {
+		if trouble := newTrouble(doc, subject.ID, rows[subject.ID]); trouble.Count > 0 {
 			troubles = append(troubles, trouble)
 		}
 	}
 	return troubles
 }
 
-func newTrouble(id string, rows []result.Row) Trouble {
+func newTrouble(doc *result.Document, id string, rows []result.Row) Trouble {
 	trouble := Trouble{ID: id}
 	index, seen := map[[2]string]int{}, map[[5]string]bool{}
 	for _, row := range rows {
-		title := Title(row.Case, row.Params)
+		title := CaseTitle(doc.CaseOf(row))
 		for _, problem := range row.Problems {
 			key := [2]string{problem.Kind, problem.Cause}
 			if _, known := index[key]; !known {

@@ -17,6 +17,7 @@ type Column struct {
 	Explain bool // the head makes no sense without the title
 	Detail  bool // left out where space is short
 
+	text     func(result.Metric) string // for figures that show their interval
 	fromLoad func(*result.Load) float64 // for figures that are no metric; 0 is absent
 }
 
@@ -36,6 +37,9 @@ func (c Column) Cell(row result.Row) Cell {
 	}
 	if !present {
 		return Cell{}
+	}
+	if c.text != nil {
+		return Cell{Metric: metric, Text: c.text(metric)}
 	}
 	atLeast := result.HigherIsBetter(c.Key) && row.AtLeast()
 	return Cell{Metric: metric, Text: When(atLeast, "≥") + c.Format(metric.Value), AtLeast: atLeast}
@@ -94,7 +98,11 @@ var columns = []Column{
 	{Key: result.LatencyP50, Head: "p50", Title: "median latency", Format: Millis},
 	{Key: result.LatencyP99, Head: "p99", Title: "latency at p99", Format: Millis},
 	{Key: result.ServerCPUPerRequest, Head: "CPU/req", Title: "server CPU per request", Format: Micros},
+	{Key: result.RoutingCPUPerRequest, Head: "routing", Title: "CPU per request beyond that with a table of one route", Format: Micros, Explain: true, text: routingCost},
 	{Key: result.ServerRSS, Head: "memory", Title: "server's peak memory", Format: Bytes},
+	{Key: result.StartupMS, Head: "start-up", Title: "time from launch to the first right answer", Format: Millis},
+	{Key: result.IdleRSS, Head: "idle mem", Title: "server's memory when idle, before any load", Format: Bytes},
+	{Key: result.OneRouteCPUPerRequest, Head: "one route", Title: "server CPU per request with a table of one route", Format: Micros, Detail: true},
 	{Key: result.ServerCPUAtCommonRate, Head: "CPU@rate", Title: "server CPU per request at one rate for all", Format: Micros, Explain: true},
 	{Key: result.LatencyP999, Head: "p99.9", Title: "p99.9 latency", Format: Millis},
 	{Key: result.LatencyMax, Head: "max", Title: "highest latency", Format: Millis},

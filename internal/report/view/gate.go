@@ -18,7 +18,7 @@ func Gate(doc *result.Document) (outcome string, reasons []string) {
 			continue
 		}
 		value, interval := Change(row)
-		reasons = append(reasons, fmt.Sprintf("%s in %s, %s: %s", row.ID, Title(row.Case, row.Params),
+		reasons = append(reasons, fmt.Sprintf("%s in %s, %s: %s", row.ID, CaseTitle(doc.CaseOf(row)),
 			row.Change.Outcome, cmp.Or(row.Change.Reason, value+" ("+interval+")")))
 	}
 	return fmt.Sprintf("Gate: %s (threshold %s%%%s)", doc.Gate.Outcome, Count(doc.Gate.Threshold*100),

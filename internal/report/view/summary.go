@@ -56,6 +56,13 @@ func NewSummary(doc *result.Document, boards []*Board) Summary {
 	if firsts := firstPlaces(boards); firsts != "" {
 		summary.Details = append(summary.Details, firsts)
 	}
+	for _, growth := range Growths(doc) {
+		for _, finding := range growth.Findings {
+			if !slices.Contains(summary.Details, finding) {
+				summary.Details = append(summary.Details, finding)
+			}
+		}
+	}
 	return summary
 }
 
