@@ -72,19 +72,24 @@ func manualPage(t *testing.T, name string) string {
 }
 
 var (
-	walkBlock = regexp.MustCompile("(?s)```(sh|go|diff)\n(.*?)```")
+	walkBlock = regexp.MustCompile("(?s)```(sh|go|toml|perl|diff)\n(.*?)```")
 	walkNote  = regexp.MustCompile(`# (exits with (\d), )?prints "(.*)"$`)
 )
 
-// walk follows the manual, with short measurements, up to a heading.
+// walk follows the authors' page up to a heading.
 func (a author) walk(until string) {
-	shorten := strings.NewReplacer("routebench run", "routebench run -d 30ms --rounds 6", "routebench load", "routebench load -d 300ms --warmup 50ms -c 8")
 	page, _, _ := strings.Cut(manualPage(a.T, "authors.md"), until)
+	a.follow(page)
+}
+
+// follow does what a part of the manual says, with short measurements. A file's first line names it.
+func (a author) follow(page string) {
+	shorten := strings.NewReplacer("routebench run", "routebench run -d 30ms --rounds 6", "routebench load", "routebench load -d 300ms --warmup 50ms -c 8")
 	for _, block := range walkBlock.FindAllStringSubmatch(page, -1) {
 		lines := strings.Split(strings.TrimSpace(block[2]), "\n")
 		switch block[1] {
-		case "go":
-			a.write(strings.TrimPrefix(lines[0], "// "), block[2])
+		case "go", "toml", "perl":
+			a.write(strings.TrimLeft(lines[0], "/# "), block[2])
 		case "diff":
 			a.edit(strings.TrimPrefix(lines[0], "--- "), lines[1][1:], lines[2][1:])
 		default:

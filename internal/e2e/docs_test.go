@@ -44,7 +44,7 @@ set -o pipefail
 
 var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 
-// The authors' page has a walk of its own, and serve, which never ends, a test of its own.
+// The walks for authors and for a new server have tests of their own, as has serve, which never ends.
 func TestTheManualsCommandsRun(t *testing.T) {
 	testenv.Thorough(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -64,6 +64,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		}
 		t.Run(path.Base(name), func(t *testing.T) {
 			reader := newAuthor(t)
+			page, _, _ := strings.Cut(page, addingAServer)
 			for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
 				for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", "")) {
 					line = strings.Replace(anyURL.ReplaceAllString(line, server.URL), "go run . ", "routebench ", 1)
