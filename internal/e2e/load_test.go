@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -70,6 +71,23 @@ func TestLoadSendsTheMixOfTraffic(t *testing.T) {
 		if row.Case != "api" || row.Status != result.OK || row.Warned(result.RenamedParams) != (row.ID == "httprouter") {
 			t.Errorf("%s in %s: %s, %s, %v", row.ID, row.Case, row.Status, row.Reason, row.Warnings)
 		}
+	}
+}
+
+func TestLoadComparesAllOnTheRoutesThatAllServe(t *testing.T) {
+	t.Parallel()
+	routes := writeFile(t, "routes.txt", "GET /users/{id}\nGET /users/new\nGET /teams\n")
+	document := quickLoad(t, "-s", "servemux,httprouter", "--routes", routes)
+	var got []string
+	for _, row := range document.Results {
+		got = append(got, fmt.Sprint(document.CaseOf(row).Table, " ", row.ID, " ", row.Rank > 0))
+	}
+	want := "routes/all servemux true, routes/all httprouter false, routes/common servemux true, routes/common httprouter true"
+	if strings.Join(got, ", ") != want || len(document.Cases[1].LeftOut) != 1 {
+		t.Errorf("ranked: %q; left out: %q", got, document.Cases[1].LeftOut)
+	}
+	if sizings := document.Advice.Sizings; len(sizings) != 2 || len(sizings[0].Needs) != 1 || len(sizings[1].Needs) != 2 {
+		t.Errorf("got %+v", sizings)
 	}
 }
 

@@ -106,7 +106,7 @@ func (m *measurement) checkServers(ctx context.Context, servers []*build.Built, 
 	m.Progress.Begin("Checking "+count(len(servers), "server"), len(cases))
 	for _, c := range cases {
 		m.Progress.Describe(c.Scenario.Name)
-		rows, probes := load.Check(ctx, c, localHosts(ctx, c, servers, host.Placement{Workers: 1}, seed))
+		rows, probes := load.Check(ctx, c, placeLocally(servers, host.Placement{Workers: 1}, seed).hosts(ctx, c))
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -123,8 +123,12 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		if err != nil {
 			return err
 		}
-		placement := host.Placement{Workers: runner.CPUs.Workers, CPUs: runner.CPUs.Server}
-		hostsFor = func(c load.Case) []host.Host { return localHosts(ctx, c, built, placement, spec.Seed) }
+		local := placeLocally(built, host.Placement{Workers: runner.CPUs.Workers, CPUs: runner.CPUs.Server}, spec.Seed)
+		if at := slices.IndexFunc(cases, isUsers); at >= 0 {
+			m.noteVerifying(cases[at].Table.Table)
+		}
+		cases = local.withCommonRoutes(ctx, cases)
+		hostsFor = func(c load.Case) []host.Host { return local.hosts(ctx, c) }
 	}
 	servers, steps := len(subjects)+len(spec.URLs), 0
 	for _, c := range cases {

@@ -77,7 +77,7 @@ func (a *App) Serve(ctx context.Context, spec ServeSpec) error {
 
 func (a *App) serveUntilStopped(ctx context.Context, built *build.Built, c load.Case, placement host.Placement) error {
 	placement.Echo = a.Stderr
-	local := localHosts(ctx, c, []*build.Built{built}, placement, 1)[0]
+	local := placeLocally([]*build.Built{built}, placement, 1).hosts(ctx, c)[0]
 	if row := local.Row(); row.Status != result.OK {
 		return errors.New(strings.TrimSpace(row.Reason + "\n" + built.Output))
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"routebench/internal/importer"
+	"routebench/internal/route"
 	"routebench/internal/verify"
 	"routebench/internal/workload"
 )
@@ -101,8 +102,12 @@ func (t chosenTables) cases(ctx context.Context, a *App, checker *verify.Checker
 	if t.user == nil {
 		return t.builtIn
 	}
-	a.Note("Verifying each subject on your %s", count(len(t.user.Table), "route"))
+	a.noteVerifying(t.user.Table)
 	return checker.UserCases(ctx, t.user.Table, t.user.Traffic)
+}
+
+func (a *App) noteVerifying(table route.Table) {
+	a.Note("Verifying each subject on your %s", count(len(table), "route"))
 }
 
 // served gives the tables that a server takes: each whole, or in the mix of its traffic.

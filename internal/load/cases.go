@@ -18,6 +18,12 @@ type Case struct {
 	SLO    *SLO
 }
 
+// OnTable is the case with another table.
+func (c Case) OnTable(table workload.Case) Case {
+	c.Work, c.Params.TableHash = newTableWork(c.Scenario, table), table.Params.TableHash
+	return c
+}
+
 // Choice is what the user asked to measure. An empty list means the scenario's default.
 type Choice struct {
 	Scenarios   []*scenario.Scenario

@@ -23,8 +23,7 @@ func (b *caseRun) giveTwins(targets []*target) {
 		return
 	}
 	table := oneRoute(b.Case.Table.Timed)
-	c := b.Case
-	c.Work = newTableWork(c.Scenario, table)
+	c := b.Case.OnTable(table)
 	for _, t := range targets {
 		if h := t.host.WithTable(table.Table); h != nil && t.alive() {
 			t.twin = newTargets(c, []host.Host{h})[0]

@@ -68,6 +68,8 @@ At 10,000 requests a second on your traffic, express needs 1.2 CPU cores and 160
 django needs 3.5 CPU cores and 1.13 GiB, as 4 servers; routing takes 17% of that CPU.
 axum is fastest on the 8 routes that all serve.
 At 10,000 requests a second on the 8 routes that all serve, axum needs 0.1 CPU cores and 10.0 MiB.
+express needs 0.8 CPU cores and 80.0 MiB.
+django needs 2.9 CPU cores and 870 MiB, as 3 servers.
 Cores and memory are scaled from a server with 1 worker, at full load with 100 connections. Add your handlers' own work, and headroom.`
 	if got := verdictOn(doc, 10_000); got != want {
 		t.Errorf("got:\n%s", got)

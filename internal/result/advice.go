@@ -78,7 +78,7 @@ type Sizing struct {
 	Workers    int      `json:"workers"`           // of each server
 	Negligible float64  `json:"negligible"`        // a difference of fewer cores decides nothing
 	Leaders    []string `json:"leaders,omitempty"` // those that rank first in the case
-	Needs      []Need   `json:"needs,omitempty"`   // the fewest cores first; without those of an earlier sizing
+	Needs      []Need   `json:"needs,omitempty"`   // the fewest cores first
 	Unsized    []string `json:"unsized,omitempty"` // those that serve the table, but whose figures do not scale
 }
 

@@ -8,9 +8,8 @@ import (
 	"routebench/internal/result"
 )
 
-// sizings size each subject once: on the whole table if it serves that, and else on the common routes.
+// sizings size every subject of a case, since only those that took turns can be compared.
 func sizings(document *result.Document, whole, common result.Group, rate float64) (sizings []result.Sizing) {
-	done := map[string]bool{}
 	for _, group := range []result.Group{whole, common} {
 		sizing := result.Sizing{
 			Table: group.Table, Params: group.Params, Routes: group.Routes,
@@ -20,10 +19,6 @@ func sizings(document *result.Document, whole, common result.Group, rate float64
 			if row.Rank == 1 {
 				sizing.Leaders = append(sizing.Leaders, row.ID)
 			}
-			if done[row.ID] {
-				continue
-			}
-			done[row.ID] = true
 			if _, metered := row.Metrics[result.ServerCPUPerRequest]; metered && row.Rankable() {
 				sizing.Needs = append(sizing.Needs, need(row, rate, sizing.Workers))
 			} else {
