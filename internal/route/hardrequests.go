@@ -73,6 +73,18 @@ func (g *Generator) WrongMethod(count int) []Request {
 // Backtracks makes requests in which a parameter's value is a literal that
 // stands beside it in the table, so that a router must leave a dead end.
 func (g *Generator) Backtracks() []Request {
+	return g.withLiteralValues(func(filled, winner int) bool { return filled == winner })
+}
+
+// Contested makes requests that fit two routes which cross.
+func (g *Generator) Contested() []Request {
+	return g.withLiteralValues(func(filled, winner int) bool {
+		return winner != filled && winner != Miss && g.table[filled].narrowerSomewhere(g.table[winner])
+	})
+}
+
+// withLiteralValues fills each parameter with the literals beside it, and keeps the wanted requests.
+func (g *Generator) withLiteralValues(wanted func(filled, winner int) bool) []Request {
 	const literalsForEachParam = 2
 	var requests []Request
 	for index, route := range g.table {
@@ -84,7 +96,7 @@ func (g *Generator) Backtracks() []Request {
 				segments[position] = literal
 				path := joinPath(segments)
 				request := g.Request(g.method(route, 0), path)
-				if request.Route == index && !g.takenByOtherMethod(index, path) &&
+				if wanted(index, request.Route) && !g.takenByOtherMethod(request.Route, path) &&
 					!g.loose.swallowed(request.Method, segments) && g.needsNoConstraint(request) {
 					requests = append(requests, request)
 					if taken++; taken == literalsForEachParam {

@@ -96,6 +96,8 @@ func TestManyRefusalsTakeFewStarts(t *testing.T) {
 
 func TestADocumentedPrecedenceIsADifference(t *testing.T) {
 	crossing := route.NewTable("GET /a/{x}/{y}", "GET /{x}/b/c")
+	// Every subject is sent /a/b/c/… here, to see it leave /a/b/d.
+	backtracking := route.NewTable("GET /a/{x}/c/{y}/{z}", "GET /a/b/d", "GET /{x}/b/c/{rest...}")
 	for _, test := range []struct {
 		fault, precedence string
 		table             route.Table
@@ -103,7 +105,7 @@ func TestADocumentedPrecedenceIsADifference(t *testing.T) {
 		warned            bool
 	}{
 		{"fewest-values", "fewest parameters first", crossing, result.OK, true},
-		{"fewest-values", "", crossing, result.Wrong, false},
+		{"fewest-values", "", backtracking, result.Wrong, false},
 		{"", "fewest parameters first", crossing, result.OK, false},
 		{"last-wins", "the last route", blog[1:3], result.Wrong, false}, // no request would reach /users/new
 	} {

@@ -126,6 +126,9 @@ func (s *survey) findMisroutes(registered, held route.Table) error {
 			requests = append(requests, request)
 		}
 	}
+	if s.precedence != "" {
+		requests = append(requests, route.NewGenerator(registered, 1).Contested()...)
+	}
 	return s.send(s.keepUndiverted(held, requests), wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		index := s.accepted[request.Route]
 		if FollowsOwnRule(s.precedence, registered, request, seen) {
