@@ -91,6 +91,12 @@ func TestWhatASizingRestsOn(t *testing.T) {
 				doc.Settings.Workers, rowOf(doc, "django").Load.AtLeast = 8, true
 			}, 10_000, "django needs 3.5 CPU cores and 290 MiB;", "as 4 servers",
 		},
+		"a noisy tie is no tie for fastest": {
+			func(doc *result.Document) {
+				rowOf(doc, "express").Rank, rowOf(doc, "django").Rank = 1, 1
+				rowOf(doc, "django").Warn(result.Noisy, "", "", "")
+			}, 10_000, "django could not be told apart on your routes. Their figures were noisy", "fastest",
+		},
 		"a starved server is not sized": {
 			func(doc *result.Document) { rowOf(doc, "django").Warn(result.Starved, "", "", "") }, 10_000, "django has no figures on your routes", "django needs",
 		},

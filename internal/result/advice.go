@@ -74,12 +74,13 @@ type Sizing struct {
 	Table      string   `json:"table"`
 	Params     Params   `json:"params"`
 	Routes     int      `json:"routes"`
-	Rate       float64  `json:"rate"`              // requests a second
-	Workers    int      `json:"workers"`           // of each server
-	Negligible float64  `json:"negligible"`        // a difference of fewer cores decides nothing
-	Leaders    []string `json:"leaders,omitempty"` // those that rank first in the case
-	Needs      []Need   `json:"needs,omitempty"`   // the fewest cores first
-	Unsized    []string `json:"unsized,omitempty"` // those that serve the table, but whose figures do not scale
+	Rate       float64  `json:"rate"`                // requests a second
+	Workers    int      `json:"workers"`             // of each server
+	Negligible float64  `json:"negligible"`          // a difference of fewer cores decides nothing
+	Leaders    []string `json:"leaders,omitempty"`   // those that rank first in the case
+	NoisyTie   bool     `json:"noisy_tie,omitempty"` // several do, and one of them is noisy
+	Needs      []Need   `json:"needs,omitempty"`     // the fewest cores first
+	Unsized    []string `json:"unsized,omitempty"`   // those that serve the table, but whose figures do not scale
 }
 
 // Need is what one subject takes at the rate, with no work in its handlers and no headroom.

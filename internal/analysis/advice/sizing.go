@@ -25,6 +25,7 @@ func sizings(document *result.Document, whole, common result.Group, rate float64
 				sizing.Unsized = append(sizing.Unsized, row.ID)
 			}
 		}
+		sizing.NoisyTie = len(sizing.Leaders) > 1 && slices.ContainsFunc(group.Rows, func(row result.Row) bool { return row.Rank == 1 && row.Warned(result.Noisy) })
 		slices.SortStableFunc(sizing.Needs, func(a, b result.Need) int { return cmp.Compare(a.Cores, b.Cores) })
 		if len(sizing.Needs)+len(sizing.Unsized) > 0 {
 			sizings = append(sizings, sizing)

@@ -12,7 +12,8 @@ func whatEachNeeds(sizings []result.Sizing) (sentences []string) {
 	for i, sizing := range sizings {
 		where := onRoutes(sizing.Table, sizing.Routes)
 		if len(sizing.Leaders) > 0 && (i > 0 || len(sizing.Needs) > 1) {
-			sentences = append(sentences, When(i+1 < len(sizings), "Of those that serve every route, ")+leaders(sizing)+" "+where+".")
+			sentences = append(sentences, When(i+1 < len(sizings), "Of those that serve every route, ")+leaders(sizing)+" "+where+"."+
+				When(sizing.NoisyTie, " Their figures were noisy, and more --rounds may separate them."))
 		}
 		for j, need := range sizing.Needs {
 			opening := When(j == 0, "At "+Count(sizing.Rate)+" requests a second "+where+", ")
@@ -33,6 +34,8 @@ func whatEachNeeds(sizings []result.Sizing) (sentences []string) {
 
 func leaders(sizing result.Sizing) string {
 	switch {
+	case sizing.NoisyTie:
+		return List(sizing.Leaders) + " could not be told apart"
 	case sizing.Params.SLO != "":
 		return withVerb(sizing.Leaders, "holds", "are tied for") + " the highest rate within the SLO"
 	case sizing.Params.Rate > 0:
