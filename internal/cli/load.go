@@ -52,7 +52,7 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "keep `N` requests in flight on each connection")
 	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
 	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
-	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 15s where the runtime compiles as it runs)")
+	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 30s where the runtime compiles as it runs)")
 	flags.StringVar((*string)(&f.Settings.Generator), "generator", "", "`NAME` of the generator: epoll, portable or wrk (default epoll where it works)")
 	flags.StringVar(&f.ServerCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
 	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")

@@ -14,6 +14,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
 	"routebench/internal/subject"
+	"routebench/internal/workload"
 	"routebench/internal/workload/scenario"
 )
 
@@ -145,7 +146,11 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		settings.SliceMS = result.Milliseconds(runner.Slice)
 	}
 	m.Progress.Begin(fmt.Sprintf("Loading %s in %s", count(servers, "server"), count(len(cases), "case")), steps)
+	var before []result.Row
 	for _, c := range cases {
+		if c.Table != nil && c.Table.Name == workload.UserCommon {
+			c.Costed = withRoutingCost(before)
+		}
 		rounds := runner.Timing(c).Rounds
 		runner.Look = spec.Gate.look(m, c.Describe(), len(cases), rounds)
 		measured, rows := runner.Measure(ctx, c, hostsFor(c))
@@ -158,9 +163,19 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		if err := m.add(measured, rows); err != nil {
 			return err
 		}
+		before = rows
 	}
 	if subjects != nil {
 		m.document.Advice = advice.For(m.document, spec.AtRate)
 	}
 	return nil
+}
+
+func withRoutingCost(rows []result.Row) (ids []string) {
+	for _, row := range rows {
+		if _, has := row.Metrics[result.RoutingCPUPerRequest]; has {
+			ids = append(ids, row.ID)
+		}
+	}
+	return ids
 }

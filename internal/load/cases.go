@@ -16,6 +16,8 @@ type Case struct {
 	Work
 	Params result.Params
 	SLO    *SLO
+	// Costed are the subjects whose routing cost is known from a table that holds this one.
+	Costed []string
 }
 
 // OnTable is the case with another table.
@@ -70,7 +72,7 @@ func (c Choice) vary(work Work, params result.Params) (cases []Case) {
 		params.SLO = c.SLO.String()
 	}
 	for _, params.Connections = range distinctOr(c.Connections, work.Scenario.Connections...) {
-		cases = append(cases, Case{work, params, c.SLO})
+		cases = append(cases, Case{Work: work, Params: params, SLO: c.SLO})
 	}
 	return cases
 }

@@ -27,6 +27,11 @@ type traffic struct {
 	requests    *[]loadgen.Request
 }
 
+func (t traffic) onAtMost(connections int) traffic {
+	t.connections = min(t.connections, connections)
+	return t
+}
+
 // connections are those to one instance, with a meter of what the server uses
 // while they are open. Accepting and closing them is not charged to requests.
 type connections struct {

@@ -93,6 +93,12 @@ func (s *faultyServer) main() {
 				scenario.Compute("")
 			}
 		}()
+	case "compiles-for-long":
+		go func() {
+			for time.Since(s.born) < 6*time.Second {
+				scenario.Compute("")
+			}
+		}()
 	case "no-port":
 		time.Sleep(time.Minute)
 	case "no-start":
@@ -207,7 +213,7 @@ func (s *faultyServer) wait(n int64) {
 		for range s.table {
 			scenario.Compute("")
 		}
-	case s.fault == "computes":
+	case s.fault == "computes", s.fault == "compiles-late" && time.Since(s.born) < 2800*time.Millisecond:
 		for range 10 {
 			scenario.Compute("")
 		}

@@ -25,7 +25,11 @@ func (b *caseRun) giveTwins(targets []*target) {
 	table := oneRoute(b.Case.Table.Timed)
 	c := b.Case.OnTable(table)
 	for _, t := range targets {
-		if h := t.host.WithTable(table.Table); h != nil && t.alive() {
+		switch h := t.host.WithTable(table.Table); {
+		case h == nil || !t.alive():
+		case slices.Contains(b.Case.Costed, t.row.ID):
+			t.noteOnce("its routing cost is given above, for the whole table")
+		default:
 			t.twin = newTargets(c, []host.Host{h})[0]
 			t.twin.twinOf = t
 		}

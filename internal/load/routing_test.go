@@ -64,6 +64,19 @@ func TestRoutingCostIsWhatTheTableAdds(t *testing.T) {
 	}
 }
 
+func TestARoutingCostIsNotMeasuredTwice(t *testing.T) {
+	t.Parallel()
+	c := tableCase(t, Choice{})
+	hosts := tableHosts(t, c, "scans", "computes")
+	c.Costed = []string{hosts[0].Row().ID}
+	_, rows := quickRunner().Measure(t.Context(), c, hosts)
+	for i, row := range rows {
+		if _, measured := row.Metrics[result.RoutingCPUPerRequest]; measured != (i == 1) || measured == hasNote(row, "given above") {
+			t.Errorf("%s has %v and the notes %q", row.ID, row.Metrics, row.Notes)
+		}
+	}
+}
+
 func TestRoutingCostPairsRounds(t *testing.T) {
 	played := func(micros map[int]time.Duration) (rounds []diagnose.Round) {
 		for number := range 10 {

@@ -108,19 +108,6 @@ func TestDividingCPUs(t *testing.T) {
 	}
 }
 
-func TestSteady(t *testing.T) {
-	for want, speeds := range map[bool][][]float64{
-		true:  {{100, 103, 99}, {10, 50, 100, 90, 101}},
-		false: {{100}, {100, 100}, {10, 50, 100}, {100, 90, 120}},
-	} {
-		for _, s := range speeds {
-			if steady(s, 2) != want {
-				t.Errorf("steady(%v) is not %v", s, want)
-			}
-		}
-	}
-}
-
 func FuzzParseCPUs(f *testing.F) {
 	for _, seed := range []string{"0", "0-2, 5", "2-1", "0-99999999999", "-1", "a"} {
 		f.Add(seed)

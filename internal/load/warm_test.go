@@ -1,6 +1,7 @@
 package load
 
 import (
+	"runtime"
 	"testing"
 	"time"
 
@@ -18,6 +19,30 @@ func TestAJITIsWarmedAtALongDelay(t *testing.T) {
 		if cold := row.Metrics[result.LatencyP50].Value >= 1300; cold == jit || row.Status != result.OK {
 			t.Errorf("jit = %v: %s, with a median of %g ms", jit, row.Status, row.Metrics[result.LatencyP50].Value)
 		}
+	}
+}
+
+func TestAJITIsNotWarmWhileItCanStillImprove(t *testing.T) {
+	t.Parallel()
+	// The first keeps one low speed for a while, and the second works between requests too.
+	for fault, needs := range map[string]time.Duration{"compiles-late": 2800 * time.Millisecond, "compiles-for-long": 6 * time.Second} {
+		t.Run(fault, func(t *testing.T) {
+			t.Parallel()
+			if fault == "compiles-for-long" && runtime.GOOS != "linux" {
+				t.Skip("only Linux shows which threads are at work")
+			}
+			r, c, built := quickRunner(), oneCase(t, Choice{}), faulty(t, fault)
+			r.Warmup, built[0].JIT = 10*time.Second, true
+			b, target := r.newCaseRun(c), newTargets(c, hostsOf(c, built))[0]
+			for process := range 2 {
+				in := b.launch(t.Context(), target)
+				in.warm(t.Context())
+				if age := time.Since(in.server.Launched()); age < needs {
+					t.Errorf("process %d was taken for warm after %v", process, age)
+				}
+				in.close(t.Context())
+			}
+		})
 	}
 }
 
