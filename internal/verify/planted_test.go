@@ -136,12 +136,16 @@ func newPlantedRouter(fault string, entries []entry) *plantedRouter {
 	return router
 }
 
+const ambiguous = route.Miss - 1
+
 func (p *plantedRouter) match(method, path string) (number int, values []string) {
 	number = route.Miss
 	for i, matcher := range p.matchers {
 		found, own := matcher.Match(method, path, nil)
 		switch {
 		case found == route.Miss:
+		case number != route.Miss && p.fault == "cannot-choose":
+			return ambiguous, nil
 		case number == route.Miss, p.fault == "last-wins", p.fault == "fewest-values" && len(own) < len(values):
 			number, values = i, own
 		}
@@ -156,6 +160,10 @@ func (p *plantedRouter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	number, values := p.match(r.Method, r.URL.Path)
 	if number == route.Miss {
 		http.NotFound(w, r)
+		return
+	}
+	if number == ambiguous {
+		w.WriteHeader(http.StatusInternalServerError)
 		return
 	}
 	isPost := strings.Contains(p.entries[number].Path, "/posts/")

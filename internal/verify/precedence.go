@@ -27,7 +27,25 @@ func (e *examiner) judge(table route.Table, request route.Request, seen wire.Obs
 // overruling is a request that a router's own precedence sends to another route.
 type overruling struct {
 	request route.Request
-	taker   int // in the survey's table
+	taker   int // in the survey's table; route.Miss where its rule cannot choose, and it answers with an error
+}
+
+// findOverruled asks a router with its own precedence for paths that fit two routes.
+// Its rivals are not asked, so no answer counts as a fault.
+func (s *survey) findOverruled(registered, held route.Table) error {
+	if s.precedence == "" {
+		return nil
+	}
+	contested := s.keepUndiverted(held, route.NewGenerator(registered, 1).Contested())
+	return s.send(contested, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
+		switch index := s.accepted[request.Route]; {
+		case FollowsOwnRule(s.precedence, registered, request, seen):
+			s.overruled[index] = overruling{request, s.accepted[seen.Route]}
+		case seen.Status/100 == 5:
+			s.overruled[index] = overruling{request, route.Miss}
+		}
+		return true
+	})
 }
 
 // precedenceWarning names the routes as written. It is nil where no request was overruled.
@@ -37,9 +55,12 @@ func (s *survey) precedenceWarning(written route.Table) *result.Warning {
 	}
 	index := slices.Min(slices.Collect(maps.Keys(s.overruled)))
 	first := s.overruled[index]
-	symptom := fmt.Sprintf("sends %s to %s, and not to %s", first.request, written[first.taker], written[index])
+	symptom := fmt.Sprintf("answers %s with a server error, since it fits %s and another route", first.request, written[index])
+	if first.taker != route.Miss {
+		symptom = fmt.Sprintf("sends %s to %s, and not to %s", first.request, written[first.taker], written[index])
+	}
 	if len(s.overruled) > 1 {
-		symptom += fmt.Sprintf(", and does the like for %d routes in all", len(s.overruled))
+		symptom += fmt.Sprintf("; %d routes in all lose such paths", len(s.overruled))
 	}
 	return new(result.NewWarning(result.PrecedenceDiffers, symptom,
 		"both routes fit, and its documented precedence is: "+oneLine(s.precedence), "make sure that no client sends such a path, or rename one route"))

@@ -105,6 +105,7 @@ func TestADocumentedPrecedenceIsADifference(t *testing.T) {
 		warned            bool
 	}{
 		{"fewest-values", "fewest parameters first", crossing, result.OK, true},
+		{"cannot-choose", "fewest parameters first", crossing, result.OK, true},
 		{"fewest-values", "", backtracking, result.Wrong, false},
 		{"", "fewest parameters first", crossing, result.OK, false},
 		{"last-wins", "the last route", blog[1:3], result.Wrong, false}, // no request would reach /users/new

@@ -93,6 +93,9 @@ func (s *survey) run() error {
 	if err := s.findMisroutes(registered, held); err != nil {
 		return err
 	}
+	if err := s.findOverruled(registered, held); err != nil {
+		return err
+	}
 	if err := s.findUnchecked(registered, held); err != nil {
 		return err
 	}
@@ -125,9 +128,6 @@ func (s *survey) findMisroutes(registered, held route.Table) error {
 			request.Route = at
 			requests = append(requests, request)
 		}
-	}
-	if s.precedence != "" {
-		requests = append(requests, route.NewGenerator(registered, 1).Contested()...)
 	}
 	return s.send(s.keepUndiverted(held, requests), wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		index := s.accepted[request.Route]
