@@ -4,12 +4,32 @@
 
 -type methods() :: #{binary() => {Number :: binary(), Params :: [atom()]}}.
 
--spec routes(file:filename()) -> [{binary(), module(), methods()}].
+-spec routes(file:filename()) -> [{binary(), [{atom(), fun()}], module(), methods()}].
 routes(File) ->
     {ok, Text} = file:read_file(File),
     Table = lists:enumerate(0, jiffy:decode(Text, [return_maps])),
     ByPath = maps:groups_from_list(fun path/1, fun method/1, Table),
-    [{Path, ?MODULE, maps:from_list(map_get(Path, ByPath))} || Path <- lists:uniq(lists:map(fun path/1, Table))].
+    [route(Path, maps:from_list(map_get(Path, ByPath))) || Path <- lists:uniq(lists:map(fun path/1, Table))].
+
+-spec route(binary(), methods()) -> {binary(), [{atom(), fun()}], module(), methods()}.
+route(Path, Methods) ->
+    Segments = [segment(Text) || Text <- binary:split(Path, <<"/">>, [global])],
+    Constraints = [{binary_to_atom(Name), matching(Regexp)} || [<<":", Name/binary>>, Regexp] <- Segments],
+    {iolist_to_binary(lists:join($/, [hd(Segment) || Segment <- Segments])), Constraints, ?MODULE, Methods}.
+
+-spec segment(binary()) -> [binary()].
+segment(<<":", _/binary>> = Param) -> binary:split(Param, <<"~">>);
+segment(Literal) -> [Literal].
+
+-spec matching(binary()) -> fun((forward, binary()) -> {ok, binary()} | {error, no_match}).
+matching(Regexp) ->
+    {ok, Compiled} = re:compile(["^(?:", Regexp, ")\\z"], [unicode]),
+    fun(forward, Value) ->
+        case re:run(Value, Compiled, [{capture, none}]) of
+            match -> {ok, Value};
+            nomatch -> {error, no_match}
+        end
+    end.
 
 -spec path({integer(), map()}) -> binary().
 path({_, #{<<"path">> := Path}}) -> Path.

@@ -14,7 +14,10 @@ const delay = Number(DELAY_MS);
 function addTable(router) {
   /** @type {{ method: string, path: string, params: string[] }[]} */
   const routes = JSON.parse(readFileSync(ROUTES, "utf8"));
-  for (const [index, { method, path, params }] of routes.entries()) {
+  // A path also takes a final slash, so one that ends in a slash must come first.
+  const entries = [...routes.entries()];
+  entries.sort(([, a], [, b]) => Number(b.path.endsWith("/")) - Number(a.path.endsWith("/")));
+  for (const [index, { method, path, params }] of entries) {
     /** @type {import("@koa/router").RouterMiddleware} */
     const answer = (context) => {
       context.body = [index, ...params.map((name) => context.params[name])].join(" ");

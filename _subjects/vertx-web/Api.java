@@ -36,6 +36,8 @@ final class Api {
         var route = path.contains("\\:")
             ? router.routeWithRegex(regex(path)).setRegexGroupsNames(params)
             : router.route(path);
+        // A path also takes a final slash, so one that ends in a slash must come first.
+        route.order(path.endsWith("/") ? index - table.size() : index);
         if (!method.equals("ANY")) {
           route.method(HttpMethod.valueOf(method));
         }

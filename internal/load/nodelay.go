@@ -32,7 +32,7 @@ func (t *talk) stalls() string {
 			return ""
 		}
 		began := time.Now()
-		if t.hello("") != answered || t.hello("") != answered {
+		if first, second := t.hello(""), t.hello(""); first != answered || second != answered {
 			return ""
 		}
 		lags = append(lags, time.Since(began)-began.Sub(sent))

@@ -56,7 +56,7 @@ func routed(s *scenario.Scenario, r route.Request) loadgen.Request {
 	if r.Route != route.Miss {
 		want = loadgen.Answer{Status: http.StatusOK, Body: s.Answer(r.Route, r.Values)}
 	}
-	return loadgen.Request{Method: r.Method, Target: r.Target, Want: want}
+	return loadgen.Request{Method: r.Method, Target: r.Target, Header: scenario.HeaderFor(r.Method), Want: want}
 }
 
 // names are of 3 to 12 letters, the first a capital.

@@ -61,7 +61,7 @@ func TestVerdictAcrossLanguages(t *testing.T) {
 	addTableCase(doc, result.Case{Table: "routes/common", Routes: 8}, nil)
 	fail(rowOf(doc, "node"), result.Unsupported, "has no router")
 	want := `express and django serve all 9 routes as written.
-node cannot be given your routes: has no router.
+node cannot be given your routes, for lack of a router that takes a table.
 axum cannot serve GET /u/{id} beside GET /u/new (refuses it).
 Of those that serve every route, express is fastest on your traffic.
 At 10,000 requests a second on your traffic, express needs 1.2 CPU cores and 160 MiB, as 2 servers; routing takes 33% of that CPU.
@@ -96,6 +96,10 @@ func TestWhatASizingRestsOn(t *testing.T) {
 				rowOf(doc, "express").Rank, rowOf(doc, "django").Rank = 1, 1
 				rowOf(doc, "django").Warn(result.Noisy, "", "", "")
 			}, 10_000, "django could not be told apart on your routes. Their figures were noisy", "fastest",
+		},
+		"another precedence is not as written": {
+			func(doc *result.Document) { rowOf(doc, "django").Warn(result.PrecedenceDiffers, "", "", "") }, 10_000,
+			"django gives some paths that fit two routes", "django serve all 9 routes as written",
 		},
 		"a starved server is not sized": {
 			func(doc *result.Document) { rowOf(doc, "django").Warn(result.Starved, "", "", "") }, 10_000, "django has no figures on your routes", "django needs",

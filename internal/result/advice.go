@@ -5,10 +5,11 @@ package result
 type Advice struct {
 	Routes     int         `json:"routes"`
 	AsWritten  []string    `json:"as_written,omitempty"` // those that serve every route as it is written
-	Adapted    []string    `json:"adapted,omitempty"`    // those that serve every route, but of a changed table, or as Unchecked or PerMethod say
+	Adapted    []string    `json:"adapted,omitempty"`    // those that serve every route, but of a changed table, or as the lists below say
 	Renamed    []string    `json:"renamed,omitempty"`    // those that do once parameters are renamed
 	Unchecked  []string    `json:"unchecked,omitempty"`  // those among them that drop constraints
 	PerMethod  []string    `json:"per_method,omitempty"` // those among them that take a route for any method as one for each
+	Overruling []string    `json:"overruling,omitempty"` // those among them that choose otherwise between routes that cross
 	Serialized []string    `json:"serialized,omitempty"` // those among them that make requests wait for each other
 	Caching    []string    `json:"caching,omitempty"`    // those among them that remember the timed URLs
 	Shortfalls []Shortfall `json:"shortfalls,omitempty"` // the nearest to serving the table first

@@ -50,8 +50,14 @@ func NewGenerator(table Table, seed uint64) *Generator {
 // Request resolves a decoded path by the reference matcher.
 func (g *Generator) Request(method, path string) Request {
 	index, values := g.matcher.Match(method, path, nil)
-	return Request{method, (&url.URL{Path: path}).EscapedPath(), index, values}
+	return Request{method, Escape(path), index, values}
 }
+
+// sentRaw are marks that Go encodes, and browsers and curl do not.
+var sentRaw = strings.NewReplacer("%21", "!", "%27", "'", "%28", "(", "%29", ")")
+
+// Escape writes a path as clients send it.
+func Escape(path string) string { return sentRaw.Replace((&url.URL{Path: path}).EscapedPath()) }
 
 // For makes a request to one route, with fresh values. Where chance gives
 // values that a more specific route takes, it tries others.

@@ -95,3 +95,9 @@ func TestNoMissIsOneSlashShortOfARoute(t *testing.T) {
 		}
 	}
 }
+
+func TestPathsAreEscapedAsClientsDo(t *testing.T) {
+	if got := Escape("/users/delta()/it's!/olá b/%28"); got != "/users/delta()/it's!/ol%C3%A1%20b/%2528" {
+		t.Errorf("got %s", got)
+	}
+}

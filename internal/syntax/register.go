@@ -48,7 +48,12 @@ func (r Registrar) Entries(table route.Table) (entries []Entry, loaded wire.Load
 			loaded.ByEachMethod = append(loaded.ByEachMethod, index)
 		}
 		for _, method := range methods {
-			entries = append(entries, Entry{method, translations[index], index})
+			at := len(entries)
+			// The HEAD that stands for Any also comes before the GET that its path has already.
+			for method == "HEAD" && at > 0 && table[entries[at-1].Route].PathShape() == table[index].PathShape() {
+				at--
+			}
+			entries = slices.Insert(entries, at, Entry{method, translations[index], index})
 		}
 	}
 	return entries, loaded

@@ -7,7 +7,6 @@ package syntax
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"routebench/internal/route"
@@ -128,7 +127,7 @@ func (s Syntax) literal(segment route.Segment, at int) (string, error) {
 
 func (s Syntax) escape(text string) (string, error) {
 	if s.Encoded {
-		text = (&url.URL{Path: "/" + text}).EscapedPath()[1:]
+		text = route.Escape("/" + text)[1:]
 	}
 	var escaped strings.Builder
 	for _, character := range text {

@@ -18,6 +18,8 @@ import (
 func Judge(table route.Table, request route.Request, seen wire.Observation) *result.Problem {
 	problem := &result.Problem{Kind: result.ProblemMisrouted, Request: request.String()}
 	switch {
+	case seen.Unanswered:
+		problem.Kind, problem.Cause = result.ProblemCrash, "leaves a request without an answer"
 	case seen.Panic != "":
 		problem.Kind, problem.Cause = result.ProblemCrash, "panics on a request"
 	case seen.Nameless && request.Route != route.Miss:
@@ -45,6 +47,9 @@ func Judge(table route.Table, request route.Request, seen wire.Observation) *res
 		return nil
 	}
 	problem.Expected, problem.Got = "no handler, and status 404 or 405", Describe(table, seen)
+	if seen.Printed != "" {
+		problem.Got += "; it last printed: " + oneLine(seen.Printed)
+	}
 	if request.Route != route.Miss {
 		problem.Route, problem.Expected = table[request.Route].String(), reached(table[request.Route], request.Values)
 	}

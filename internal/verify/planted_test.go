@@ -168,6 +168,12 @@ func (p *plantedRouter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	isPost := strings.Contains(p.entries[number].Path, "/posts/")
 	switch {
+	case p.fault == "throws" && isPost:
+		log.Print("KeyError: 'rest'")
+		time.Sleep(50 * time.Millisecond)
+		panic(http.ErrAbortHandler)
+	case p.fault == "created" && isPost:
+		w.WriteHeader(http.StatusCreated)
 	case p.fault == "shared" && isPost:
 		p.latest.Store(&values)
 		time.Sleep(time.Millisecond)

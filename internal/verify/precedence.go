@@ -13,7 +13,11 @@ import (
 // FollowsOwnRule reports whether a request went to a rival of its route, in a router
 // that documents its own precedence. That is a difference, and no fault.
 func FollowsOwnRule(precedence string, table route.Table, request route.Request, seen wire.Observation) bool {
-	return precedence != "" && seen.Handlers == 1 && seen.Status/100 == 2 && table.IsRival(request, seen.Route, seen.Values)
+	return precedence != "" && reachedRival(table, request, seen)
+}
+
+func reachedRival(table route.Table, request route.Request, seen wire.Observation) bool {
+	return seen.Handlers == 1 && seen.Status/100 == 2 && table.IsRival(request, seen.Route, seen.Values)
 }
 
 // judge is Judge for the subject that is examined.
@@ -30,16 +34,13 @@ type overruling struct {
 	taker   int // in the survey's table; route.Miss where its rule cannot choose, and it answers with an error
 }
 
-// findOverruled asks a router with its own precedence for paths that fit two routes.
-// Its rivals are not asked, so no answer counts as a fault.
+// findOverruled asks for paths that fit two routes which cross. Routers choose
+// between those by different rules, so no answer counts as a fault.
 func (s *survey) findOverruled(registered, held route.Table) error {
-	if s.precedence == "" {
-		return nil
-	}
 	contested := s.keepUndiverted(held, route.NewGenerator(registered, 1).Contested())
 	return s.send(contested, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
 		switch index := s.accepted[request.Route]; {
-		case FollowsOwnRule(s.precedence, registered, request, seen):
+		case reachedRival(registered, request, seen):
 			s.overruled[index] = overruling{request, s.accepted[seen.Route]}
 		case seen.Status/100 == 5:
 			s.overruled[index] = overruling{request, route.Miss}
@@ -62,6 +63,9 @@ func (s *survey) precedenceWarning(written route.Table) *result.Warning {
 	if len(s.overruled) > 1 {
 		symptom += fmt.Sprintf("; %d routes in all lose such paths", len(s.overruled))
 	}
-	return new(result.NewWarning(result.PrecedenceDiffers, symptom,
-		"both routes fit, and its documented precedence is: "+oneLine(s.precedence), "make sure that no client sends such a path, or rename one route"))
+	cause := "both routes fit, and it does not prefer the one with the leftmost literal"
+	if s.precedence != "" {
+		cause = "both routes fit, and its documented precedence is: " + oneLine(s.precedence)
+	}
+	return new(result.NewWarning(result.PrecedenceDiffers, symptom, cause, "make sure that no client sends such a path, or rename one route"))
 }

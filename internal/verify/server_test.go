@@ -49,6 +49,8 @@ func TestServersBrokenOnPurposeAreCaught(t *testing.T) {
 		{"refuses-late", result.Unsupported, "1 of 8 routes, such as " + user, clash},
 		{"refuses-without-naming", result.Unsupported, "cannot add /users/{user-id}", clash},
 		{"drops", result.Failed, "the server closed the connection", []string{post}},
+		{"throws", result.Failed, "it last printed: KeyError: 'rest'", []string{post}},
+		{"created", result.Wrong, "status 201", []string{post}},
 		{"exits", result.Failed, "(exit status 7): out of memory, on GET /users/", nil},
 		{"cannot-start", result.Failed, "no such library", nil},
 	} {
@@ -105,6 +107,7 @@ func TestADocumentedPrecedenceIsADifference(t *testing.T) {
 		warned            bool
 	}{
 		{"fewest-values", "fewest parameters first", crossing, result.OK, true},
+		{"fewest-values", "", crossing, result.OK, true},
 		{"cannot-choose", "fewest parameters first", crossing, result.OK, true},
 		{"fewest-values", "", backtracking, result.Wrong, false},
 		{"", "fewest parameters first", crossing, result.OK, false},

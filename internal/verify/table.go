@@ -119,7 +119,7 @@ func (f fault) evidence() string {
 }
 
 func crashProblem(table route.Table, err error) result.Problem {
-	problem := result.Problem{Kind: result.ProblemCrash, Got: oneLine(err.Error()), Scope: result.ScopeProcess, Cause: "stops"}
+	problem := result.Problem{Kind: result.ProblemCrash, Got: oneLine(err.Error()), Scope: result.ScopeProcess, Cause: "ends or hangs"}
 	var crashed crash
 	if errors.As(err, &crashed) && crashed.request != nil {
 		problem.Request = crashed.request.String()

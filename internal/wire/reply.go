@@ -67,5 +67,8 @@ type Observation struct {
 	Allow    string
 	Location string
 	Panic    string
-	Nameless bool // it succeeded, with an answer that cannot name its handler, as to HEAD over TCP
+	// Over TCP a panic shows only as a request without an answer, or as a server error.
+	Unanswered bool
+	Printed    string // the server's latest complaint, after either
+	Nameless   bool   // it succeeded, with an answer that cannot name its handler, as to HEAD over TCP
 }

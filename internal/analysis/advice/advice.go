@@ -41,7 +41,7 @@ func For(document *result.Document, requestsPerSecond float64) *result.Advice {
 		switch {
 		case renamed:
 			advice.Renamed = append(advice.Renamed, row.ID)
-		case unchecked, row.AnyPerMethod, document.Table != nil && len(document.Table.Changes) > 0:
+		case unchecked, row.AnyPerMethod, row.Warned(result.PrecedenceDiffers), document.Table != nil && len(document.Table.Changes) > 0:
 			advice.Adapted = append(advice.Adapted, row.ID)
 		default:
 			advice.AsWritten = append(advice.AsWritten, row.ID)
@@ -51,6 +51,9 @@ func For(document *result.Document, requestsPerSecond float64) *result.Advice {
 		}
 		if row.AnyPerMethod {
 			advice.PerMethod = append(advice.PerMethod, row.ID)
+		}
+		if row.Warned(result.PrecedenceDiffers) {
+			advice.Overruling = append(advice.Overruling, row.ID)
 		}
 		if row.Warned(result.Serialized) {
 			advice.Serialized = append(advice.Serialized, row.ID)

@@ -44,6 +44,9 @@ func whoServes(advice *result.Advice) (sentences []string) {
 	if len(advice.PerMethod) > 0 {
 		sentences = append(sentences, withVerb(advice.PerMethod, "needs", "need")+" a route for any method registered once for each method.")
 	}
+	if len(advice.Overruling) > 0 {
+		sentences = append(sentences, withVerb(advice.Overruling, "gives", "give")+" some paths that fit two routes to the other route, or an error; see the warning precedence-differs.")
+	}
 	if len(advice.Serialized) > 0 {
 		sentences = append(sentences, withVerb(advice.Serialized, "makes", "make")+" simultaneous requests wait for each other, so one slow handler would stall the rest.")
 	}
@@ -90,7 +93,7 @@ func shortfall(s result.Shortfall) string {
 	case result.ShortfallRoutes:
 		return routesAtFault(s.Faults)
 	case result.ShortfallNoTable:
-		return "cannot be given your routes: " + reason
+		return "cannot be given your routes, for lack of a router that takes a table"
 	case result.ShortfallUntried:
 		return "could not be tried: " + reason
 	}

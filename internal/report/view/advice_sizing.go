@@ -48,14 +48,14 @@ func needs(need result.Need) string {
 	text := fmt.Sprintf("%s needs %s CPU cores and %s", need.ID, amountOfCores(need.Cores), Bytes(need.MemoryBytes))
 	text += When(need.Servers > 1, ", as "+Count(float64(need.Servers))+" servers")
 	if need.RoutingCores > 0 {
-		text += "; routing takes " + significant(100*need.RoutingCores/need.Cores, 2) + "% of that CPU"
+		text += "; routing takes " + twoDigits(100*need.RoutingCores/need.Cores) + "% of that CPU"
 	}
 	return text
 }
 
 // amountOfCores keeps one unit for all subjects, so that they can be compared at a glance.
 func amountOfCores(amount float64) string {
-	text := significant(amount, 2)
+	text := twoDigits(amount)
 	return text + When(text == "1", ".0")
 }
 

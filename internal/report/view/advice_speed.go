@@ -80,14 +80,14 @@ func proportion(speed *result.Speed) string {
 	return text
 }
 
-func significant(value float64, digits int) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
+func twoDigits(value float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 2, 64), 64)
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
 func cores(share float64) string {
 	if share < 1.05 {
-		return significant(100*share, 2) + "% of one CPU core"
+		return twoDigits(100*share) + "% of one CPU core"
 	}
-	return significant(share, 2) + " CPU cores"
+	return twoDigits(share) + " CPU cores"
 }

@@ -28,7 +28,7 @@ func TestSurveyFindsKnownDisagreements(t *testing.T) {
 		{"GET /person/login, GET /person/{uid}/logout", "GET /person/7/logout", `uid="7"`, map[string]string{"httprouter": refused}},
 		{"GET /mail/{e}/parts/{u}, GET /mail/message/{u}/raw", "GET /mail/7/parts/8", `e="7", u="8"`, map[string]string{"servemux": refused}},
 		{"GET /t/{id}/two/, GET /one/", "GET /t/7/two/", `id="7"`, map[string]string{"servemux": served, "httprouter": served}},
-		{"GET /users/new/a, GET /users/{id}/b", "GET /users/new/b", `id="new"`, map[string]string{"beegomux": misrouted}},
+		{"GET /users/new/a, GET /users/new/a/{x}, GET /users/{id}/b", "GET /users/new/b", `id="new"`, map[string]string{"beegomux": misrouted}},
 		{"GET /jobs/{id}:apply", "GET /jobs/7:apply", `id="7"`, map[string]string{"servemux": noSyntax, "gin": noSyntax}},
 		{"GET /users/{id:[0-9]+}", "GET /users/7", `id="7"`, map[string]string{"gin": noSyntax, "beegomux": served}},
 		{"ANY /api, GET /{page}", "GET /api", "ANY /api", map[string]string{"servemux": refused}},

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 
 	"routebench/internal/printable"
@@ -28,7 +29,8 @@ func (c convention) examples(table, whole route.Table) []example {
 	for index, r := range table {
 		good := reference.Request(r.Example())
 		d := draft{r, good.Method, strings.Split(good.Target[1:], "/")}
-		if good.Route != index || !c.change(&d) {
+		// Over TCP an answer to HEAD cannot show what the handler was given.
+		if good.Route != index || good.Method == http.MethodHead && len(good.Values) > 0 || !c.change(&d) {
 			continue
 		}
 		changed := route.Request{Method: d.method, Target: "/" + strings.Join(d.segments, "/")}

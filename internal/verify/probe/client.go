@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -15,9 +16,11 @@ import (
 	"time"
 
 	"routebench/internal/load/host"
+	"routebench/internal/proc"
 	"routebench/internal/route"
 	"routebench/internal/session"
 	"routebench/internal/wire"
+	"routebench/internal/workload/scenario"
 )
 
 const (
@@ -74,13 +77,16 @@ func (s *runningServer) ask(request route.Request) (wire.Observation, error) {
 
 // settle finds out whether a failed exchange was the end of the server, or only of the request.
 func (s *runningServer) settle(seen wire.Observation, failure error) (wire.Observation, error) {
+	if seen.Status/100 == 5 {
+		seen.Printed = proc.LastWords(s.server.Output())
+	}
 	if failure == nil || errors.Is(failure, ErrHung) {
 		return seen, failure
 	}
 	if err := s.awaitAnswer(session.Patience); err != nil {
 		return seen, err
 	}
-	return wire.Observation{Panic: "no answer: " + failure.Error()}, nil
+	return wire.Observation{Panic: "no answer: " + failure.Error(), Unanswered: true, Printed: proc.LastWords(s.server.Output())}, nil
 }
 
 // askAtOnce opens a connection for each request, and then sends them together.
@@ -126,6 +132,7 @@ func (s *runningServer) exchange(ctx context.Context, request route.Request, pat
 		// An empty key is not sent. It lets any method be tried again where the server closed a kept connection.
 		Header: http.Header{"Idempotency-Key": nil, "User-Agent": {"routebench"}},
 	}
+	maps.Copy(sent.Header, scenario.HeaderFor(request.Method))
 	answer, err := s.transport.RoundTrip(sent.WithContext(ctx))
 	var body []byte
 	if err == nil {
