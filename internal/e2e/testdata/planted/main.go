@@ -93,7 +93,7 @@ func around(mux *http.ServeMux) http.Handler {
 	case "tax-0":
 		return taxed(mux, 0)
 	case "tax-6":
-		return taxed(mux, 0.042) // work that follows a spin is slower too, which makes up the rest
+		return taxed(mux, 0.037) // work that follows a spin is slower too, which makes up the rest
 	case "rare-work":
 		return rareWork(mux)
 	case "one-alloc":
