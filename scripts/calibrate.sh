@@ -5,5 +5,5 @@
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
-go test -p 1 -run '^$' -bench "^BenchmarkTarget${1:-}" -benchtime 1x -timeout 2h ./... |
+go test -p 1 -run '^$' -bench "^BenchmarkTarget${1:-}" -benchtime 1x -timeout 0 ./... |
     grep --line-buffered -vE '^(\?|ok|PASS|goos|goarch|pkg|cpu)'
