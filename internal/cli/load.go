@@ -49,7 +49,7 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
 	flags.Float64Var(&f.Choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
-	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "keep `N` requests in flight on each connection")
+	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "send `N` requests at a time on each connection")
 	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
 	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
 	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 30s where the runtime compiles as it runs)")

@@ -42,7 +42,17 @@ type flight struct {
 // release frees a connection's slots for the next step to fill. Reading all
 // answers first times them better, and the requests then leave in a burst that
 // wakes the server once.
+//
+// A closed loop refills a pipeline only when all of it is answered. Topped up,
+// a socket never runs empty, and a server such as Go's then serves no other.
 func (s *shard) release(c *conn, slots int, now instant) {
+	if slots > 0 && !s.openLoop() {
+		if len(c.flights) > 0 {
+			s.flush(c, now) // those that a closed socket left behind
+			return
+		}
+		slots = s.plan.depth()
+	}
 	for range slots {
 		s.free.push(slot{c, now})
 	}

@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -52,6 +53,34 @@ func TestCountsAgreeWithTheServer(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAPipelineIsRefilledWhenAllOfItIsAnswered(t *testing.T) {
+	const depth = 4
+	onBoth(t, func(t *testing.T, plan trial) {
+		var early atomic.Int64
+		plan.Pipeline = depth
+		plan.Address = listen(t, func(conn net.Conn) {
+			in := bufio.NewReader(conn)
+			for {
+				for range depth {
+					if _, err := http.ReadRequest(in); err != nil {
+						return
+					}
+				}
+				_, _ = io.WriteString(conn, strings.Repeat(helloReply, depth-1))
+				_ = conn.SetReadDeadline(time.Now().Add(10 * time.Millisecond))
+				if _, err := in.Peek(1); err == nil {
+					early.Add(1)
+				}
+				_ = conn.SetReadDeadline(time.Time{})
+				_, _ = io.WriteString(conn, helloReply)
+			}
+		})
+		if r := run(t, plan); r.Right < depth || early.Load() > 0 {
+			t.Errorf("%d right answers; %d times a request came before the last answer", r.Right, early.Load())
+		}
+	})
 }
 
 func TestWrongAnswers(t *testing.T) {
