@@ -13,7 +13,7 @@ func routingCost(cost result.Metric) string {
 	if cost.AboveZero() {
 		return strings.TrimSpace(Micros(cost.Value) + " " + Spread(cost))
 	}
-	return "≈0 (≤" + Micros(Bound(cost)) + ")"
+	return "≤" + Micros(Bound(cost))
 }
 
 // Bound is the most that a cost near zero may be. An estimate below zero is noise,
