@@ -60,5 +60,5 @@ func LastWords(output string) string {
 // Most runtimes print a stack after the reason.
 var (
 	panicLine     = regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)|^thread .* panicked at .*:\n(.*)`)
-	exceptionLine = regexp.MustCompile(`(?m)^(?:Caused by: |Exception in thread ".*" |Unhandled exception\. )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?: .*`)
+	exceptionLine = regexp.MustCompile(`(?m)^(?:Caused by: |Exception in thread ".*" |Unhandled exception\. )?(?:error|[\w.$]*(?:Error|Exception))(?: \[\w+\])?: .*`)
 )

@@ -14,6 +14,7 @@ var deaths = map[string]string{
 	"/a/server.js:3\nTypeError: bad name\n    at f (x.js:1:2)\n\nNode.js v22.1.0":                    "TypeError: bad name",
 	"Exception in thread \"main\" a.B$Error: no\n\tat a\nCaused by: a.StateException: twice\n\tat b": "Caused by: a.StateException: twice",
 	"Unhandled exception. System.Exception: bad\r\n   at Main()\r\n":                                 "Unhandled exception. System.Exception: bad",
+	"2 | throw new Error(\n    ^\nerror: bad route\n  at add (a.ts:2:1)\n\nBun v1.5.0 (Linux x64)":   "error: bad route",
 	"Traceback:\n  File \"a\"\nValueError: bad name\n[1] [INFO] Shutting down":                       "ValueError: bad name",
 }
 
