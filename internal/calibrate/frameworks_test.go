@@ -1,12 +1,16 @@
 package calibrate
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"routebench/internal/result"
+	"routebench/internal/stats"
 	"routebench/internal/testenv"
 )
 
@@ -41,16 +45,30 @@ func BenchmarkTargetRoutingCost(b *testing.B) {
 		run := measure(b, "run", "-s", strings.Join(routers, ","), "--suite", "github/all")
 		load := measure(b, "load", "-s", strings.Join(routers, ","), "--suite", "github", "-d", "2s", "--rounds", "4")
 		for _, id := range routers {
+			cost, measured := testenv.Row(b, load, id, "api").Metrics[result.RoutingCPUPerRequest]
+			if !measured {
+				b.Fatalf("load gave %s no cost of routing", id)
+			}
 			inRun[id] = append(inRun[id], nanoseconds(testenv.Row(b, run, id, "github/all"))/1000)
-			overTCP[id] = append(overTCP[id], testenv.Row(b, load, id, "api").Metrics[result.RoutingCPUPerRequest].Value)
+			overTCP[id] = append(overTCP[id], cost.Value)
 		}
 	}
 	for _, id := range routers {
 		b.Run(id, func(b *testing.B) {
-			run, cost := stat.Mean(inRun[id], nil), stat.Mean(overTCP[id], nil)
+			run, cost := stat.Mean(inRun[id], nil), stats.Mean(overTCP[id], stats.Alpha)
 			b.ReportMetric(run, "µs-in-run")
-			b.ReportMetric(cost, "µs-over-TCP")
-			b.ReportMetric(percent(cost/run), "%-off")
+			b.ReportMetric(cost.Value, "µs-over-TCP")
+			b.ReportMetric(cost.High-cost.Value, "µs-half-width")
+			b.ReportMetric(percent(cost.Value/run), "%-off")
+			agrees := 0.0
+			if math.Abs(cost.Value-run) <= max(cost.High-cost.Value, 0.3*run) {
+				agrees = 1
+			}
+			b.ReportMetric(agrees, "agrees")
+			singles := make([]float64, turns)
+			floats.DivTo(singles, overTCP[id], inRun[id])
+			b.ReportMetric(percent(slices.Min(singles)), "%-lowest-pair")
+			b.ReportMetric(percent(slices.Max(singles)), "%-highest-pair")
 		})
 	}
 }

@@ -61,8 +61,12 @@ func BenchmarkTargetFirstRun(b *testing.B) {
 
 func BenchmarkTargetCheckKubernetes(b *testing.B) {
 	api := testenv.RealAPI(b, "kubernetes.json")
-	testenv.Run(b, "check", "-s", "all", "--suite", "gplus/all")
-	outcome := testenv.Run(b, "check", "-s", "all", "--routes", api, "--json")
-	b.ReportMetric(outcome.Took.Seconds(), "s")
-	b.ReportMetric(float64(len(outcome.Document(b).Subjects)), "subjects")
+	for _, group := range []string{"go", "all"} {
+		b.Run(group, func(b *testing.B) {
+			testenv.Run(b, "check", "-s", group, "--suite", "gplus/all")
+			outcome := testenv.Run(b, "check", "-s", group, "--routes", api, "--json")
+			b.ReportMetric(outcome.Took.Seconds(), "s")
+			b.ReportMetric(float64(len(outcome.Document(b).Subjects)), "subjects")
+		})
+	}
 }
