@@ -3,6 +3,8 @@ package loadgen
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io"
 	"time"
 )
 
@@ -11,32 +13,44 @@ var (
 	errUnfinished = errors.New("no end to the body")
 )
 
-// answered takes the oldest flight off a connection and judges its answer,
-// which flaw, if not nil, makes wrong.
-func (s *shard) answered(c *conn, flaw error, now instant) {
-	f, r := c.flights[0], &c.reader
-	c.flights = c.flights[:copy(c.flights, c.flights[1:])]
-	c.written--
+// take removes a flight from its connection.
+func (s *shard) take(c *conn, at int) flight {
+	f := c.flights[at]
+	c.flights = c.flights[:at+copy(c.flights[at:], c.flights[at+1:])]
+	if at < c.written {
+		c.written--
+	}
+	if f.stream != nil {
+		s.streams, f.stream = append(s.streams, f.stream), nil
+	}
 	s.inFlight--
-	c.served++
-	if c.served == 1 && !s.openLoop() {
+	return f
+}
+
+// answered ends a flight and judges its answer, which flaw, if not nil, makes wrong.
+func (s *shard) answered(c *conn, at int, got *answer, flaw error, now instant) {
+	f := s.take(c, at)
+	c.lane.served++
+	if c.lane.served == 1 && !s.openLoop() {
 		s.window.firstAnswer(now)
 	}
 	s.window.requestEnded(now)
-	switch {
-	case r.status != f.request.Want.Status:
+	switch want := &f.request.Want; {
+	case got.status != want.Status:
 		s.result.WrongStatus++
-		s.noteWrong(WrongStatus, f.request, r, flaw)
-	case flaw != nil || !r.bodyIsRight(f.request):
+		s.noteWrong(WrongStatus, f.request, got, flaw)
+	case flaw != nil || !got.bodyIsRight(f.request):
 		s.result.WrongBody++
-		s.noteWrong(WrongBody, f.request, r, flaw)
+		s.noteWrong(WrongBody, f.request, got, flaw)
+	case want.Header != "" && !got.hasHeader:
+		s.result.WrongBody++
+		s.noteWrong(WrongBody, f.request, got, fmt.Errorf("a missing or wrong %s", want.Header))
 	default:
-		s.right(f, r.size, now)
+		s.right(&f, got.size, now)
 	}
-	r.reset()
 }
 
-func (s *shard) right(f flight, size int64, now instant) {
+func (s *shard) right(f *flight, size int64, now instant) {
 	s.result.Right++
 	latency := now - f.sent
 	fastest := min(cmp.Or(s.result.Fastest, latency), latency)
@@ -57,14 +71,14 @@ func (s *shard) right(f flight, size int64, now instant) {
 
 // belongs reports whether the latency of an answer is the window's. In a closed
 // loop, one that was sent earlier would bring in what the lead-in is there to leave out.
-func (s *shard) belongs(f flight, now instant) bool {
+func (s *shard) belongs(f *flight, now instant) bool {
 	if s.openLoop() {
 		return now >= s.window.opens()
 	}
 	return f.sent >= s.window.opens() && f.sent < s.window.closes()
 }
 
-func (s *shard) record(f flight, took time.Duration) {
+func (s *shard) record(f *flight, took time.Duration) {
 	s.latency.Record(took+f.queued, 1)
 	if !s.openLoop() {
 		return
@@ -79,7 +93,7 @@ func (s *shard) record(f flight, took time.Duration) {
 	}
 }
 
-func (s *shard) noteWrong(kind FaultKind, request *prepared, r *reader, flaw error) {
+func (s *shard) noteWrong(kind FaultKind, request *prepared, r *answer, flaw error) {
 	if s.result.hasFault(kind) {
 		return
 	}
@@ -92,37 +106,52 @@ func (s *shard) noteWrong(kind FaultKind, request *prepared, r *reader, flaw err
 	s.result.Faults = append(s.result.Faults, Fault{kind, request.index, r.status, got})
 }
 
-// broken counts a connection's flights as connection errors. Each has the latency
-// of a timeout, or a server could better its tail by dropping the slowest requests.
-func (s *shard) broken(c *conn, err error, now instant) {
+// broken counts a flight as a connection error. It has the latency of a timeout,
+// or a server could better its tail by dropping the slowest requests.
+func (s *shard) broken(c *conn, at int, err error, now instant) {
+	f := s.take(c, at)
+	if errors.Is(err, io.EOF) {
+		err = errClosedEarly
+	}
 	if !s.result.hasFault(ConnectionError) {
-		s.result.Faults = append(s.result.Faults, Fault{Kind: ConnectionError, Request: c.flights[0].request.index, Got: err.Error()})
+		s.result.Faults = append(s.result.Faults, Fault{Kind: ConnectionError, Request: f.request.index, Got: err.Error()})
 	}
+	s.result.ConnectionError++
 	s.window.requestEnded(now)
-	for _, f := range c.flights {
-		if s.belongs(f, now) {
-			s.record(f, max(now-f.sent, s.plan.Timeout))
-		}
+	if s.belongs(&f, now) {
+		s.record(&f, max(now-f.sent, s.plan.Timeout))
 	}
-	s.drop(c, &s.result.ConnectionError)
 }
 
-// abandon stops waiting for a connection's flights and adds them to count. An
-// answer that has already gone wrong is counted as that.
-func (s *shard) abandon(c *conn, count *int64, now instant) {
-	if len(c.flights) > 0 && c.reader.differs {
-		s.answered(c, errUnfinished, now)
+func (s *shard) breakFirst(c *conn, flights int, err error, now instant) {
+	for range flights {
+		s.broken(c, 0, err, now)
 	}
-	c.ignored = c.ignored || len(c.flights) > 0 && c.served == 0
-	s.window.requestEnded(now)
-	for _, f := range c.flights {
-		s.record(f, now-f.sent)
-	}
-	s.drop(c, count)
 }
 
-func (s *shard) drop(c *conn, count *int64) {
-	*count += int64(len(c.flights))
-	s.inFlight -= len(c.flights)
-	c.flights, c.written = c.flights[:0], 0
+// abandon stops waiting for a flight and adds it to count. An answer that has
+// already gone wrong is counted as that.
+func (s *shard) abandon(c *conn, at int, count *int64, now instant) {
+	got := &c.reader.answer
+	if st := c.flights[at].stream; st != nil {
+		got = &st.answer
+	}
+	if got.differs {
+		s.answered(c, at, got, errUnfinished, now)
+		got.reset()
+		return
+	}
+	f := s.take(c, at)
+	c.lane.ignored = c.lane.ignored || c.lane.served == 0
+	s.window.requestEnded(now)
+	s.record(&f, now-f.sent)
+	*count++
+}
+
+// abandonAll also hangs up, or the answers would be taken for those of later requests.
+func (s *shard) abandonAll(c *conn, count *int64, now instant) {
+	for len(c.flights) > 0 {
+		s.abandon(c, 0, count, now)
+	}
+	s.hangUp(c)
 }

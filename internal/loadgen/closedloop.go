@@ -7,15 +7,15 @@ func (s *shard) refill() {
 		if s.free.peek().since > now {
 			return
 		}
-		c := s.free.pop().conn
-		if now < s.window.closes() || s.outstays(c, now) {
-			s.enqueue(c, now, 0)
+		l := s.free.pop().lane
+		if now < s.window.closes() || s.outstays(l, now) {
+			s.enqueue(l, now, 0)
 			s.lastSent = now
-		} else if s.yielding && len(c.flights) == 0 {
-			s.hangUp(c)
+		} else if s.yielding && len(l.conn.flights) == 0 {
+			s.hangUp(l.conn)
 		}
-		if budget == 1 || s.free.peek().conn != c { // a pipeline leaves in one packet
-			s.flush(c, now)
+		if budget == 1 || s.free.peek().lane != l { // a connection's requests leave in one packet
+			s.flush(l.conn, now)
 		}
 	}
 }
@@ -23,8 +23,8 @@ func (s *shard) refill() {
 // outstays reports whether a connection goes on after the window. Those that
 // the server favours do, until the others have had an answer or timed out, so
 // that a short window can tell a long queue from one that never moves.
-func (s *shard) outstays(c *conn, now instant) bool {
-	return c.served > 1 && s.window.unserved.Load() > 0 && now < s.window.start+s.plan.Timeout+2*s.sweepInterval()
+func (s *shard) outstays(l *lane, now instant) bool {
+	return l.served > 1 && s.window.unserved.Load() > 0 && now < s.window.start+s.plan.Timeout+2*s.sweepInterval()
 }
 
 // yieldIfStuck closes the idle connections once the drain has stopped moving.

@@ -6,8 +6,16 @@ import (
 	"time"
 )
 
-// longestUncollected bounds the garbage that a server's failures can pile up.
-const longestUncollected = time.Minute
+// longestUncollected is the longest window in which the plan piles up little garbage.
+func (p *Plan) longestUncollected() time.Duration {
+	switch {
+	case p.Generator != Epoll, p.NoKeepAlive && (p.TLS != nil || p.HTTP2):
+		return 0
+	case p.TLS != nil: // some bytes for each read
+		return 12 * time.Second
+	}
+	return time.Minute // only the server's failures make any
+}
 
 var collector struct {
 	sync.Mutex

@@ -2,7 +2,6 @@ package loadgen
 
 import (
 	"errors"
-	"io"
 	"time"
 )
 
@@ -11,32 +10,61 @@ const retryPause = 10 * time.Millisecond
 
 var errClosedEarly = errors.New("the server closed the connection before its answer was complete")
 
+// lane is one of the plan's connections. It outlasts the sockets that carry it.
+type lane struct {
+	conn *conn // which takes its next request
+	// spare is for HTTP/2, where a socket may still finish its streams after the server
+	// has asked for a new one.
+	spare   *conn
+	served  int64
+	ignored bool // gave up on a request before it had any answer
+}
+
 type connState uint8
 
 const (
-	closed connState = iota
-	dialing
+	closed   connState = iota
+	dialing            // TCP's handshake is under way
+	greeting           // that of TLS or of HTTP/2 is
 	open
 )
 
-// conn is one of the plan's connections. It outlasts the sockets that carry it.
+// conn is a place for a socket, with the requests that it is to carry.
 type conn struct {
 	id      int
+	lane    *lane
 	state   connState
-	ignored bool     // gave up on a request before it had any answer
-	flights []flight // oldest first
-	written int      // how many flights the current socket has been given
-	served  int64
+	flights []flight
+	written int // how many of the first flights the socket has been given
 	dialed  instant
 	retryAt instant
-	reader  reader
+	tls     *secured
+	http2   *http2Conn
+	reader  reader // of HTTP/1.1
 }
+
+func (c *conn) opening() bool { return c.state == dialing || c.state == greeting }
 
 // flight is a request that awaits its answer.
 type flight struct {
-	request *prepared
-	sent    instant       // includes the handshake, where one is needed
-	queued  time.Duration // waiting for a slot before that
+	request  *prepared
+	sent     instant       // includes the handshake, where one is needed
+	queued   time.Duration // waiting for a slot before that
+	stream   *stream       // once it is written in HTTP/2
+	refusals int
+}
+
+// protocol turns flights into bytes, and bytes into answers.
+type protocol interface {
+	// greet starts a socket that is connected and secured, and sees that opened is called.
+	greet(c *conn, now instant)
+	// write sends what it can of the flights that an open socket has not seen.
+	write(c *conn, now instant)
+	receive(c *conn, data []byte, now instant)
+	// ended accounts for the flights of a socket that has ended; io.EOF is an orderly end.
+	ended(c *conn, err error, now instant)
+	// expire ends the flights that are overdue.
+	expire(c *conn, now instant)
 }
 
 // release frees a connection's slots for the next step to fill. Reading all
@@ -46,20 +74,20 @@ type flight struct {
 // A closed loop refills a pipeline only when all of it is answered. Topped up,
 // a socket never runs empty, and a server such as Go's then serves no other.
 func (s *shard) release(c *conn, slots int, now instant) {
-	if slots > 0 && !s.openLoop() {
+	if slots > 0 && s.plan.Pipeline > 1 && !s.openLoop() {
 		if len(c.flights) > 0 {
 			s.flush(c, now) // those that a closed socket left behind
 			return
 		}
-		slots = s.plan.depth()
+		slots = s.plan.Pipeline
 	}
 	for range slots {
-		s.free.push(slot{c, now})
+		s.free.push(slot{c.lane, now})
 	}
 }
 
-func (s *shard) enqueue(c *conn, now instant, queued time.Duration) {
-	c.flights = append(c.flights, flight{&s.requests[s.next], now, queued})
+func (s *shard) enqueue(l *lane, now instant, queued time.Duration) {
+	l.conn.flights = append(l.conn.flights, flight{request: &s.requests[s.next], sent: now, queued: queued})
 	if s.next++; s.next == len(s.requests) {
 		s.next = 0
 	}
@@ -67,30 +95,30 @@ func (s *shard) enqueue(c *conn, now instant, queued time.Duration) {
 	s.result.Sent++
 }
 
+func (s *shard) overdue(f *flight, now instant) bool { return now-f.sent >= s.plan.Timeout }
+
 // flush sends the flights that the socket has not seen, dialing first if need be.
 func (s *shard) flush(c *conn, now instant) {
-	unwritten := c.flights[c.written:]
-	if len(unwritten) == 0 || c.state == dialing {
-		return
+	switch {
+	case c.state == open:
+		s.protocol.write(c, now)
+	case c.state == closed && len(c.flights) > 0 && now >= c.retryAt:
+		s.dial(c, now)
 	}
-	if c.state == closed {
-		if now >= c.retryAt {
-			s.dial(c, now)
-		}
-		return
+}
+
+// send is false where the connection was lost.
+func (s *shard) send(c *conn, data []byte, now instant) bool {
+	var err error
+	if c.tls != nil {
+		_, err = c.tls.Write(data)
+	} else {
+		err = s.transport.send(c, data)
 	}
-	data := unwritten[0].request.wire
-	if len(unwritten) > 1 {
-		s.batch = s.batch[:0]
-		for _, f := range unwritten {
-			s.batch = append(s.batch, f.request.wire...)
-		}
-		data = s.batch
-	}
-	c.written = len(c.flights)
-	if err := s.transport.send(c, data); err != nil {
+	if err != nil {
 		s.lost(c, err, now)
 	}
+	return err == nil
 }
 
 func (s *shard) dial(c *conn, now instant) {
@@ -100,13 +128,28 @@ func (s *shard) dial(c *conn, now instant) {
 	}
 }
 
+// hangUp leaves the flights that remain to be sent again.
 func (s *shard) hangUp(c *conn) {
+	if c.tls != nil {
+		c.tls.stop()
+	}
 	s.transport.hangUp(c)
-	c.state, c.written = closed, 0
+	s.result.Resent += int64(c.written)
+	c.state, c.written, c.tls, c.http2 = closed, 0, nil, nil
 	c.reader.reset()
 }
 
-// opened is called when a handshake has succeeded.
+// connected is called when TCP's handshake has succeeded.
+func (s *shard) connected(c *conn, now instant) {
+	c.state = greeting
+	if s.tls != nil {
+		s.secure(c, now)
+	} else {
+		s.protocol.greet(c, now)
+	}
+}
+
+// opened is called when a socket can take requests.
 func (s *shard) opened(c *conn, now instant) {
 	c.state = open
 	s.ramp.noteOpened(now-c.dialed, now)
@@ -115,53 +158,22 @@ func (s *shard) opened(c *conn, now instant) {
 
 // received is called with bytes from the server.
 func (s *shard) received(c *conn, data []byte, now instant) {
-	if c.written == 0 { // such as a 408 on an idle connection
-		s.hangUp(c)
-		return
+	if c.tls != nil {
+		s.decrypt(c, data, now)
+	} else {
+		s.protocol.receive(c, data, now)
 	}
-	before := len(c.flights)
-	for len(data) > 0 {
-		var err error
-		data, err = c.reader.read(data, c.flights[0].request)
-		if err == nil && c.reader.state != complete {
-			break
-		}
-		if err == nil && len(data) > 0 && c.written == 1 {
-			err = errSurplus
-		}
-		last := err != nil || c.reader.closes() || s.plan.NoKeepAlive
-		s.answered(c, err, now)
-		if last { // any requests behind this one are sent again
-			s.hangUp(c)
-			break
-		}
-	}
-	s.release(c, before-len(c.flights), now)
 }
 
 // lost is called when a dial fails or a connection ends; io.EOF is an orderly end.
 func (s *shard) lost(c *conn, err error, now instant) {
 	before := len(c.flights)
-	if c.state == dialing {
+	if c.opening() {
 		c.retryAt, s.ramp.err = now+retryPause, err
-	}
-	orderly := errors.Is(err, io.EOF)
-	switch {
-	case before == 0:
-	case orderly && c.reader.end():
-		s.answered(c, nil, now)
-	case orderly:
-		s.broken(c, errClosedEarly, now)
-	default:
-		s.broken(c, err, now)
+		s.breakFirst(c, before, err, now)
+	} else {
+		s.protocol.ended(c, err, now)
 	}
 	s.hangUp(c)
 	s.release(c, before-len(c.flights), now)
-}
-
-func (s *shard) timeOut(c *conn, now instant) {
-	before := len(c.flights)
-	s.abandon(c, &s.result.TimedOut, now)
-	s.hangUp(c)
-	s.release(c, before, now)
 }

@@ -63,13 +63,11 @@ func (e *epoll) drive(step stepFunc) (used machine.Scheduled, err error) {
 	err = onCPUs(e.cpus, func() error {
 		before := machine.Thread()
 		defer func() { used = machine.Thread().Since(before) }()
+		defer e.rest()
 		for {
 			now := clock()
 			wake, done := step(now)
 			if done {
-				for i := range e.sockets {
-					e.sockets[i].acknowledge()
-				}
 				return nil
 			}
 			events, err := e.wait(wake)
@@ -82,6 +80,17 @@ func (e *epoll) drive(step stepFunc) (used machine.Scheduled, err error) {
 		}
 	})
 	return used, err
+}
+
+// rest leaves the sockets quiet until the next drive, which has another thread and so
+// could not go on with a handshake.
+func (e *epoll) rest() {
+	for i := range e.sockets {
+		if c := &e.shard.conns[i]; c.state == greeting {
+			e.shard.hangUp(c)
+		}
+		e.sockets[i].acknowledge()
+	}
 }
 
 // wait returns the next events, at wake at the latest. The timer is set only
@@ -127,7 +136,7 @@ func (e *epoll) handle(event unix.EpollEvent) {
 			e.shard.lost(c, sock.dialError(), clock())
 			return
 		}
-		e.shard.opened(c, clock())
+		e.shard.connected(c, clock())
 	}
 	const ending = unix.EPOLLRDHUP | unix.EPOLLHUP | unix.EPOLLERR
 	if event.Events&(unix.EPOLLIN|ending) != 0 {

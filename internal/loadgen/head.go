@@ -17,7 +17,6 @@ var (
 
 // head is what the status line and the headers say about an answer's framing.
 type head struct {
-	status    int
 	length    int64 // -1 without a Content-Length
 	last      field // the header that a folded line would continue
 	sized     bool  // has a Content-Length, if only an empty one
@@ -40,18 +39,18 @@ const (
 // closes reports whether the server ends the connection after this answer.
 func (h *head) closes() bool { return h.close || h.http10 && !h.keepAlive }
 
-func (h *head) parseStatus(line []byte) error {
+func (h *head) parseStatus(line []byte) (int, error) {
 	const shortest = len("HTTP/1.1 200")
 	if len(line) < shortest || string(line[:7]) != versionPrefix || line[7]-'0' > 9 || line[8] != ' ' ||
 		len(line) > shortest && line[shortest] != ' ' {
-		return malformed("status line", line)
+		return 0, malformed("status line", line)
 	}
 	status, ok := parseDecimal(line[9:shortest])
 	if !ok || status < 100 {
-		return malformed("status line", line)
+		return 0, malformed("status line", line)
 	}
-	*h = head{status: int(status), length: -1, http10: line[7] == '0'}
-	return nil
+	*h = head{length: -1, http10: line[7] == '0'}
+	return int(status), nil
 }
 
 func (h *head) parseHeader(line []byte) error {

@@ -54,6 +54,7 @@ func (r *Result) pool(other *Result) {
 	r.FromSend.Merge(other.FromSend)
 	r.Lag.Merge(other.Lag)
 	r.CPU += other.CPU
+	r.StreamLimit = max(r.StreamLimit, other.StreamLimit)
 	if other.Fastest > 0 {
 		r.Fastest = min(cmp.Or(r.Fastest, other.Fastest), other.Fastest)
 	}

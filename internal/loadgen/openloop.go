@@ -21,9 +21,9 @@ func (s *shard) dispatch() (due instant) {
 		if now >= s.window.opens() {
 			s.lag.Record(now-possible, 1)
 		}
-		s.enqueue(free.conn, now, max(possible-max(due, s.lapsedUntil), 0))
+		s.enqueue(free.lane, now, max(possible-max(due, s.lapsedUntil), 0))
 		s.lastSent = now
-		s.flush(free.conn, now)
+		s.flush(free.lane.conn, now)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package loadgen sends HTTP/1.1 load to one address and checks every answer.
+// Package loadgen sends HTTP/1.1 or HTTP/2 load to one address and checks every answer.
 // It knows nothing of subjects.
 //
 // Connect opens a Plan's connections gradually. Each Load on them then follows a
@@ -6,17 +6,15 @@
 // another machine, and results can be merged.
 //
 // Connections are divided among shards. A shard holds all the logic and is
-// driven by a transport: an epoll loop on Linux, goroutines elsewhere and for
-// TLS. Requests are encoded beforehand, and the epoll path allocates nothing
-// for a request.
+// driven by a transport: an epoll loop on Linux, and goroutines elsewhere. TLS and
+// the protocol lie between the two, so both transports have them all. Without TLS,
+// the epoll path allocates nothing for a request.
 package loadgen
 
 import (
-	"cmp"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
+	"strings"
 	"time"
 )
 
@@ -30,9 +28,9 @@ const (
 	Wrk      Generator = "wrk" // checks no answers
 )
 
-// Default is the fastest generator that works here, with or without TLS.
-func Default(secure bool) Generator {
-	if hasEpoll && !secure {
+// Default is the fastest generator that works here.
+func Default() Generator {
+	if hasEpoll {
 		return Epoll
 	}
 	return Portable
@@ -42,6 +40,7 @@ func Default(secure bool) Generator {
 const (
 	MaxConnections = 1_000_000
 	MaxPipeline    = 1024
+	MaxStreams     = 1024
 	MaxRate        = 1e8
 )
 
@@ -52,30 +51,13 @@ type Plan struct {
 	Requests []Request // sent in this order, over and over; repeat one to give it weight
 
 	Connections int
-	Pipeline    int // requests in flight on one connection; 0 means 1
+	Pipeline    int // requests in flight on one connection of HTTP/1.1; 0 means 1
+	Streams     int // the same in HTTP/2
 	NoKeepAlive bool
 	Timeout     time.Duration
 
 	CPUs    []int // that the generator keeps to, on Linux, with one shard for each
 	Threads int   // where CPUs is empty; 0 means 1
-}
-
-// Endpoint says where a server is, and how it is spoken to.
-type Endpoint struct {
-	Address string // host:port
-	TLS     *TLS   // nil for plain HTTP
-}
-
-// TLS says how a server's certificate is checked.
-type TLS struct {
-	ServerName string // the address's host where empty
-	Insecure   bool   // accept any certificate
-}
-
-// Config is for a connection to address.
-func (t *TLS) Config(address string) *tls.Config {
-	host, _, _ := net.SplitHostPort(address)
-	return &tls.Config{ServerName: cmp.Or(t.ServerName, host), InsecureSkipVerify: t.Insecure}
 }
 
 // Validate reports why the plan cannot be run.
@@ -87,14 +69,33 @@ func (p *Plan) Validate() error {
 		return fmt.Errorf("connections must be from 1 to %d, not %d", MaxConnections, p.Connections)
 	case p.Pipeline < 0 || p.Pipeline > MaxPipeline:
 		return fmt.Errorf("the pipeline must be from 1 to %d requests deep, not %d", MaxPipeline, p.Pipeline)
+	case p.Streams < 0 || p.Streams > MaxStreams:
+		return fmt.Errorf("--streams must be from 1 to %d, not %d", MaxStreams, p.Streams)
+	case p.Pipeline > 1 && p.HTTP2:
+		return errors.New("HTTP/2 has no pipelining; --streams sets its requests in flight on a connection")
+	case p.Streams > 1 && !p.HTTP2:
+		return errors.New("only HTTP/2 has streams; add --http2, or use --pipeline")
 	case p.Pipeline > 1 && p.NoKeepAlive:
 		return errors.New("pipelining needs keep-alive")
+	case p.Streams > 1 && p.NoKeepAlive:
+		return errors.New("--no-keepalive sends one request on a connection, so leave out --streams")
+	case p.Connections*p.Streams > MaxConnections:
+		return fmt.Errorf("connections times streams must be at most %d", MaxConnections)
 	case p.Timeout <= 0:
 		return errors.New("the timeout must be above zero")
 	}
+	watched := p.watchedHeader()
 	for _, request := range p.Requests {
 		if err := request.Validate(); err != nil {
 			return err
+		}
+		if name := request.Want.Header; name != "" && !strings.EqualFold(name, watched) {
+			return errors.New("only one header of the answers can be checked")
+		}
+		for name := range request.Header {
+			if p.HTTP2 && isConnectionHeader(strings.ToLower(name)) {
+				return fmt.Errorf("leave out the header %s: HTTP/2 forbids it", name)
+			}
 		}
 	}
 	return p.validateGenerator()
@@ -102,10 +103,12 @@ func (p *Plan) Validate() error {
 
 func (p *Plan) validateGenerator() error {
 	switch p.Generator {
-	case "", Portable, Wrk:
+	case "", Portable:
+	case Wrk:
+		return p.validateForWrk()
 	case Epoll:
-		if Default(p.TLS != nil) != Epoll {
-			return errors.New("the epoll generator needs Linux and plain http; use the portable one")
+		if !hasEpoll {
+			return errors.New("the epoll generator needs Linux; use the portable one")
 		}
 	default:
 		return fmt.Errorf("unknown generator %q; choose epoll, portable or wrk", p.Generator)
@@ -113,7 +116,17 @@ func (p *Plan) validateGenerator() error {
 	return nil
 }
 
-func (p *Plan) depth() int { return max(p.Pipeline, 1) }
+func (p *Plan) depth() int { return max(p.Pipeline, p.Streams, 1) }
+
+// watchedHeader is the name of the one that answers must have, in lower case.
+func (p *Plan) watchedHeader() string {
+	for i := range p.Requests {
+		if name := p.Requests[i].Want.Header; name != "" {
+			return strings.ToLower(name)
+		}
+	}
+	return ""
+}
 
 func (p *Plan) threads() int {
 	if len(p.CPUs) > 0 {

@@ -28,7 +28,7 @@ func Connect(ctx context.Context, plan Plan) (Pool, error) {
 	if err := plan.Validate(); err != nil {
 		return nil, err
 	}
-	plan.Generator = cmp.Or(plan.Generator, Default(plan.TLS != nil))
+	plan.Generator = cmp.Or(plan.Generator, Default())
 	if plan.Generator == Wrk {
 		return wrk{&plan}, FindWrk()
 	}
@@ -87,7 +87,7 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 		defer Confine(p.plan.CPUs)()
 	}
 	release := func() {}
-	if p.plan.Generator == Epoll && schedule.Window <= longestUncollected { // the portable one makes garbage
+	if schedule.Window <= p.plan.longestUncollected() {
 		release = holdCollector()
 	}
 	w := newWindow(clock(), &schedule, p.plan.Connections)

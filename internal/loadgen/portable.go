@@ -2,7 +2,6 @@ package loadgen
 
 import (
 	"context"
-	"crypto/tls"
 	"net"
 	"net/netip"
 	"os"
@@ -12,12 +11,11 @@ import (
 	"routebench/internal/machine"
 )
 
-// portable is the transport for every system and for TLS: a goroutine for each
+// portable is the transport for every system: a goroutine for each
 // socket, and a lock under which they take turns at the shard.
 type portable struct {
 	shard *shard
 	peer  string
-	tls   *tls.Config
 
 	mu       sync.Mutex
 	links    []*link
@@ -33,17 +31,13 @@ type portable struct {
 type link struct {
 	conn        *conn
 	cancel      context.CancelFunc
-	raw, stream net.Conn // stream is raw, or TLS over it
+	socket net.Conn
 	out, spare  []byte
 	writing     bool
 }
 
 func newPortable(s *shard, peer netip.AddrPort) *portable {
-	p := &portable{shard: s, peer: peer.String(), links: make([]*link, len(s.conns)), timer: time.NewTimer(0)}
-	if s.plan.TLS != nil {
-		p.tls = s.plan.TLS.Config(s.plan.Address)
-	}
-	return p
+	return &portable{shard: s, peer: peer.String(), links: make([]*link, len(s.conns)), timer: time.NewTimer(0)}
 }
 
 // drive shares the whole process's CPU time among the shards, since goroutines
@@ -113,28 +107,20 @@ func (p *portable) dial(c *conn) error {
 }
 
 func (p *portable) serve(ctx context.Context, l *link) error {
-	raw, err := (&net.Dialer{KeepAlive: -1}).DialContext(ctx, "tcp", p.peer)
+	socket, err := (&net.Dialer{KeepAlive: -1}).DialContext(ctx, "tcp", p.peer)
 	if err != nil {
 		return err
 	}
-	defer raw.Close()
-	_ = raw.(*net.TCPConn).SetLinger(0) // failing only leaves a socket in TIME_WAIT
-	stream := raw
-	if p.tls != nil {
-		secured := tls.Client(raw, p.tls)
-		if err := secured.HandshakeContext(ctx); err != nil {
-			return err
-		}
-		stream = secured
-	}
+	defer socket.Close()
+	_ = socket.(*net.TCPConn).SetLinger(0) // failing only leaves a socket in TIME_WAIT
 	alive := p.deliver(l, func() {
-		l.raw, l.stream = raw, stream
-		p.shard.opened(l.conn, clock())
+		l.socket = socket
+		p.shard.connected(l.conn, clock())
 	})
 	buffer := make([]byte, 2048)
 	for alive && err == nil {
 		var n int
-		if n, err = stream.Read(buffer); n > 0 {
+		if n, err = socket.Read(buffer); n > 0 {
 			now := clock()
 			alive = p.deliver(l, func() { p.shard.received(l.conn, buffer[:n], now) })
 		}
@@ -166,7 +152,7 @@ func (p *portable) write(l *link) {
 	for len(l.out) > 0 {
 		l.out, l.spare = l.spare[:0], l.out
 		p.mu.Unlock()
-		_, _ = l.stream.Write(l.spare) // the next read meets the same failure
+		_, _ = l.socket.Write(l.spare) // the next read meets the same failure
 		p.mu.Lock()
 	}
 	l.writing = false
@@ -179,15 +165,15 @@ func (p *portable) hangUp(c *conn) {
 	}
 	p.links[c.id] = nil
 	l.cancel()
-	if l.raw != nil {
-		_ = l.raw.SetDeadline(time.Unix(1, 0)) // wakes its goroutine, which closes it
+	if l.socket != nil {
+		_ = l.socket.SetDeadline(time.Unix(1, 0)) // wakes its goroutine, which closes it
 	}
 }
 
 func (p *portable) close() {
 	p.mu.Lock()
 	for i := range p.shard.conns {
-		p.hangUp(&p.shard.conns[i])
+		p.shard.hangUp(&p.shard.conns[i])
 	}
 	p.mu.Unlock()
 	p.running.Wait()

@@ -33,7 +33,7 @@ func (s *shard) connect(now instant) (wake instant, done bool) {
 		r.progress = now
 	}
 	patience, limit := s.plan.Timeout, s.plan.Timeout
-	if r.opened > 0 && s.plan.TLS == nil {
+	if r.opened > 0 && s.plan.TLS == nil && !s.plan.HTTP2 { // those wait for the server itself
 		patience = max(handshakePatience, 4*r.quickest)
 		limit = min(limit, rampPatience*patience)
 	}
@@ -43,13 +43,13 @@ func (s *shard) connect(now instant) (wake instant, done bool) {
 			s.hangUp(c)
 			s.dial(c, now)
 		}
-		if c.state == dialing {
+		if c.opening() {
 			waiting = append(waiting, c)
 		}
 	}
-	for ; r.dialed < len(s.conns) && len(waiting) < max(maxHandshakes/s.plan.threads(), 1); r.dialed++ {
-		c := &s.conns[r.dialed]
-		if s.dial(c, now); c.state == dialing {
+	for ; r.dialed < len(s.lanes) && len(waiting) < max(maxHandshakes/s.plan.threads(), 1); r.dialed++ {
+		c := s.lanes[r.dialed].conn
+		if s.dial(c, now); c.opening() {
 			waiting = append(waiting, c)
 		}
 	}

@@ -1,18 +1,6 @@
 package loadgen
 
-import (
-	"bytes"
-	"errors"
-	"fmt"
-)
-
-const (
-	maxHead    = 256 << 10 // bytes in an answer's head, and in its trailers
-	maxSurplus = 1 << 20   // how far past its expected length a body is followed
-	maxSample  = 200       // how much of a wrong body is kept
-)
-
-var errEndless = errors.New("a body far longer than expected")
+import "bytes"
 
 type readState uint8
 
@@ -28,21 +16,21 @@ const (
 	complete
 )
 
-// reader follows one answer as its bytes arrive, split anywhere, and compares
-// the body on the way. It keeps only an unfinished line.
+// reader follows one answer in HTTP/1.1 as its bytes arrive, split anywhere. It
+// keeps only an unfinished line.
 type reader struct {
+	answer
 	head
 	state     readState
-	differs   bool  // the body is not the expected one
-	size      int64 // bytes on the wire
-	bodySize  int64
 	remaining int64 // of the body or chunk
 	lineBytes int   // since the last byte of body
 	line      []byte
-	sample    []byte // the start of a body that differs
 }
 
-func (r *reader) reset() { *r = reader{line: r.line[:0], sample: r.sample[:0]} }
+func (r *reader) reset() {
+	r.answer.reset()
+	r.head, r.state, r.lineBytes, r.line = head{}, inStatus, 0, r.line[:0]
+}
 
 // read consumes data up to the end of the answer, and returns the rest.
 func (r *reader) read(data []byte, request *prepared) (rest []byte, err error) {
@@ -62,26 +50,6 @@ func (r *reader) read(data []byte, request *prepared) (rest []byte, err error) {
 // end reports whether the server's closing of the connection completes the answer.
 func (r *reader) end() bool { return r.state == inBodyUntilClose }
 
-// bodyIsRight judges a complete answer.
-func (r *reader) bodyIsRight(request *prepared) bool {
-	return request.Want.AnyBody || request.head || !r.differs && r.bodySize == int64(len(request.Want.Body))
-}
-
-// describe says what has arrived, for a Fault.
-func (r *reader) describe(request *prepared) string {
-	if request.Want.AnyBody {
-		return fmt.Sprintf("status %d", r.status)
-	}
-	body := r.sample
-	if !r.differs {
-		body = request.Want.Body[:min(r.bodySize, maxSample)]
-	}
-	if r.bodySize > int64(len(body)) {
-		return fmt.Sprintf("status %d, %d bytes starting %q", r.status, r.bodySize, body)
-	}
-	return fmt.Sprintf("status %d, %q", r.status, body)
-}
-
 func (r *reader) readBody(data []byte, request *prepared) ([]byte, error) {
 	n := int64(len(data))
 	if r.state != inBodyUntilClose {
@@ -93,27 +61,8 @@ func (r *reader) readBody(data []byte, request *prepared) ([]byte, error) {
 			r.state = complete
 		}
 	}
-	want := &request.Want
-	if !want.AnyBody {
-		r.compare(data[:n], want.Body)
-	}
-	r.bodySize += n
 	r.lineBytes = 0
-	if !want.AnyBody && r.bodySize > int64(len(want.Body))+maxSurplus {
-		return nil, errEndless
-	}
-	return data[n:], nil
-}
-
-func (r *reader) compare(part, want []byte) {
-	if !r.differs {
-		if bytes.HasPrefix(want[r.bodySize:], part) {
-			return
-		}
-		r.differs = true
-		r.sample = append(r.sample, want[:min(r.bodySize, maxSample)]...)
-	}
-	r.sample = append(r.sample, part[:min(len(part), maxSample-len(r.sample))]...)
+	return data[n:], r.takeBody(data[:n], &request.Want)
 }
 
 func (r *reader) readLine(data []byte, request *prepared) ([]byte, error) {
@@ -122,7 +71,7 @@ func (r *reader) readLine(data []byte, request *prepared) ([]byte, error) {
 		end = len(data)
 	}
 	if r.lineBytes += end + 1; r.lineBytes > maxHead {
-		return nil, fmt.Errorf("over %d KiB of headers", maxHead>>10)
+		return nil, errLongHead
 	}
 	line := data[:end]
 	if len(r.line) > 0 || end == len(data) {
@@ -150,13 +99,16 @@ func (r *reader) checkStart() error {
 func (r *reader) takeLine(line []byte, request *prepared) (err error) {
 	switch r.state {
 	case inStatus:
-		r.state = inHeaders
-		return r.parseStatus(line)
+		r.state, r.hasHeader = inHeaders, false
+		r.status, err = r.parseStatus(line)
 	case inHeaders:
-		if len(line) > 0 {
-			return r.parseHeader(line)
+		if len(line) == 0 {
+			return r.startBody(request)
 		}
-		return r.startBody(request)
+		if n := len(request.header); n > 0 && len(line) > n && line[n] == ':' && isWord(line[:n], request.header) {
+			r.hasHeader = string(trimBlanks(line[n+1:])) == request.Want.HeaderValue
+		}
+		return r.parseHeader(line)
 	case inChunkSize:
 		r.state = inChunk
 		if r.remaining, err = parseChunkSize(line); r.remaining == 0 {

@@ -5,8 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
+	"maps"
 	"net/http"
+	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/net/http2/hpack"
 )
 
 // Request is something to send, with the answer that is right for it.
@@ -23,6 +29,10 @@ type Answer struct {
 	Status  int
 	Body    []byte
 	AnyBody bool
+	// JSON accepts Body's value in any other form of up to 200 bytes, at the cost of decoding that.
+	JSON bool
+	// Header names one that the answer must have, with HeaderValue.
+	Header, HeaderValue string
 }
 
 func (r *Request) method() string { return cmp.Or(r.Method, http.MethodGet) }
@@ -63,7 +73,7 @@ func (r *Request) Encode(host string, keepAlive bool) []byte {
 	if !keepAlive {
 		wire.WriteString("Connection: close\r\n")
 	}
-	if len(r.Body) > 0 || r.Method == http.MethodPost || r.Method == http.MethodPut || r.Method == http.MethodPatch {
+	if r.hasLength() {
 		fmt.Fprintf(&wire, "Content-Length: %d\r\n", len(r.Body))
 	}
 	wire.WriteString("\r\n")
@@ -71,21 +81,64 @@ func (r *Request) Encode(host string, keepAlive bool) []byte {
 	return wire.Bytes()
 }
 
+func (r *Request) hasLength() bool {
+	return len(r.Body) > 0 || r.Method == http.MethodPost || r.Method == http.MethodPut || r.Method == http.MethodPatch
+}
+
+// fields are the request's headers in HTTP/2.
+func (r *Request) fields(to Endpoint) []hpack.HeaderField {
+	fields := []hpack.HeaderField{
+		{Name: ":method", Value: r.method()}, {Name: ":scheme", Value: to.Scheme()},
+		{Name: ":authority", Value: cmp.Or(r.Header.Get("Host"), to.Address)}, {Name: ":path", Value: r.Target},
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		for _, value := range r.Header[name] {
+			if name != "Host" {
+				fields = append(fields, hpack.HeaderField{Name: strings.ToLower(name), Value: value})
+			}
+		}
+	}
+	if r.hasLength() {
+		fields = append(fields, hpack.HeaderField{Name: "content-length", Value: strconv.Itoa(len(r.Body))})
+	}
+	return fields
+}
+
 // prepared is a request in the form that the hot path needs.
 type prepared struct {
 	*Request
-	index int
-	wire  []byte
-	head  bool // the answer has no body, whatever its headers say
+	index        int
+	head         bool // the answer has no body, whatever its headers say
+	wire         []byte
+	fields       []hpack.HeaderField
+	header       string // Want.Header, in lower case
+	headerDigest uint64 // of Want.HeaderValue
 }
 
 func (p *Plan) prepare() []prepared {
 	all := make([]prepared, len(p.Requests))
 	for i := range p.Requests {
 		request := &p.Requests[i]
-		all[i] = prepared{request, i, request.Encode(p.Address, !p.NoKeepAlive), request.Method == http.MethodHead}
+		all[i] = prepared{
+			Request: request, index: i, head: request.Method == http.MethodHead,
+			header: strings.ToLower(request.Want.Header), headerDigest: maphash.String(digestSeed, request.Want.HeaderValue),
+		}
+		if p.HTTP2 {
+			all[i].fields = request.fields(p.Endpoint)
+		} else {
+			all[i].wire = request.Encode(p.Address, !p.NoKeepAlive)
+		}
 	}
 	return all
+}
+
+// isConnectionHeader knows the names, in lower case, that HTTP/2 forbids.
+func isConnectionHeader(name string) bool {
+	switch name {
+	case "connection", "keep-alive", "proxy-connection", "transfer-encoding", "upgrade":
+		return true
+	}
+	return false
 }
 
 func isControl(c rune) bool { return c < ' ' || c == 0x7f }

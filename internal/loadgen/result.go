@@ -11,6 +11,8 @@ type Result struct {
 	Faults  []Fault // the first of each kind
 	Served  []int64 // answers on each connection
 	Ignored int     // connections that waited in vain for their first answer
+	// StreamLimit is the server's limit on a connection's streams, where requests waited for it.
+	StreamLimit int
 
 	Window time.Duration // as long as it really was
 	// These count right answers in the window.
@@ -66,6 +68,7 @@ type Counts struct {
 	ConnectionError int64
 	Unanswered      int64 // still in flight at the end
 	Unsent          int64 // due under a fixed rate, but no connection came free
+	Resent          int64 // times that a request which the server had not processed was sent again
 }
 
 // Add adds other to c.
@@ -78,6 +81,7 @@ func (c *Counts) Add(other Counts) {
 	c.ConnectionError += other.ConnectionError
 	c.Unanswered += other.Unanswered
 	c.Unsent += other.Unsent
+	c.Resent += other.Resent
 }
 
 // FaultKind is a way in which a request can fail.

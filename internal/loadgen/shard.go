@@ -2,12 +2,13 @@ package loadgen
 
 import (
 	"cmp"
+	"crypto/tls"
 	"time"
 
 	"routebench/internal/machine"
 )
 
-// transport moves a shard's bytes. It reports back through the shard's opened,
+// transport moves a shard's bytes. It reports back through the shard's connected,
 // received and lost, never from within dial, send or hangUp, and never for a
 // connection that was hung up.
 type transport interface {
@@ -31,10 +32,14 @@ type shard struct {
 	plan      *Plan
 	index     int
 	transport transport
+	protocol  protocol
+	tls       *tls.Config // nil for plain HTTP
+	plaintext []byte      // of one record
+	lanes     []lane
 	conns     []conn
+	streams   []*stream // that no flight has
 	requests  []prepared
 	next      int // in requests
-	batch     []byte
 	ramp      ramp
 	free      slotQueue
 	inFlight  int
@@ -73,15 +78,31 @@ func newShard(plan *Plan, requests []prepared, index int) *shard {
 	shards := plan.threads()
 	s := &shard{
 		plan: plan, index: index, requests: requests,
-		conns: make([]conn, (plan.Connections+shards-1-index)/shards),
-		next:  len(requests) * index / shards,
+		lanes: make([]lane, (plan.Connections+shards-1-index)/shards),
+		next:  len(requests) * index / shards, tls: plan.TLSConfig(),
 	}
-	depth := plan.depth()
-	flights := make([]flight, len(s.conns)*depth)
+	depth, sockets := plan.depth(), len(s.lanes)
+	s.free.slots, s.protocol = make([]slot, len(s.lanes)*depth), &http1{shard: s}
+	if plan.HTTP2 {
+		s.protocol, sockets = &http2{shard: s}, 2*sockets
+		for range s.free.slots {
+			s.streams = append(s.streams, new(stream))
+		}
+	}
+	if s.tls != nil {
+		s.plaintext = make([]byte, recordSize)
+	}
+	s.conns = make([]conn, sockets)
+	flights := make([]flight, sockets*depth)
 	for i := range s.conns {
-		s.conns[i] = conn{id: i, flights: flights[i*depth : i*depth : (i+1)*depth]}
+		l := &s.lanes[i%len(s.lanes)]
+		s.conns[i] = conn{id: i, lane: l, flights: flights[i*depth : i*depth : (i+1)*depth]}
+		if l.conn == nil {
+			l.conn = &s.conns[i]
+		} else {
+			l.spare = &s.conns[i]
+		}
 	}
-	s.free.slots = make([]slot, len(flights))
 	return s
 }
 
@@ -97,7 +118,7 @@ func (s *shard) begin(w *window, now instant) {
 	}
 	for i := range s.conns {
 		c := &s.conns[i]
-		c.served, c.ignored = 0, false
+		c.lane.served, c.lane.ignored = 0, false
 		if c.state == dialing {
 			s.hangUp(c) // its SYN was dropped, and the kernel would wait a second
 		}
@@ -105,11 +126,11 @@ func (s *shard) begin(w *window, now instant) {
 	s.free.first, s.free.count = 0, 0
 	for i := range s.free.slots {
 		if s.openLoop() { // which pipelines only once all connections are busy
-			s.free.push(slot{&s.conns[i%len(s.conns)], w.start})
+			s.free.push(slot{&s.lanes[i%len(s.lanes)], w.start})
 			continue
 		}
 		at := i / s.plan.depth()
-		s.free.push(slot{&s.conns[at], w.start + min(w.Stagger, w.Settle)*time.Duration(at)/time.Duration(len(s.conns))})
+		s.free.push(slot{&s.lanes[at], w.start + min(w.Stagger, w.Settle)*time.Duration(at)/time.Duration(len(s.lanes))})
 	}
 }
 
@@ -166,11 +187,10 @@ func (s *shard) sweep(now instant) {
 	}
 	for i := range s.conns {
 		c := &s.conns[i]
-		switch {
-		case len(c.flights) == 0:
-		case now-c.flights[0].sent >= s.plan.Timeout:
-			s.timeOut(c, now)
-		case c.state == closed:
+		if len(c.flights) > 0 {
+			s.protocol.expire(c, now)
+		}
+		if c.state == closed {
 			s.flush(c, now)
 		}
 	}
@@ -182,17 +202,17 @@ func (s *shard) sweepInterval() time.Duration {
 
 // finish accounts for whatever the drain left.
 func (s *shard) finish(now instant) {
-	s.result.Served = make([]int64, len(s.conns))
 	for i := range s.conns {
-		c := &s.conns[i]
-		if len(c.flights) > 0 {
-			s.abandon(c, &s.result.Unanswered, now)
-			s.hangUp(c) // or its answer would come during the next load
+		if c := &s.conns[i]; len(c.flights) > 0 {
+			s.abandonAll(c, &s.result.Unanswered, now)
 		}
-		if c.ignored {
+	}
+	s.result.Served = make([]int64, len(s.lanes))
+	for i, l := range s.lanes {
+		if l.ignored {
 			s.result.Ignored++
 		}
-		s.result.Served[i] = c.served
+		s.result.Served[i] = l.served
 	}
 	if s.openLoop() {
 		s.recordUnsent(now)

@@ -2,7 +2,7 @@ package loadgen
 
 // slot is room for one request on a connection.
 type slot struct {
-	conn  *conn
+	lane  *lane
 	since instant
 }
 

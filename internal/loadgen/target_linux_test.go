@@ -212,7 +212,7 @@ func BenchmarkTargetTenThousandConnections(b *testing.B) {
 }
 
 func TestWrksScriptIsNotOnDisk(t *testing.T) {
-	s, err := newScript(&Plan{Requests: []Request{hello}})
+	s, err := newScript(nil, []byte("a secret"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	_ "embed"
@@ -8,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
+	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -25,49 +28,82 @@ func FindWrk() error {
 	return nil
 }
 
+// validateForWrk refuses what wrk would measure wrongly.
+func (p *Plan) validateForWrk() error {
+	switch {
+	case p.HTTP2:
+		return errors.New("wrk has no HTTP/2; leave out --generator")
+	case slices.ContainsFunc(p.Requests, func(r Request) bool { return r.Method == http.MethodHead }):
+		return errors.New("wrk waits for a body after HEAD, and so cannot measure such a request; leave out --generator")
+	}
+	return nil
+}
+
 // wrk gives each load to the program wrk. That makes connections of its own,
-// measures whole seconds from its first dial, reads no bodies, and knows a wrong
-// status only if it is 400 or more.
+// measures from its first dial, reads no bodies, and knows a wrong status only if
+// it is 400 or more.
 type wrk struct{ plan *Plan }
 
 func (wrk) Close() {}
+
+// threads divide the connections evenly, since wrk drops those that are left over.
+func (w wrk) threads() int {
+	threads := w.plan.threads()
+	for w.plan.Connections%threads != 0 {
+		threads--
+	}
+	return threads
+}
 
 func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	if err := schedule.Validate(Wrk); err != nil {
 		return nil, err
 	}
 	plan := w.plan
-	script, err := newScript(plan)
+	script, err := newScript(plan, luaFor(plan, schedule.Window))
 	if err != nil {
 		return nil, err
 	}
 	defer script.remove()
-	scheme := "http://"
-	if plan.TLS != nil {
-		scheme = "https://"
-	}
-	cmd := exec.CommandContext(ctx, "wrk", "--threads", strconv.Itoa(plan.threads()), "--connections", strconv.Itoa(plan.Connections),
-		"--duration", wholeSeconds(schedule.Window), "--timeout", wholeSeconds(plan.Timeout), "--script", script.path, scheme+plan.Address)
-	var output bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &output, &output
-	if err = onCPUs(plan.CPUs, cmd.Start); err == nil {
-		err = cmd.Wait()
-	}
+	cmd := exec.CommandContext(ctx, "wrk", "--threads", strconv.Itoa(w.threads()), "--connections", strconv.Itoa(plan.Connections),
+		"--duration", wholeSeconds(schedule.Window+plan.Timeout), "--timeout", wholeSeconds(plan.Timeout),
+		"--script", script.path, plan.Scheme()+"://"+plan.Address)
+	output, finished, err := w.follow(cmd)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case bytes.Contains(output.Bytes(), []byte("unable to connect")):
-		return nil, fmt.Errorf("%w to %s: wrk: %s", ErrUnreachable, plan.Address, bytes.TrimSpace(output.Bytes()))
+	case bytes.Contains(output, []byte("unable to connect")):
+		return nil, fmt.Errorf("%w to %s: wrk: %s", ErrUnreachable, plan.Address, bytes.TrimSpace(output))
 	case err != nil:
-		return nil, fmt.Errorf("wrk: %w: %s", err, bytes.TrimSpace(output.Bytes()))
+		return nil, fmt.Errorf("wrk: %w: %s", err, bytes.TrimSpace(output))
 	}
-	result, err := parseWrk(output.Bytes(), plan)
+	result, err := parseWrk(output, plan, schedule.Window, finished)
 	if err != nil {
 		return nil, err
 	}
 	result.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	result.Busy = min(1, float64(result.CPU)/float64(result.Active)/float64(plan.threads()))
+	result.Busy = min(1, float64(result.CPU)/float64(result.Active)/float64(w.threads()))
 	return result, nil
+}
+
+// follow runs wrk until every connection has had its last answer, or its time is up.
+func (w wrk) follow(cmd *exec.Cmd) (output []byte, finished int, err error) {
+	printed, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, 0, err
+	}
+	cmd.Stderr = cmd.Stdout
+	if err := onCPUs(w.plan.CPUs, cmd.Start); err != nil {
+		return nil, 0, err
+	}
+	for lines := bufio.NewScanner(printed); lines.Scan(); {
+		if lines.Text() != "finished" {
+			output = fmt.Appendln(output, lines.Text())
+		} else if finished++; finished == w.plan.Connections {
+			_ = cmd.Process.Signal(os.Interrupt) // or else it ends by its own clock
+		}
+	}
+	return output, min(finished, w.plan.Connections), cmd.Wait()
 }
 
 // script is where wrk finds a plan's requests, which may hold secrets.
@@ -79,9 +115,13 @@ type script struct {
 func wholeSeconds(d time.Duration) string { return strconv.Itoa(int(math.Ceil(d.Seconds()))) }
 
 // luaFor writes every byte as a number, so that no request can be read as code.
-func luaFor(plan *Plan) []byte {
+func luaFor(plan *Plan, window time.Duration) []byte {
 	requests := plan.prepare()
-	script := []byte("local messages = {\n")
+	pause := ""
+	if plan.TLS != nil { // which cannot write nothing, so it begins a request
+		pause = "G"
+	}
+	script := fmt.Appendf(nil, "local window, pause = %f, %q\nlocal messages = {\n", window.Seconds(), pause)
 	for first := 0; first < len(requests); first += plan.depth() {
 		script = append(script, '"')
 		for i := range plan.depth() {
@@ -94,7 +134,8 @@ func luaFor(plan *Plan) []byte {
 	return append(append(script, "}\n"...), wrkScript...)
 }
 
-func parseWrk(output []byte, plan *Plan) (*Result, error) {
+// parseWrk is told how many connections had their last answer. The others hang.
+func parseWrk(output []byte, plan *Plan, window time.Duration, finished int) (*Result, error) {
 	var summary struct {
 		Micros, Answers, Bytes, Status, Late, Socket, Fastest int64
 		Latency                                               []struct{ Percent, Micros float64 }
@@ -103,8 +144,7 @@ func parseWrk(output []byte, plan *Plan) (*Result, error) {
 	if err := json.Unmarshal(line, &summary); err != nil || summary.Micros <= 0 {
 		return nil, fmt.Errorf("wrk printed no summary: %s", bytes.TrimSpace(output))
 	}
-	result := &Result{Active: time.Duration(summary.Micros) * time.Microsecond, Fastest: time.Duration(summary.Fastest) * time.Microsecond}
-	result.Window = result.Active
+	result := &Result{Window: window, Active: window, Fastest: time.Duration(summary.Fastest) * time.Microsecond}
 	if !slices.ContainsFunc(plan.Requests, func(r Request) bool { return r.Want.Status >= 400 }) && summary.Status > 0 {
 		result.WrongStatus = summary.Status
 		result.Faults = []Fault{{Kind: WrongStatus, Request: -1, Got: "a status of 400 or more"}}
@@ -113,9 +153,11 @@ func parseWrk(output []byte, plan *Plan) (*Result, error) {
 	result.TimedOut = min(summary.Late, summary.Answers-result.WrongStatus)
 	result.Right = summary.Answers - result.WrongStatus - result.TimedOut
 	result.ConnectionError = summary.Socket
-	result.Sent = summary.Answers + summary.Socket
-	result.RequestsPerSecond = float64(result.Right) / result.Active.Seconds()
-	result.BytesPerSecond = float64(summary.Bytes) / result.Active.Seconds()
+	hanging, afterWindow := int64((plan.Connections-finished)*plan.depth()), int64(finished*plan.depth())
+	result.TimedOut += hanging
+	result.Sent = summary.Answers + summary.Socket + hanging
+	result.RequestsPerSecond = float64(max(result.Right-afterWindow, 0)) / window.Seconds()
+	result.BytesPerSecond = result.RequestsPerSecond * float64(summary.Bytes) / float64(max(summary.Answers, 1))
 	for _, point := range summary.Latency {
 		upTo := int64(math.Round(point.Percent / 100 * float64(result.Right)))
 		if more := upTo - result.Latency.Count(); more > 0 {

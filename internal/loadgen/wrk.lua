@@ -1,14 +1,31 @@
--- Follows a definition of `messages`, the encoded requests.
+-- Follows definitions of `messages`, the encoded requests, `window`, in seconds, and `pause`.
+--
+-- wrk never counts a request that gets no answer. So after the window each
+-- connection says that it has finished, and sends no more. One that stays silent hangs.
 
-if #messages == 1 then
-  -- Without a request function, wrk asks for the bytes once.
-  wrk.format = function() return messages[1] end
-else
-  local at = 0
-  function request()
-    at = at % #messages + 1
-    return messages[at]
+local ffi = require("ffi")
+ffi.cdef("int clock_gettime(int clock, long *seconds_and_nanos);")
+local reading = ffi.new("long[2]")
+
+local function now()
+  ffi.C.clock_gettime(0, reading)
+  return tonumber(reading[0]) + tonumber(reading[1]) / 1e9
+end
+
+local at, ends = 0, nil
+
+function init()
+  ends = now() + window
+end
+
+function request()
+  if now() >= ends then
+    io.write("finished\n")
+    io.flush()
+    return pause
   end
+  at = at % #messages + 1
+  return messages[at]
 end
 
 function done(summary, latency)

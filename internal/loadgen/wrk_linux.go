@@ -8,13 +8,13 @@ import (
 )
 
 // newScript keeps the script in memory.
-func newScript(plan *Plan) (script, error) {
+func newScript(_ *Plan, text []byte) (script, error) {
 	fd, err := unix.MemfdCreate("wrk.lua", unix.MFD_CLOEXEC)
 	if err != nil {
 		return script{}, os.NewSyscallError("memfd_create", err)
 	}
 	file := os.NewFile(uintptr(fd), "wrk.lua")
-	if _, err := file.Write(luaFor(plan)); err != nil {
+	if _, err := file.Write(text); err != nil {
 		file.Close()
 		return script{}, err
 	}

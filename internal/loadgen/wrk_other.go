@@ -10,7 +10,7 @@ import (
 )
 
 // newScript needs a file, and so refuses requests that may hold a secret.
-func newScript(plan *Plan) (script, error) {
+func newScript(plan *Plan, text []byte) (script, error) {
 	private := slices.ContainsFunc(plan.Requests, func(r Request) bool {
 		return len(r.Body) > 0 || len(r.Header) > 1 || strings.Contains(r.Target, "?")
 	})
@@ -22,7 +22,7 @@ func newScript(plan *Plan) (script, error) {
 		return script{}, err
 	}
 	written := script{file.Name(), func() { _ = os.Remove(file.Name()) }}
-	_, err = file.Write(luaFor(plan))
+	_, err = file.Write(text)
 	if err = errors.Join(err, file.Close()); err != nil {
 		written.remove()
 	}

@@ -1,0 +1,59 @@
+package loadgen
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"net"
+)
+
+// ErrNoHTTP2 means that a server was asked for HTTP/2 and spoke something else.
+var ErrNoHTTP2 = errors.New("the server does not speak HTTP/2")
+
+// The names of protocols in TLS's handshake.
+const (
+	alpnHTTP1 = "http/1.1"
+	alpnHTTP2 = "h2"
+)
+
+// Endpoint says where a server is, and how it is spoken to.
+type Endpoint struct {
+	Address string // host:port
+	TLS     *TLS   // nil for plain HTTP
+	HTTP2   bool   // by prior knowledge, where there is no TLS
+}
+
+// TLS says how a server's certificate is checked. No session is ever resumed.
+type TLS struct {
+	ServerName string // the address's host where empty
+	Insecure   bool   // accept any certificate
+	// Certificate, in PEM, is the only one to trust. A server that has it was set up for
+	// a comparison, so it is offered only TLS 1.3 with X25519, which all have.
+	Certificate []byte
+}
+
+// TLSConfig is nil for plain HTTP.
+func (e Endpoint) TLSConfig() *tls.Config {
+	if e.TLS == nil {
+		return nil
+	}
+	host, _, _ := net.SplitHostPort(e.Address)
+	config := &tls.Config{ServerName: cmp.Or(e.TLS.ServerName, host), InsecureSkipVerify: e.TLS.Insecure, NextProtos: []string{alpnHTTP1}}
+	if e.HTTP2 { // with both on offer, a server that lacks HTTP/2 says so plainly
+		config.NextProtos = []string{alpnHTTP2, alpnHTTP1}
+	}
+	if e.TLS.Certificate != nil {
+		config.RootCAs, config.MinVersion, config.CurvePreferences = x509.NewCertPool(), tls.VersionTLS13, []tls.CurveID{tls.X25519}
+		config.RootCAs.AppendCertsFromPEM(e.TLS.Certificate)
+	}
+	return config
+}
+
+// Scheme is that of the endpoint's URLs.
+func (e Endpoint) Scheme() string {
+	if e.TLS != nil {
+		return "https"
+	}
+	return "http"
+}

@@ -1,0 +1,73 @@
+package loadgen
+
+import (
+	"errors"
+	"io"
+)
+
+// http1 is HTTP/1.1, in which answers come in the order of their requests.
+type http1 struct {
+	*shard
+	batch []byte
+}
+
+func (h *http1) greet(c *conn, now instant) { h.opened(c, now) }
+
+func (h *http1) write(c *conn, now instant) {
+	unwritten := c.flights[c.written:]
+	if len(unwritten) == 0 {
+		return
+	}
+	data := unwritten[0].request.wire
+	if len(unwritten) > 1 {
+		h.batch = h.batch[:0]
+		for _, f := range unwritten {
+			h.batch = append(h.batch, f.request.wire...)
+		}
+		data = h.batch
+	}
+	c.written = len(c.flights)
+	h.send(c, data, now)
+}
+
+func (h *http1) receive(c *conn, data []byte, now instant) {
+	if c.written == 0 { // such as a 408 on an idle connection
+		h.hangUp(c)
+		return
+	}
+	before := len(c.flights)
+	for len(data) > 0 {
+		var err error
+		data, err = c.reader.read(data, c.flights[0].request)
+		if err == nil && c.reader.state != complete {
+			break
+		}
+		if err == nil && len(data) > 0 && c.written == 1 {
+			err = errSurplus
+		}
+		last := err != nil || c.reader.closes() || h.plan.NoKeepAlive
+		h.answered(c, 0, &c.reader.answer, err, now)
+		c.reader.reset()
+		if last { // any requests behind this one are sent again
+			h.hangUp(c)
+			break
+		}
+	}
+	h.release(c, before-len(c.flights), now)
+}
+
+func (h *http1) ended(c *conn, err error, now instant) {
+	if errors.Is(err, io.EOF) && c.reader.end() {
+		h.answered(c, 0, &c.reader.answer, nil, now)
+	} else {
+		h.breakFirst(c, len(c.flights), err, now)
+	}
+}
+
+// expire has no way to give up one request but to close its connection.
+func (h *http1) expire(c *conn, now instant) {
+	if slots := len(c.flights); h.overdue(&c.flights[0], now) {
+		h.abandonAll(c, &h.result.TimedOut, now)
+		h.release(c, slots, now)
+	}
+}
