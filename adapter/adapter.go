@@ -20,6 +20,8 @@
 // That one file serves run, check, load and serve. The build function may be
 // called many times, and must return a new router each time. It refuses a
 // table by returning an error or by panicking. It never matches paths itself.
+//
+// A second file may add groups, middleware and request bodies: see [Service].
 package adapter
 
 import (
@@ -64,7 +66,7 @@ func run(syntax Syntax, newConn func() worker.Conn, build func([]Route) (worker.
 	worker.Main(worker.Subject{
 		Translate: syntax.internal().Translate,
 		Any:       syntax.Any, AnyExclusive: syntax.AnyExclusive,
-		NewConn: newConn,
+		NewConn: newConn, Service: service.forWorker(syntax),
 		Builder: func(handlers []*worker.Handler) func() (worker.Router, error) {
 			routes := make([]Route, len(handlers))
 			for i, handler := range handlers {

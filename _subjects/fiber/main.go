@@ -35,14 +35,7 @@ func build(routes []adapter.Route) (adapter.Server[*fasthttp.RequestCtx], error)
 	app := fiber.New(fiber.Config{RequestMethods: methodsOf(routes)})
 	for _, route := range routes {
 		handler := func(c fiber.Ctx) error {
-			contentType, body := route.Answer(func(name string) string { return c.Params(name) })
-			if body == nil {
-				return nil
-			}
-			if contentType != "" {
-				c.Set(fiber.HeaderContentType, contentType)
-			}
-			return c.Send(body)
+			return answer(c, route, func(name string) string { return c.Params(name) })
 		}
 		if route.Method == adapter.Any {
 			app.All(route.Path, handler)
@@ -50,12 +43,27 @@ func build(routes []adapter.Route) (adapter.Server[*fasthttp.RequestCtx], error)
 			app.Add([]string{route.Method}, route.Path, handler)
 		}
 	}
+	return serverOf(app), nil
+}
+
+func answer(c fiber.Ctx, route adapter.Route, param func(string) string) error {
+	contentType, body := route.Answer(param)
+	if body == nil {
+		return nil
+	}
+	if contentType != "" {
+		c.Set(fiber.HeaderContentType, contentType)
+	}
+	return c.Send(body)
+}
+
+func serverOf(app *fiber.App) adapter.Server[*fasthttp.RequestCtx] {
 	return adapter.Server[*fasthttp.RequestCtx]{
 		Handle: app.Handler(),
 		Serve: func(listener net.Listener) error {
 			return app.Listener(listener, fiber.ListenConfig{DisableStartupMessage: true})
 		},
-	}, nil
+	}
 }
 
 // methodsOf is nil where fiber's own methods do, since it looks those up faster.

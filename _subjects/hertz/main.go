@@ -10,6 +10,7 @@ import (
 	"github.com/cloudwego/hertz/pkg/app/server"
 	"github.com/cloudwego/hertz/pkg/common/config"
 	"github.com/cloudwego/hertz/pkg/common/hlog"
+	"github.com/cloudwego/hertz/pkg/network/standard"
 	"github.com/cloudwego/hertz/pkg/protocol"
 
 	"routebench/adapter"
@@ -26,8 +27,13 @@ func build(routes []adapter.Route) (adapter.Server[*app.RequestContext], error) 
 	h := newHertz(routes)
 	return adapter.Server[*app.RequestContext]{
 		Handle: func(c *app.RequestContext) { h.ServeHTTP(context.Background(), c) },
-		// Hertz takes a listener only when it is made.
-		Serve: func(listener net.Listener) error { return newHertz(routes, server.WithListener(listener)).Run() },
+		Serve: func(listener net.Listener) error {
+			options := []config.Option{server.WithListener(listener)} // Hertz takes one only when it is made
+			if _, plain := listener.(*net.TCPListener); !plain {
+				options = append(options, server.WithTransport(standard.NewTransporter)) // its own transport has no TLS
+			}
+			return newHertz(routes, options...).Run()
+		},
 	}, nil
 }
 

@@ -13,6 +13,7 @@ type Order struct {
 	Load    *Load
 	Send    *Send
 	Meet    *Meet
+	Try     *App // builds it, and puts its messages to it one after another
 	Time    *Time
 	Compare *Compare
 }
@@ -39,6 +40,7 @@ type Meet struct {
 type Time struct {
 	Routes   []string
 	Requests []route.Request
+	App      *App // takes the place of the two above
 	Work     Work
 	Floor    bool // time a router that does nothing
 	LiveHeap int64

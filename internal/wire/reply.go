@@ -10,7 +10,8 @@ import (
 type Reply struct {
 	Version int
 
-	Loaded       Loaded        // to Load
+	Loaded       Loaded        // to Load and Try
+	Outcomes     []Outcome     // to Try, one for each message
 	Observations []Observation // to Send and Meet, one for each request
 	Inside       int           // to Meet: the most requests that were in their handlers at once
 	Ready        Ready         // to Time

@@ -1,8 +1,11 @@
 package worker
 
 import (
+	"bytes"
 	"net/http"
 	"net/url"
+
+	"routebench/internal/wire"
 )
 
 // Conn hands requests to a router, one after another, as a connection would.
@@ -20,7 +23,15 @@ type Call struct {
 	Native any // the whole request, for a Conn other than net/http's
 
 	method, target, path, rawPath, rawQuery string
+	message *wire.Message // where it has headers
 }
+
+// AttachHTTP is the Service's Attach for net/http.
+func AttachHTTP(call *Call, message *wire.Message) { call.message = message }
+
+type requestBody struct{ bytes.Reader }
+
+func (*requestBody) Close() error { return nil }
 
 func (*httpConn) Prepare(method, target string) Call {
 	call := Call{method: method, target: target, path: target}
@@ -35,6 +46,7 @@ type httpConn struct {
 	request http.Request
 	url     url.URL
 	header  http.Header
+	body    requestBody
 	writer  responseWriter
 	_       [128]byte // keeps two processors' conns off one cache line
 }
@@ -73,6 +85,10 @@ func (c *httpConn) Call(call *Call) {
 	r.Proto, r.ProtoMajor, r.ProtoMinor = "HTTP/1.1", 1, 1
 	r.Header, r.Body = c.header, http.NoBody
 	r.Host, r.RemoteAddr = "localhost", "127.0.0.1:49152"
+	if message := call.message; message != nil {
+		c.body.Reset(message.Body)
+		r.Header, r.Body, r.ContentLength = message.Header, &c.body, int64(len(message.Body))
+	}
 
 	w := &c.writer
 	w.status, w.body = 0, w.body[:0]

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"net/http"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -15,6 +16,10 @@ type Handler struct {
 	index    int
 	keys     []string
 	catchAll bool // the last key is a catch-all's
+
+	// In an application.
+	text   []byte
+	panics bool
 }
 
 // mode is what every handler of this process does. It changes only while no
@@ -92,10 +97,16 @@ func (h *Handler) value(param func(string) string, i int) string {
 	return value
 }
 
+// countedBody is the longest for which net/http sends a Content-Length by itself.
+const countedBody = 2048
+
 // Write sends a handler's answer through net/http's writer.
 func Write(w http.ResponseWriter, contentType string, body []byte) {
 	if contentType != "" {
 		w.Header().Set("Content-Type", contentType)
+	}
+	if len(body) > countedBody {
+		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	}
 	_, _ = w.Write(body) // a client that has gone is the generator's to count
 }

@@ -55,6 +55,8 @@ func obey(subject Subject, link link) error {
 			reply.Observations = observer.send(order.Send)
 		case order.Meet != nil:
 			reply.Observations, reply.Inside = observer.meet(order.Meet)
+		case order.Try != nil:
+			reply.Loaded, reply.Outcomes = observer.try(order.Try)
 		case order.Time != nil:
 			timed, reply.Totals, err = runTimed(subject, order.Time, link)
 		case order.Compare != nil && timed != nil:

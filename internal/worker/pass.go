@@ -19,6 +19,9 @@ type workload struct {
 }
 
 func newWorkload(subject Subject, order *wire.Time) (*workload, error) {
+	if order.App != nil {
+		return newAppWorkload(subject, order)
+	}
 	build, err := subject.builder(order.Routes)
 	w := &workload{work: order.Work, build: build, conns: []Conn{subject.NewConn()}}
 	for order.Work == wire.WorkParallel && len(w.conns) < runtime.GOMAXPROCS(0) {
@@ -31,6 +34,25 @@ func newWorkload(subject Subject, order *wire.Time) (*workload, error) {
 		}
 	}
 	return w, err
+}
+
+func newAppWorkload(subject Subject, order *wire.Time) (*workload, error) {
+	build, err := subject.appBuilder(order.App.Root)
+	if err != nil {
+		return nil, err
+	}
+	w := &workload{build: build, conns: []Conn{subject.NewConn()}}
+	for _, message := range order.App.Messages {
+		for _, step := range message.Trail {
+			w.want = chain(w.want, stepDigest(step))
+		}
+		message.Trail = nil
+		w.calls = append(w.calls, subject.prepareMessage(w.conns[0], &message))
+	}
+	if order.Floor {
+		w.want = 0
+	}
+	return w, nil
 }
 
 func (w *workload) expect(request route.Request) {

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"cmp"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
@@ -14,11 +15,7 @@ import (
 
 // serve is the subject as a server, set up by its environment.
 func serve(subject Subject) error {
-	lines, err := setScenario(cmp.Or(os.Getenv("SCENARIO"), scenario.Hello.Name))
-	if err != nil {
-		return err
-	}
-	build, err := subject.builder(lines)
+	build, err := setScenario(subject, cmp.Or(os.Getenv("SCENARIO"), scenario.Hello.Name))
 	if err != nil {
 		return err
 	}
@@ -30,17 +27,40 @@ func serve(subject Subject) error {
 	if err != nil {
 		return err
 	}
+	protocol := wire.Protocol(os.Getenv(wire.ProtocolVariable))
+	if protocol.TLS() {
+		if listener, err = secure(listener, protocol.HTTP2() && router.Serve == nil); err != nil {
+			return err
+		}
+	}
 	if router.Serve != nil {
 		return router.Serve(listener)
 	}
-	return http.Serve(listener, router.Entry.(http.Handler))
+	server := &http.Server{Handler: router.Entry.(http.Handler)}
+	if protocol == wire.H2C {
+		allowH2C(server)
+	}
+	return server.Serve(listener)
 }
 
-// setScenario sets what handlers do, and returns the routes.
-func setScenario(name string) (lines []string, err error) {
+func secure(listener net.Listener, offerHTTP2 bool) (net.Listener, error) {
+	certificate, err := tls.LoadX509KeyPair(os.Getenv(wire.CertificateVariable), os.Getenv(wire.KeyVariable))
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"http/1.1"}}
+	if offerHTTP2 {
+		config.NextProtos = []string{"h2", "http/1.1"}
+	}
+	return tls.NewListener(listener, config), err
+}
+
+// setScenario sets what handlers do, and returns the way to build their router.
+func setScenario(subject Subject, name string) (build func() (Router, error), err error) {
 	served := scenario.Named(name)
 	if served == nil {
 		return nil, fmt.Errorf("no scenario %q", name)
+	}
+	if served.App != nil {
+		mode, respond = modeRespond, respondInApp
+		return subject.appBuilder(served.App())
 	}
 	answer := func(h *Handler, values []string) (string, []byte) {
 		return served.MediaType, served.Answer(h.index, values)
@@ -53,9 +73,12 @@ func setScenario(name string) (lines []string, err error) {
 		}
 		respond = func(h *Handler, values []string) (string, []byte) { waiting.wait(); return answer(h, values) }
 	}
-	if served.TakesTable {
-		text, err := os.ReadFile(os.Getenv(wire.RoutesVariable))
-		return strings.Split(string(text), "\n"), err
+	if !served.TakesTable {
+		return subject.builder([]string{served.Route})
 	}
-	return []string{served.Route}, nil
+	text, err := os.ReadFile(os.Getenv(wire.RoutesVariable))
+	if err != nil {
+		return nil, err
+	}
+	return subject.builder(strings.Split(string(text), "\n"))
 }

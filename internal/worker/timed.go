@@ -18,7 +18,7 @@ func runTimed(subject Subject, order *wire.Time, link link) (*workload, wire.Tot
 	if err != nil {
 		return nil, wire.Totals{}, err
 	}
-	order.Routes, order.Requests = nil, nil
+	order.Routes, order.Requests, order.App = nil, nil, nil
 	ready, err := work.prepare(order)
 	if err != nil {
 		return nil, wire.Totals{}, err

@@ -28,6 +28,7 @@ type Subject struct {
 	// Builder does the harness's share of the work beforehand, so that the
 	// function it returns can be timed.
 	Builder func([]*Handler) func() (Router, error)
+	Service *Service // nil where it has none
 }
 
 // Router is a router with its routes registered.

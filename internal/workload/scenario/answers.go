@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"encoding/json"
+	"fmt"
 	"strconv"
+	"sync"
 )
 
 // Identify is the body by which a handler says which route it is and what it read.
@@ -20,6 +22,14 @@ const HelloWorld = "Hello World"
 var helloWorld = []byte(HelloWorld)
 
 func sayHello(int, []string) []byte { return helloWorld }
+
+// largeAnswer counts, so that a piece that is sent twice or out of order shows.
+var largeAnswer = sync.OnceValue(func() (body []byte) {
+	for i := range 20_000 {
+		body = fmt.Appendf(body, "%05d", i)
+	}
+	return body
+})
 
 // Greet encodes the JSON greeting for a name.
 func Greet(name string) []byte {

@@ -12,12 +12,15 @@ type Scenario struct {
 	// Route is the one route that is served, where {name} stands for varied names.
 	Route      string
 	TakesTable bool // it serves the routes of a table in place of Route
+	// App gives the groups, middleware and routes that are served in place of Route.
+	App func() Group
 	// Answer gives the body for the index of a route and the values of its parameters.
 	Answer      func(route int, values []string) []byte
 	MediaType   string
 	Waits       bool  // the handler first waits for DELAY_MS
 	Connections []int // where the user gives none; each is a case
 	AdapterOnly bool  // only the harness of a Go subject can serve it
+	OptIn       bool  // a server has it only if its manifest says so
 }
 
 // The media types of answers.
@@ -45,10 +48,19 @@ var (
 		Answer: func(_ int, values []string) []byte { return Compute(values[0]) }, MediaType: PlainText, Connections: []int{100}, AdapterOnly: true,
 	}
 	API = &Scenario{Name: "api", TakesTable: true, Answer: Identify, MediaType: PlainText, Connections: []int{100}}
+
+	Service = &Scenario{
+		Name: "service", Description: "a JSON order, behind three middlewares", App: ServiceApp,
+		MediaType: JSONType, Connections: []int{100}, OptIn: true,
+	}
+	Large = &Scenario{
+		Name: "large", Description: "an answer of 100 KB", Route: "GET /large",
+		Answer: func(int, []string) []byte { return largeAnswer() }, MediaType: PlainText, Connections: []int{100}, OptIn: true,
+	}
 )
 
 // All lists the scenarios in the order of the docs.
-var All = []*Scenario{Hello, JSON, Delay, CPU, API}
+var All = []*Scenario{Hello, JSON, Delay, CPU, API, Service, Large}
 
 // Named returns the scenario with this name, or nil.
 func Named(name string) *Scenario {
