@@ -124,10 +124,13 @@ func (r *Runner) newField(ctx context.Context, c workload.Case, standings []veri
 
 // Order is what a subject's worker is told in order to time a case.
 func Order(c workload.Case, standing verify.Standing) wire.Time {
-	return wire.Time{
-		Routes: standing.Table.Lines(), Requests: c.Timed, Work: c.Work,
-		LiveHeap: liveHeap(c), Warm: warmTime,
+	order := wire.Time{Work: c.Work, LiveHeap: liveHeap(c), Warm: warmTime}
+	if c.App != nil {
+		order.App = c.App.With(c.App.Timed)
+	} else {
+		order.Routes, order.Requests = standing.Table.Lines(), c.Timed
 	}
+	return order
 }
 
 func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.Built, order wire.Time, share float64) *entrant {

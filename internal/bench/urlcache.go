@@ -35,7 +35,7 @@ type cacheCheck struct {
 // newCacheCheck gives a check that does not apply where real URLs repeat as the
 // timed ones do, which is where they have no values.
 func newCacheCheck(c workload.Case, seed uint64) cacheCheck {
-	if c.Unit != "" {
+	if c.Unit != "" || c.HasContent {
 		return cacheCheck{}
 	}
 	repeated := c.Timed[:min(len(c.Timed), mostCompared)]

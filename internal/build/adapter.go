@@ -6,6 +6,7 @@ import (
 	"debug/buildinfo"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,6 +20,9 @@ import (
 
 // buildAdapter builds a copy of the folder against the binary's own harness.
 func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
+	if _, err := fs.Stat(built.Files, cmp.Or(built.Service, ".")); err != nil {
+		return fmt.Errorf("its subject.toml names %s as service, and there is no such file; add it, or remove that line", built.Service)
+	}
 	tools, err := findToolchain(ctx, built.GoCommand)
 	if err != nil {
 		return err
@@ -52,7 +56,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 		if err := module.write(dir); err != nil {
 			return err
 		}
-		if err := built.compile(ctx, tools, dir, harness); err != nil {
+		if err := built.compileWhatFits(ctx, tools, dir, harness); err != nil {
 			return err
 		}
 		// Otherwise the edited code would be cached as the code from before.
@@ -65,6 +69,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 	if err != nil {
 		return err
 	}
+	defer built.noteMissingService()
 	return built.readVersions(ctx, module)
 }
 

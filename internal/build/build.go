@@ -42,6 +42,7 @@ type Built struct {
 
 	downloads string
 	notes     []string
+	noService string // why it lost the one that its manifest names
 }
 
 // BuildAll builds the subjects side by side. A failure marks that subject alone.

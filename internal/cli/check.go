@@ -23,6 +23,7 @@ func (a *app) checkCommand() *cobra.Command {
 	a.registerCommon(command, &spec.Common)
 	registerTables(command, &spec.Tables)
 	command.Flags().StringVar(&spec.From, "from", "", "show only what would change in a move from `SUBJECT`")
+	registerProtocol(command.Flags(), &spec.Protocol)
 	_ = command.RegisterFlagCompletionFunc("from", a.completeSubjects)
 	return command
 }

@@ -28,6 +28,7 @@ func (a *app) loadCommand() *cobra.Command {
 		Example: `  routebench load
   routebench load -s netty,axum,node,gin --scenario hello,json
   routebench load --scenario delay --delay 10ms -c 100,1000
+  routebench load -s gin,axum --scenario service --tls --http2 -c 16 --streams 16
   routebench load -s chi,fiber --slo p99=10ms
   routebench load --url http://localhost:8080/health --rate 5000`,
 		Args: noArguments,
@@ -49,6 +50,8 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
 	flags.Float64Var(&f.Choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
+	registerProtocol(flags, &f.Choice.Protocol)
+	flags.IntVar(&f.Choice.Streams, "streams", 1, "keep `N` requests in flight on each connection of HTTP/2")
 	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "send `N` requests at a time on each connection")
 	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
 	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
@@ -85,6 +88,10 @@ func (f *loadFlags) complete(given func(flag string) bool) (err error) {
 		return errors.New("--at-rps sizes the verdict on your own routes, so it needs --routes and subjects; --rate sets the load")
 	case f.Choice.Pipeline < 1:
 		return errors.New("--pipeline must be at least 1")
+	case f.Choice.Streams < 1:
+		return errors.New("--streams must be at least 1")
+	case given("streams") && !f.Choice.HTTP2:
+		return errors.New("only HTTP/2 has streams; add --http2, or use --pipeline")
 	case !given("slo"):
 		return nil
 	}

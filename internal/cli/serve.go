@@ -38,6 +38,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.StringVar(&spec.Host, "host", host.Loopback, "`ADDRESS` to listen on; 0.0.0.0 lets other machines in")
 	flags.IntVar(&spec.Port, "port", 8080, "port `N`, or 0 for a free one")
 	flags.IntVar(&spec.Workers, "workers", machine.UsableCPUs(), "`N` threads or processes")
+	registerProtocol(flags, &spec.Protocol)
 	registerTables(command, &spec.Tables)
 	_ = command.RegisterFlagCompletionFunc("scenario", cobra.FixedCompletions(scenario.Names(true), cobra.ShellCompDirectiveNoFileComp))
 	return command

@@ -2,17 +2,18 @@ package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"routebench/internal/analysis/advice"
 	"routebench/internal/build"
 	"routebench/internal/load"
-	"routebench/internal/load/host"
 	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/session"
 	"routebench/internal/subject"
 	"routebench/internal/verify"
+	"routebench/internal/workload"
 )
 
 // CheckSpec says what check is to verify.
@@ -20,10 +21,14 @@ type CheckSpec struct {
 	Common
 	Tables Tables
 	From   string // the subject that a migration starts from
+	Protocol load.Protocol
 }
 
 // Check verifies subjects and compares their behaviour, without timing.
 func (a *App) Check(ctx context.Context, spec CheckSpec) error {
+	if spec.From != "" && spec.Protocol.Given() {
+		return errors.New("--from compares routers, which behave alike in every protocol, so leave out --tls and --http2")
+	}
 	// With a table, groups leave out the servers that have no router.
 	var needs []subject.Capability
 	if spec.Tables.given() || spec.From != "" {
@@ -43,18 +48,31 @@ func (a *App) Check(ctx context.Context, spec CheckSpec) error {
 	if err != nil {
 		return err
 	}
+	var served []workload.Case
+	if spec.Protocol.Given() && spec.Tables.given() {
+		if served, err = tables.served(spec.Seed); err != nil {
+			return err
+		}
+	}
+	overTCP, err := load.CheckedCases(served, spec.Protocol, spec.Seed)
+	if err != nil {
+		return err
+	}
 	m, err := a.begin(ctx, spec.Common)
 	if err != nil {
 		return err
 	}
 	m.document.Table = tables.record()
-	return m.finish(ctx, m.checkAll(ctx, spec, subjects, tables))
+	return m.finish(ctx, m.checkAll(ctx, spec, subjects, tables, overTCP))
 }
 
-func (m *measurement) checkAll(ctx context.Context, spec CheckSpec, subjects []*subject.Subject, tables chosenTables) error {
+func (m *measurement) checkAll(ctx context.Context, spec CheckSpec, subjects []*subject.Subject, tables chosenTables, overTCP []load.Case) error {
 	built, err := m.build(ctx, subjects)
 	if err != nil {
 		return err
+	}
+	if spec.Protocol.Given() { // which only a server has
+		return m.checkServers(ctx, spec, overTCP, built, built)
 	}
 	var routers, servers []*build.Built
 	for _, b := range built {
@@ -69,7 +87,7 @@ func (m *measurement) checkAll(ctx context.Context, spec CheckSpec, subjects []*
 	if err := m.checkRouters(ctx, spec, routers, tables); err != nil {
 		return err
 	}
-	return m.checkServers(ctx, servers, spec.Seed)
+	return m.checkServers(ctx, spec, overTCP, servers, built)
 }
 
 func (m *measurement) checkRouters(ctx context.Context, spec CheckSpec, routers []*build.Built, tables chosenTables) error {
@@ -95,28 +113,5 @@ func (m *measurement) checkRouters(ctx context.Context, spec CheckSpec, routers 
 	}
 	m.document.Advice = advice.For(m.document, advice.DefaultRate)
 	m.probeBehaviour(ctx, spec.From != "", routers, cases)
-	return nil
-}
-
-func (m *measurement) checkServers(ctx context.Context, servers []*build.Built, seed uint64) error {
-	if len(servers) == 0 {
-		return nil
-	}
-	cases := load.CheckedCases(seed)
-	m.Progress.Begin("Checking "+count(len(servers), "server"), len(cases))
-	for _, c := range cases {
-		m.Progress.Describe(c.Scenario.Name)
-		rows, probes := load.Check(ctx, c, placeLocally(servers, host.Placement{Workers: 1}, seed).hosts(ctx, c))
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		m.document.Behaviour = append(m.document.Behaviour, probes...)
-		described := c.Describe()
-		described.RankedBy = result.RankingMetric("check", c.Params)
-		if err := m.add(described, rows); err != nil {
-			return err
-		}
-		m.Progress.Advance(1)
-	}
 	return nil
 }

@@ -37,8 +37,10 @@ func (l localSubjects) hosts(ctx context.Context, c load.Case) (hosts []host.Hos
 		return hosts
 	}
 	for _, standing := range l.checker.Case(ctx, *c.Table) {
-		standing.Row.Case, standing.Row.Params = c.Scenario.Name, c.Params
-		locals[standing.Subject].Standing, locals[standing.Subject].Table = standing.Row, standing.Table
+		if local := locals[standing.Subject]; local.Built.Speaks(local.Protocol) {
+			standing.Row.Case, standing.Row.Params = c.Scenario.Name, c.Params
+			local.Standing, local.Table = standing.Row, standing.Table
+		}
 	}
 	return hosts
 }
@@ -71,12 +73,9 @@ func urlHosts(c load.Case, urls []*host.URL) (hosts []host.Host) {
 	return hosts
 }
 
-// confirmURLs refuses to send a table's requests to anything but 'routebench serve'.
+// confirmURLs refuses to send requests that write to anything but 'routebench serve'.
 func confirmURLs(ctx context.Context, cases []load.Case, urls []*host.URL, allowWrites bool) error {
 	for _, c := range cases {
-		if c.Table == nil {
-			continue
-		}
 		for _, url := range urls {
 			err := load.Confirm(ctx, c, url, allowWrites)
 			if errors.Is(err, load.ErrNoAnswer) {

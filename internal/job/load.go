@@ -71,6 +71,12 @@ func (a *App) casesOf(ctx context.Context, spec LoadSpec) ([]load.Case, error) {
 	if spec.URLs == nil {
 		return a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, scenario.Hello)
 	}
+	for _, url := range spec.URLs {
+		if spec.Choice.TLS && !url.Secure() {
+			return nil, fmt.Errorf("--tls cannot go with %s; write https:// in its place", url.ID)
+		}
+	}
+	spec.Choice.TLS = false // each URL says so itself, and is the same case with the flag as without
 	cases, err := a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, load.Own)
 	waits := slices.ContainsFunc(cases, func(c load.Case) bool { return c.Scenario.Waits })
 	if waits && len(spec.Choice.Delays) != 1 {
@@ -97,15 +103,14 @@ func (a *App) serversFor(ctx context.Context, spec *LoadSpec, cases []load.Case)
 func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err error) {
 	runner := &load.Runner{Settings: spec.Settings, Progress: a.Progress}
 	runner.Seed, runner.Limits = spec.Seed, load.ReadLimits()
-	secure := slices.ContainsFunc(spec.URLs, (*host.URL).Secure)
 	if runner.Generator == "" {
-		runner.Generator = loadgen.Default(secure)
+		runner.Generator = loadgen.Default()
 	}
 	if runner.CPUs, err = load.DivideCPUs(spec.ServerCPUs, spec.GeneratorCPUs, spec.URLs); err != nil {
 		return nil, err
 	}
 	for _, c := range cases {
-		if err := runner.Validate(c, secure); err != nil {
+		if err := runner.Validate(c, spec.URLs); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"routebench/internal/load"
 	"routebench/internal/load/host"
 	"routebench/internal/result"
+	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
 
@@ -21,6 +22,7 @@ type ServeSpec struct {
 	Scenario string // where empty, the one that the other fields imply
 	Delays   []time.Duration
 	Tables   Tables
+	Protocol load.Protocol
 	host.Placement
 }
 
@@ -28,7 +30,7 @@ type ServeSpec struct {
 const servedDelay = 10 * time.Millisecond
 
 func (a *App) servedCase(ctx context.Context, spec ServeSpec) (load.Case, error) {
-	choice := load.Choice{Delays: spec.Delays, Connections: []int{1}}
+	choice := load.Choice{Delays: spec.Delays, Connections: []int{1}, Protocol: spec.Protocol}
 	var names []string
 	if spec.Scenario != "" {
 		names = []string{spec.Scenario}
@@ -57,6 +59,7 @@ func (a *App) Serve(ctx context.Context, spec ServeSpec) error {
 		return err
 	}
 	subjects, err := a.selectSubjects(ctx, []string{spec.Subject})
+	protocol := wire.ProtocolOf(c.Params.TLS, c.Params.HTTP2)
 	switch {
 	case err != nil:
 		return err
@@ -64,6 +67,8 @@ func (a *App) Serve(ctx context.Context, spec ServeSpec) error {
 		return fmt.Errorf("%s is %d subjects, and serve runs one; 'routebench list' shows them", spec.Subject, len(subjects))
 	case !subjects[0].Serves(c.Scenario.Name):
 		return fmt.Errorf("%s has no %s scenario", spec.Subject, c.Scenario.Name)
+	case !subjects[0].Speaks(protocol):
+		return fmt.Errorf("%s has no %s", spec.Subject, protocol.Spelled())
 	}
 	built, err := a.build(ctx, subjects)
 	if err != nil {
@@ -90,7 +95,10 @@ func (a *App) serveUntilStopped(ctx context.Context, built *build.Built, c load.
 	}
 	defer server.Close(2 * time.Second)
 	_, port, _ := net.SplitHostPort(server.Endpoint().Address)
-	fmt.Fprintln(a.Stdout, "http://"+net.JoinHostPort(placement.Host, port))
+	fmt.Fprintln(a.Stdout, server.Endpoint().Scheme()+"://"+net.JoinHostPort(placement.Host, port))
+	if c.Params.TLS {
+		a.Note("Its certificate was made for this run, so a client needs --insecure.")
+	}
 	a.Note("Serving %s in the %s scenario, with %s. Interrupt to stop.", built.ID, c.Scenario.Name, count(placement.Workers, "worker"))
 	for ctx.Err() == nil && err == nil {
 		err = server.Ended(100 * time.Millisecond)

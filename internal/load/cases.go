@@ -36,7 +36,24 @@ type Choice struct {
 	SLO         *SLO
 	Pipeline    int
 	NoKeepAlive bool
+	Protocol
 	Seed        uint64
+}
+
+// Protocol is how servers are spoken to.
+type Protocol struct {
+	TLS, HTTP2 bool
+	Streams    int
+}
+
+// Given reports whether it is other than plain HTTP/1.1.
+func (p Protocol) Given() bool { return p.TLS || p.HTTP2 }
+
+func (p Protocol) addTo(params result.Params) result.Params {
+	if params.TLS, params.HTTP2 = p.TLS, p.HTTP2; p.Streams > 1 {
+		params.Streams = p.Streams
+	}
+	return params
 }
 
 // Cases lists every combination of the choice.
@@ -64,6 +81,7 @@ func (c Choice) Cases() ([]Case, error) {
 
 // vary makes a case of the work for each number of connections.
 func (c Choice) vary(work Work, params result.Params) (cases []Case) {
+	params = c.addTo(params)
 	params.Rate, params.NoKeepAlive = c.Rate, c.NoKeepAlive
 	if c.Pipeline > 1 {
 		params.Pipeline = c.Pipeline
@@ -115,7 +133,7 @@ func (c Case) Describe() result.Case {
 }
 
 // slots is how many requests can be in flight at once.
-func (c Case) slots() int { return c.Params.Connections * max(c.Params.Pipeline, 1) }
+func (c Case) slots() int { return c.Params.Connections * c.Params.Depth() }
 
 func distinct[T comparable](values []T) (unique []T) {
 	for _, value := range values {

@@ -24,6 +24,7 @@ type client struct {
 	conn   net.Conn
 	in     *bufio.Reader
 	forget func() bool
+	http2  *http.Transport
 }
 
 // response is an answer with its whole body.
@@ -36,6 +37,9 @@ type response struct {
 
 // ask sends a request, on the open connection if there is one.
 func (c *client) ask(ctx context.Context, request *loadgen.Request, keepAlive bool) (*response, error) {
+	if c.HTTP2 {
+		return c.askInHTTP2(ctx, request, keepAlive)
+	}
 	if err := c.write(ctx, request.Encode(c.Address, keepAlive)); err != nil {
 		return nil, err
 	}
@@ -46,18 +50,24 @@ func (c *client) ask(ctx context.Context, request *loadgen.Request, keepAlive bo
 	return got, err
 }
 
+func (c *client) dial(ctx context.Context) error {
+	dialer := &net.Dialer{Timeout: c.patience}
+	dial := dialer.DialContext
+	if c.TLS != nil {
+		dial = (&tls.Dialer{NetDialer: dialer, Config: c.TLSConfig()}).DialContext
+	}
+	conn, err := dial(ctx, "tcp", c.Address)
+	if err == nil {
+		c.conn, c.in, c.forget = conn, bufio.NewReader(conn), context.AfterFunc(ctx, func() { conn.Close() })
+	}
+	return err
+}
+
 func (c *client) write(ctx context.Context, data []byte) (err error) {
 	if c.conn == nil {
-		dialer := &net.Dialer{Timeout: c.patience}
-		dial := dialer.DialContext
-		if c.TLS != nil {
-			dial = (&tls.Dialer{NetDialer: dialer, Config: c.TLS.Config(c.Address)}).DialContext
-		}
-		conn, err := dial(ctx, "tcp", c.Address)
-		if err != nil {
+		if err := c.dial(ctx); err != nil {
 			return err
 		}
-		c.conn, c.in, c.forget = conn, bufio.NewReader(conn), context.AfterFunc(ctx, func() { conn.Close() })
 	}
 	if err = c.conn.SetDeadline(time.Now().Add(c.patience)); err == nil {
 		_, err = c.conn.Write(data)
@@ -90,6 +100,9 @@ func (c *client) read(method string) (*response, error) {
 }
 
 func (c *client) close() {
+	if c.http2 != nil {
+		c.http2.CloseIdleConnections()
+	}
 	if c.conn != nil {
 		c.forget()
 		c.conn.Close()

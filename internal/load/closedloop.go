@@ -93,7 +93,7 @@ func (in *instance) closed(window time.Duration) loadgen.Schedule {
 
 func (p closedLoop) complete(t *target, row *result.Row) {
 	if p.Case.Delay > 0 && len(t.rounds) > 0 {
-		ideal := float64(p.Case.Params.Connections) / p.Case.Delay.Seconds()
+		ideal := float64(p.Case.Params.AtOnce()) / p.Case.Delay.Seconds()
 		row.Metrics[result.ShareOfIdeal] = summarize(t.rounds, func(r diagnose.Round) float64 { return r.RequestsPerSecond / ideal })
 	}
 	warn(row, diagnose.ClosedLoop(p.evidence(t, t.rounds)))

@@ -11,15 +11,26 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/route"
 	"routebench/internal/workload"
+	"routebench/internal/workload/service"
 )
 
 // ErrNoAnswer is wrapped by the error of Confirm for a server that gave none.
 var ErrNoAnswer = errors.New("no answer")
 
-// Confirm makes sure, with one GET, that a borrowed server is 'routebench serve'
-// with the case's table. A real service must never get a table's requests, which
+// Confirm makes sure, with one GET, that a borrowed server is 'routebench serve' before it
+// gets a table's requests or the service's. A real service must never get those, which
 // delete and overwrite things. allowWrites lets a table without a GET go unconfirmed.
 func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
+	switch {
+	case c.Table != nil:
+		return confirmTable(ctx, c, url, allowWrites)
+	case c.Exchanges != nil:
+		return confirmService(ctx, c, url)
+	}
+	return nil
+}
+
+func confirmTable(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
 	telling, found := mostTellingGet(c)
 	switch {
 	case !found && allowWrites:
@@ -28,15 +39,10 @@ func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error
 		return fmt.Errorf("the table has no GET route, so nothing harmless can confirm that %s is 'routebench serve'; "+
 			"if it is, add --allow-writes", url.ID)
 	}
-	server, err := url.Start(ctx)
+	probe := routed(c.Scenario, telling)
+	got, err := askOnce(ctx, c, url, &probe)
 	if err != nil {
 		return err
-	}
-	probe := url.Direct([]loadgen.Request{routed(c.Scenario, telling)})[0]
-	asker := client{Endpoint: server.Endpoint(), patience: firstAnswerPatience}
-	got, err := asker.ask(ctx, &probe, false)
-	if err != nil {
-		return fmt.Errorf("%w from %s to %s: %s", ErrNoAnswer, url.ID, nameOf(&probe), url.Conceal(err.Error()))
 	}
 	probe.Want = newIdentities(c.Table.Table).adopt(telling, probe.Want, got)
 	if got.status == probe.Want.Status && bytes.Equal(got.body, probe.Want.Body) {
@@ -45,6 +51,33 @@ func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error
 	return fmt.Errorf("%s is not 'routebench serve' with this table: it answered %s with %s, and was sent nothing else. "+
 		"A table's requests may change or delete data, so they go only to 'routebench serve SUBJECT', started with the same --routes or --suite. "+
 		"To load a service of your own, leave out the table", url.ID, nameOf(&probe), describePrivately(got.status, probe.Want.Status))
+}
+
+func confirmService(ctx context.Context, c Case, url *host.URL) error {
+	greeting := service.Greeting()
+	probe := requestOf(greeting)
+	got, err := askOnce(ctx, c, url, &probe)
+	if err != nil || greeting.Judge(got.status, got.header, got.body) == nil {
+		return err
+	}
+	return fmt.Errorf("%s is not 'routebench serve' in the service scenario: it answered %s with %s, and was sent nothing else. "+
+		"That scenario places orders and deletes things, so it goes only to 'routebench serve SUBJECT --scenario service'. "+
+		"To load a service of your own, leave out --scenario", url.ID, nameOf(&probe), describePrivately(got.status, probe.Want.Status))
+}
+
+// askOnce leaves the request as it was sent.
+func askOnce(ctx context.Context, c Case, url *host.URL, request *loadgen.Request) (*response, error) {
+	server, err := url.In(c.Scenario.Name, c.Params).Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	*request = url.Direct([]loadgen.Request{*request})[0]
+	asker := client{Endpoint: server.Endpoint(), patience: firstAnswerPatience}
+	got, err := asker.ask(ctx, request, false)
+	if err != nil {
+		return nil, fmt.Errorf("%w from %s to %s: %s", ErrNoAnswer, url.ID, nameOf(request), url.Conceal(err.Error()))
+	}
+	return got, nil
 }
 
 // mostTellingGet picks the GET whose answer repeats the most values, and so is the

@@ -40,10 +40,14 @@ func (b *caseRun) launch(ctx context.Context, t *target) *instance {
 		return nil
 	}
 	in := &instance{target: t, caseRun: b, server: server}
-	if b.timesStart(t) {
+	if !t.verified {
+		in.negotiate(ctx)
+	}
+	if in.alive() && b.timesStart(t) {
 		in.timeStart(ctx)
 	}
 	switch {
+	case !in.alive():
 	case !t.verified:
 		in.verify(ctx, t.requests)
 		in.countGoroutines(ctx)

@@ -99,7 +99,7 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 			}
 		},
 	}.Run(ctx)
-	described.Notes = append(described.Notes, player.reach())
+	described.Notes = slices.Concat(described.Notes, handshakeNote(c.Params, rows), []string{player.reach()})
 	return described, rows
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
-	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/workload/scenario"
 	"routebench/internal/workload/service"
@@ -26,6 +25,9 @@ func newServiceWork(s *scenario.Scenario, seed uint64) Work {
 
 func requestOf(e service.Exchange) loadgen.Request {
 	want := loadgen.Answer{Status: e.Want.Status, Body: e.Want.Body, JSON: e.Want.Match == service.SameJSON}
+	if e.Want.CopiesID {
+		want.Header, want.HeaderValue = scenario.RequestIDHeader, e.Header.Get(scenario.RequestIDHeader)
+	}
 	return loadgen.Request{Method: e.Method, Target: e.Target, Header: e.Header, Body: e.Body, Want: want}
 }
 
@@ -80,7 +82,6 @@ func (in *instance) exchange(ctx context.Context, c *client, exchange service.Ex
 }
 
 func (t *target) markProblem(problem result.Problem, status, wantStatus int) {
-	problem.Got = printable.Line(problem.Got)
 	if t.Borrowed && status != 0 {
 		problem.Got, problem.Private = describePrivately(status, wantStatus), t.host.Conceal(problem.Got)
 	}

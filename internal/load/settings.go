@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 )
 
@@ -50,7 +51,7 @@ type Timing struct {
 func (t Timing) Total() time.Duration { return time.Duration(t.Rounds) * t.Window }
 
 // Validate refuses a case that could not be run, before anything is started.
-func (r *Runner) Validate(c Case, secure bool) error {
+func (r *Runner) Validate(c Case, urls []*host.URL) error {
 	if r.Rounds != 0 && r.Rounds < LeastRounds || r.Rounds > 10000 {
 		return fmt.Errorf("--rounds must be from %d to 10000; fewer give no interval", LeastRounds)
 	}
@@ -65,10 +66,15 @@ func (r *Runner) Validate(c Case, secure bool) error {
 		return errors.New("--slice must be at least 1ms")
 	case r.Generator == loadgen.Wrk && c.SLO != nil:
 		return errors.New("wrk cannot hold a fixed rate, which --slo needs; use the built-in generator")
-	case r.Generator == loadgen.Epoll && secure:
-		return errors.New("the epoll generator has no TLS; leave out --generator")
+	case r.Generator == loadgen.Wrk && c.Params.TLS:
+		return errors.New("wrk would choose a cipher of its own for each subject; leave out --generator")
 	}
-	plan := r.plan(c, traffic{r.Generator, c.Params.Connections, &[]loadgen.Request{{Target: "/"}}})
+	requests := c.Requests
+	if len(urls) > 0 {
+		requests = urls[0].Direct(requests)
+	}
+	plan := r.plan(c, traffic{r.Generator, c.Params.Connections, &requests})
+	plan.HTTP2 = c.Params.HTTP2
 	schedule := loadgen.Schedule{Rate: c.Params.Rate, Window: least}
 	if err := cmp.Or(plan.Validate(), schedule.Validate(r.Generator), r.Limits.allow(c.Params.Connections)); err != nil {
 		return err
@@ -87,7 +93,7 @@ func (s Settings) plan(c Case, traffic traffic) loadgen.Plan {
 	return loadgen.Plan{
 		Generator: traffic.generator, CPUs: s.CPUs.Generator, Threads: s.CPUs.Threads,
 		Requests: *traffic.requests, Connections: traffic.connections,
-		Pipeline: c.Params.Pipeline, NoKeepAlive: c.Params.NoKeepAlive, Timeout: s.Timeout + c.Delay,
+		Pipeline: c.Params.Pipeline, Streams: c.Params.Streams, NoKeepAlive: c.Params.NoKeepAlive, Timeout: s.Timeout + c.Delay,
 	}
 }
 

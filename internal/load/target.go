@@ -97,10 +97,12 @@ func nameOf(request *loadgen.Request) string {
 	return name
 }
 
+// quotedBytes is how much of a body is shown.
+const quotedBytes = 200
+
 func describe(status int, body []byte) string {
-	const shown = 200
-	if len(body) > shown {
-		return fmt.Sprintf("status %d, a body starting %q", status, body[:shown])
+	if len(body) > quotedBytes {
+		return fmt.Sprintf("status %d, a body starting %q", status, body[:quotedBytes])
 	}
 	return fmt.Sprintf("status %d, %q", status, body)
 }

@@ -3,15 +3,12 @@ package load
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"mime"
 	"net/http"
 	"os"
-	"reflect"
 	"time"
-	"unicode/utf8"
 
 	"routebench/internal/load/diagnose"
 	"routebench/internal/loadgen"
@@ -21,6 +18,10 @@ import (
 // verify sends each request once. Where a right answer has several forms, it
 // makes the form that this server gives the one to expect under load.
 func (in *instance) verify(ctx context.Context, requests []loadgen.Request) {
+	if in.Case.Exchanges != nil {
+		in.verifyService(ctx)
+		return
+	}
 	c := in.client()
 	defer c.close()
 	for i := 0; i < len(requests) && in.alive(); i++ {
@@ -60,7 +61,7 @@ func (in *instance) faultOf(request *loadgen.Request, got *response, took time.D
 	case got.status != want.Status && want.AnyBody:
 		return fmt.Sprint("status ", got.status)
 	case got.status != want.Status || !rightBody:
-		return describe(got.status, got.body)
+		return describe(got.status, got.body) + firstDifference(got, want)
 	case got.status == http.StatusOK && wantType != "" && mediaType != wantType && !in.Case.Scenario.TakesTable:
 		return fmt.Sprintf("Content-Type %q, where %s is due", got.header.Get("Content-Type"), wantType)
 	case took < delay-max(diagnose.TimerTolerance, delay/10):
@@ -69,18 +70,25 @@ func (in *instance) faultOf(request *loadgen.Request, got *response, took time.D
 	return ""
 }
 
+// firstDifference places a fault that lies beyond what describe quotes.
+func firstDifference(got *response, want loadgen.Answer) string {
+	at := 0
+	for at < min(len(got.body), len(want.Body)) && got.body[at] == want.Body[at] {
+		at++
+	}
+	if got.status != want.Status || at < quotedBytes {
+		return ""
+	}
+	return fmt.Sprintf(", wrong from byte %d of %d", at, len(got.body))
+}
+
 // adoptForm returns the answer to expect from now on.
 func adoptForm(s *scenario.Scenario, want loadgen.Answer, got *response) loadgen.Answer {
 	if s.TakesTable && want.Status == http.StatusNotFound && got.status >= 400 && got.status < 500 {
 		want.Status = got.status // routers differ in how they refuse
 	}
-	if s.MediaType == scenario.JSONType && sameJSON(got.body, want.Body) {
+	if s.MediaType == scenario.JSONType && loadgen.SameJSON(got.body, want.Body) {
 		want.Body = got.body
 	}
 	return want
-}
-
-func sameJSON(a, b []byte) bool {
-	var first, second any
-	return utf8.Valid(a) && json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
 }

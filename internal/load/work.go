@@ -11,6 +11,7 @@ import (
 	"routebench/internal/route"
 	"routebench/internal/workload"
 	"routebench/internal/workload/scenario"
+	"routebench/internal/workload/service"
 )
 
 // Own is the scenario in which a URL gets the user's own request.
@@ -21,10 +22,15 @@ type Work struct {
 	host.Duty
 	Table    *workload.Case // where the scenario takes one
 	Requests []loadgen.Request
+	// Exchanges verify a scenario that is an application. They start with one for each of Requests.
+	Exchanges []service.Exchange
 }
 
-// newWork describes a scenario that has one route.
+// newWork describes a scenario that takes no table.
 func newWork(s *scenario.Scenario, delay time.Duration, seed uint64) Work {
+	if s.App != nil {
+		return newServiceWork(s, seed)
+	}
 	work := Work{Duty: host.Duty{Scenario: s, Delay: delay}}
 	method, path, hasRoute := strings.Cut(s.Route, " ")
 	add := func(target string, values ...string) {

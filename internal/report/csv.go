@@ -22,7 +22,7 @@ type csvColumn struct {
 
 // writeCSV writes a line for each subject and case, with unrounded figures.
 func writeCSV(w io.Writer, docs []*result.Document) error {
-	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs), servedColumns(docs))
+	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs), servedColumns(docs), protocolColumns(docs))
 	var heads []string
 	for _, column := range columns {
 		heads = append(heads, column.head)
@@ -174,6 +174,24 @@ func servedColumns(docs []*result.Document) []csvColumn {
 			routes := doc.CaseOf(row).Routes
 			return view.When(routes > 0, strconv.Itoa(routes))
 		}},
+	}
+}
+
+// protocolColumns are there where some row was not spoken to in plain HTTP/1.1.
+func protocolColumns(docs []*result.Document) []csvColumn {
+	session := func(row result.Row) *result.Session { return cmp.Or(cmp.Or(row.Load, &result.Load{}).Session, &result.Session{}) }
+	isOther := func(row result.Row) bool { return row.Params.TLS || row.Params.HTTP2 || session(row).TLSVersion != "" }
+	if !slices.ContainsFunc(docs, func(doc *result.Document) bool { return slices.ContainsFunc(doc.Results, isOther) }) {
+		return nil
+	}
+	return []csvColumn{
+		textColumn("tls", func(r result.Row) string { return view.When(r.Params.TLS, "true") }),
+		textColumn("http2", func(r result.Row) string { return view.When(r.Params.HTTP2, "true") }),
+		numberColumn("streams", func(r result.Row) (float64, bool) { return positive(r.Params.Streams) }),
+		textColumn("protocol", func(r result.Row) string { return session(r).Protocol }),
+		textColumn("tls_version", func(r result.Row) string { return session(r).TLSVersion }),
+		textColumn("cipher", func(r result.Row) string { return session(r).Cipher }),
+		loadColumn("resent", func(l *result.Load) any { return l.Requests.Resent }),
 	}
 }
 

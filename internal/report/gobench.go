@@ -106,6 +106,9 @@ func benchName(doc *result.Document, row result.Row) string {
 	part("slo", params.SLO)
 	part("pipeline", view.When(params.Pipeline > 1, strconv.Itoa(params.Pipeline)))
 	part("keepalive", view.When(params.NoKeepAlive, "off"))
+	part("tls", view.When(params.TLS, "on"))
+	part("http", view.When(params.HTTP2, "2"))
+	part("streams", view.When(params.Streams > 1, strconv.Itoa(params.Streams)))
 	part("subject", row.ID)
 	return fmt.Sprint(name, "-", max(cmp.Or(params.Procs, doc.Settings.Workers), 1))
 }

@@ -123,6 +123,7 @@ const (
 	GroupFeature     = "feature"
 	GroupConvention  = "convention"
 	GroupConformance = "conformance"
+	GroupMiddleware  = "middleware"
 )
 
 // Answer is what one subject did in a probe.

@@ -3,6 +3,7 @@ package result
 // Load holds what only a row of load has.
 type Load struct {
 	Requests      Accounting   `json:"requests"`
+	Session       *Session     `json:"session,omitempty"`
 	AtLeast       bool         `json:"at_least,omitempty"`   // the generator limited the throughput
 	Unverified    bool         `json:"unverified,omitempty"` // answers were not checked under load
 	CommonRate    float64      `json:"common_rate,omitempty"`
@@ -19,6 +20,16 @@ type Load struct {
 	WatchedSeconds float64       `json:"watched_seconds,omitempty"` // the measured time behind its figures
 	Timeline       []Moment      `json:"timeline,omitempty"`        // under a fixed rate
 	Pauses         *PauseSummary `json:"pauses,omitempty"`
+}
+
+// Session is what a server and routebench agreed to speak.
+type Session struct {
+	Protocol string `json:"protocol"` // HTTP/1.1 or HTTP/2
+	// These are absent without TLS, and where wrk made the connections.
+	TLSVersion  string `json:"tls_version,omitempty"` // such as TLS 1.3
+	Cipher      string `json:"cipher,omitempty"`
+	KeyExchange string `json:"key_exchange,omitempty"`
+	Resumed     *bool  `json:"resumed,omitempty"` // false where every connection has a full handshake
 }
 
 // Moment is about a second of one round.
@@ -50,6 +61,8 @@ type Accounting struct {
 	Unanswered      int64 `json:"unanswered"`
 	// Unsent is apart from Sent: due under a fixed rate, but no connection came free.
 	Unsent int64 `json:"unsent,omitempty"`
+	// Resent is how often a request was sent again, since the server had not processed it.
+	Resent int64 `json:"resent,omitempty"`
 }
 
 // Percentile is one point of the latency distribution over all rounds.

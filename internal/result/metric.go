@@ -53,7 +53,7 @@ const (
 	ServerCPUPerRequest   = "server_cpu_us_per_request"
 	ServerCPUAtCommonRate = "server_cpu_us_at_common_rate" // see Load.CommonRate
 	ServerRSS             = "server_rss_bytes"
-	ShareOfIdeal          = "share_of_ideal" // of connections ÷ delay; 1 is all of it
+	ShareOfIdeal          = "share_of_ideal" // of requests at once ÷ delay; 1 is all of it
 	SustainedRate         = "sustained_rate" // the highest rate held within the SLO
 )
 

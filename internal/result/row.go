@@ -46,7 +46,16 @@ type Params struct {
 	SLO         string   `json:"slo,omitempty"`  // such as p99=10ms
 	Pipeline    int      `json:"pipeline,omitempty"`
 	NoKeepAlive bool     `json:"no_keepalive,omitempty"`
+	TLS         bool     `json:"tls,omitempty"` // of subjects; a URL has it in its ID
+	HTTP2       bool     `json:"http2,omitempty"`
+	Streams     int      `json:"streams,omitempty"` // in flight on each connection, where that is more than one
 }
+
+// AtOnce is how many requests a server may be working on. Pipelined ones wait for each other.
+func (p Params) AtOnce() int { return p.Connections * max(p.Streams, 1) }
+
+// Depth is how many requests are in flight on a connection.
+func (p Params) Depth() int { return max(p.Pipeline, p.Streams, 1) }
 
 // Equal reports whether two sets of conditions are the same.
 func (p Params) Equal(other Params) bool {

@@ -34,6 +34,7 @@ const (
 	ConnectionBound    = "connection-bound"
 	DropsConnections   = "drops-connections"
 	AckStall           = "ack-stall"
+	StreamLimit        = "stream-limit"
 )
 
 // NewWarning joins a warning's parts. The cause may be empty. Reports say a cause and a

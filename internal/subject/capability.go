@@ -15,6 +15,7 @@ const (
 	RunInProcess   Capability = iota // it runs as a worker, which answers and is timed without a socket
 	TakeTable                        // it registers any table of routes
 	ReportHandlers                   // it tells, on a control port, how its handlers waited
+	BuildApps                        // it builds any application of groups and middleware
 )
 
 // Can reports whether the subject has a capability.
@@ -24,6 +25,8 @@ func (m Manifest) Can(c Capability) bool {
 		return m.isAdapter() // the harness does these
 	case TakeTable:
 		return m.isAdapter() || m.Serves(scenario.API.Name)
+	case BuildApps:
+		return m.Service != ""
 	}
 	return false
 }

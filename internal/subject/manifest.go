@@ -122,11 +122,16 @@ func (m *Manifest) fillDefaults() {
 	}
 	m.Kind = cmp.Or(m.Kind, "server")
 	if m.Scenarios == nil {
-		m.Scenarios = m.possibleScenarios()
-		if !m.isAdapter() && m.Syntax == nil {
-			m.Scenarios = slices.DeleteFunc(m.Scenarios, func(name string) bool { return name == scenario.API.Name })
-		}
+		m.Scenarios = slices.DeleteFunc(m.possibleScenarios(), func(name string) bool { return !m.hasUnlisted(scenario.Named(name)) })
 	}
+}
+
+// hasUnlisted reports whether a manifest that lists no scenarios has this one.
+func (m *Manifest) hasUnlisted(s *scenario.Scenario) bool {
+	if m.isAdapter() {
+		return s.App == nil || m.Service != ""
+	}
+	return !s.OptIn && (!s.TakesTable || m.Syntax != nil)
 }
 
 func (m *Manifest) possibleScenarios() []string {
@@ -169,7 +174,7 @@ func (m *Manifest) validate() error {
 			return fmt.Errorf("entry %d of requires needs one of program, file and probe", i+1)
 		}
 	}
-	return m.validateSyntax()
+	return cmp.Or(m.validateSyntax(), m.validateProtocols(), m.validateService())
 }
 
 func (m *Manifest) validateSyntax() error {

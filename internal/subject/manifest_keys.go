@@ -5,8 +5,9 @@ package subject
 // In commands and in the values of env, ${DIR} stands for the subject's build
 // folder, which is also the working folder, and ${CACHE} for a folder that all
 // subjects share for downloads. A start command may also use ${HOST}, ${PORT},
-// ${WORKERS}, ${SCENARIO}, ${DELAY_MS}, ${ROUTES} and ${TMPDIR}, a folder that is
-// removed afterwards. All of them are in the environment too.
+// ${WORKERS}, ${SCENARIO}, ${DELAY_MS}, ${ROUTES}, ${PROTOCOL}, the ${TLS_...}
+// variables and ${TMPDIR}, a folder that is removed afterwards. All of them are in the
+// environment too.
 type Manifest struct {
 	Name        string   `toml:"name"`
 	Description string   `toml:"description"`
@@ -16,12 +17,14 @@ type Manifest struct {
 	Algorithm   string   `toml:"algorithm"`
 	Groups      []string `toml:"groups"`
 	Scenarios   []string `toml:"scenarios"` // by default, all that its kind of subject can have
+	Protocols   []string `toml:"protocols"` // besides plain HTTP/1.1: https, h2c and h2
 
 	// Keys of a Go subject.
 	Module      string   `toml:"module"`
 	RequestType string   `toml:"request_type"` // net/http by default
 	Tags        []string `toml:"tags"`
 	GOPATH      string   `toml:"gopath"` // builds from source that the system installed there
+	Service     string   `toml:"service"` // the file that calls adapter.Service
 
 	// Keys of a server.
 	Commands

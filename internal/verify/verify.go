@@ -78,8 +78,14 @@ func (c *Checker) findingsOn(ctx context.Context, table route.Table) []finding {
 
 // Case gives a standing for each subject. They mean nothing if ctx has ended.
 func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
-	findings := c.findingsOn(ctx, tested.Table)
 	standings := make([]Standing, len(c.subjects))
+	if tested.App != nil {
+		for i, built := range c.subjects {
+			standings[i] = appStanding(ctx, built, tested)
+		}
+		return standings
+	}
+	findings := c.findingsOn(ctx, tested.Table)
 	for i, built := range c.subjects {
 		standings[i] = findings[i].standing(built, c.needs, tested)
 	}

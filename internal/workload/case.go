@@ -7,6 +7,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/wire"
+	"routebench/internal/workload/service"
 )
 
 // The cases of a user's table.
@@ -34,6 +35,10 @@ type Case struct {
 	Sweep  bool // Timed is whole sweeps of the table: see Sweeps
 	// WrongMethods says that Timed has paths of the table with a method that they lack.
 	WrongMethods bool
+	// App, where there is one, is built in place of the table, and has an exchange for each of Timed.
+	App *service.App
+	// HasContent says that those have more than a method and a path.
+	HasContent bool
 }
 
 // Sweeps is the requests of a table's "all" case.

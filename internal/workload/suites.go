@@ -85,6 +85,7 @@ func All() []Suite {
 		{"parallel", "the GitHub API on every CPU at once", []plan{
 			whole("all", "github", "every route of the GitHub API, on every CPU at once").doing(wire.WorkParallel),
 		}},
+		{"service", "middleware, groups, queries and JSON bodies", servicePlans()},
 	}
 }
 

@@ -109,5 +109,8 @@ func paramDifferences(a, b result.Params) (d differences) {
 	d.add("slo", a.SLO, b.SLO)
 	d.add("pipeline", a.Pipeline, b.Pipeline)
 	d.add("no_keepalive", a.NoKeepAlive, b.NoKeepAlive)
+	d.add("tls", a.TLS, b.TLS)
+	d.add("http2", a.HTTP2, b.HTTP2)
+	d.add("streams", a.Streams, b.Streams)
 	return d
 }

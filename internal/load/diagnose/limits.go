@@ -35,7 +35,7 @@ func unqueued(e Evidence, inServer loadgen.Histogram) bool {
 
 func (f *Findings) connectionBound(e Evidence) {
 	inServer := Pooled(e.Rounds, func(r Round) loadgen.Histogram { return r.Latency })
-	if f.AtLeast || service(e) < slowService && e.Params.Connections > 4 || !unqueued(e, inServer) {
+	if f.AtLeast || service(e) < slowService && e.Params.AtOnce() > 4 || !unqueued(e, inServer) {
 		return
 	}
 	f.warn(result.ConnectionBound, fmt.Sprintf("%d connections carry at most %.0f requests a second when an answer takes %s",
@@ -78,5 +78,20 @@ func (f *Findings) rateMissed(e Evidence) {
 	case late || missed && busy >= saturated:
 		f.warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time and sent a tenth of the requests %s late or more", 100*busy, Span(lag)),
 			"the load was not even", "lower --rate, or give the generator more CPUs with --generator-cpus")
+	}
+}
+
+// streamLimit is the server's, or 0 where no request waited for it.
+func streamLimit(e Evidence) (limit int) {
+	for _, r := range e.Rounds {
+		limit = max(limit, r.StreamLimit)
+	}
+	return limit
+}
+
+func (f *Findings) streamBound(e Evidence) {
+	if limit := streamLimit(e); limit > 0 {
+		f.warn(result.StreamLimit, fmt.Sprintf("allows only %d of the %d streams on a connection", limit, e.Params.Streams),
+			"the other requests waited in the generator, and that is part of their latency", "lower --streams, and raise -c")
 	}
 }

@@ -44,10 +44,11 @@ func demand(r Round) float64 {
 func (f *Findings) serialized(e Evidence) {
 	service := service(e)
 	atOnce := Mean(e.Rounds, Throughput) * service.Seconds()
-	offered := float64(e.Params.Connections)
+	streams := cmp.Or(streamLimit(e), e.Params.Streams, 1)
+	offered := float64(e.Params.Connections * streams)
 	// In the delay scenario, a limit on connections is a limit on waiting handlers.
 	if e.Delay == 0 {
-		offered -= float64(int(Mean(e.Rounds, func(r Round) float64 { return float64(r.Ignored) })))
+		offered -= float64(int(Mean(e.Rounds, func(r Round) float64 { return float64(r.Ignored) })) * streams)
 	}
 	if e.Params.Rate > 0 {
 		offered = min(offered, e.Params.Rate*service.Seconds())
@@ -68,7 +69,7 @@ func (f *Findings) serialized(e Evidence) {
 // timed out later, where they are many. Where all did, the whole server stalled.
 // In the long watch of a fixed rate, timeouts add up and count no connections.
 func neglected(e Evidence, r Round) int {
-	late := int(r.TimedOut) / max(e.Params.Pipeline, 1)
+	late := int(r.TimedOut) / e.Params.Depth()
 	if all := len(r.Served); r.Rate == 0 && r.Ignored == 0 && 10*late >= all && late < all {
 		return late
 	}

@@ -29,6 +29,7 @@ func (f *Findings) surroundings(e Evidence) {
 		f.warn(result.DropsConnections, fmt.Sprintf("%.1f%% of its requests ended in a broken connection", 100*share),
 			"each counts in its latency as a timeout does", "see why the server closes or resets connections")
 	}
+	f.streamBound(e)
 	if symptom := disturbance(e); symptom != "" && !f.Has(result.Noisy) {
 		f.warn(result.Noisy, symptom, machineCause, machineRemedy)
 	}

@@ -8,6 +8,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/wire"
 )
 
 // Loopback is where servers bind unless told otherwise.
@@ -17,6 +18,7 @@ const Loopback = "127.0.0.1"
 type Local struct {
 	Built *build.Built
 	Duty
+	Protocol wire.Protocol // plain HTTP/1.1 where empty
 	Standing result.Row  // of the subject in the case, before it is started
 	Table    route.Table // as the subject accepts it, where the scenario takes one
 	Placement
@@ -33,11 +35,14 @@ type Placement struct {
 
 // NewLocal finds out whether the subject can do the duty.
 func NewLocal(built *build.Built, duty Duty, params result.Params, placement Placement) *Local {
-	row := built.Row(duty.Scenario.Name, params)
-	if !built.Serves(duty.Scenario.Name) {
-		row.Status, row.Reason, row.Problems = result.Unsupported, "has no "+duty.Scenario.Name+" scenario", nil
+	row, protocol := built.Row(duty.Scenario.Name, params), wire.ProtocolOf(params.TLS, params.HTTP2)
+	switch {
+	case !built.Speaks(protocol):
+		row.Status, row.Reason, row.Problems = result.Unsupported, "has no "+protocol.Spelled(), nil
+	case !built.Serves(duty.Scenario.Name):
+		row.Status, row.Reason, row.Problems = result.Unsupported, built.Lacks(duty.Scenario.Name), nil
 	}
-	return &Local{Built: built, Duty: duty, Standing: row, Placement: placement}
+	return &Local{Built: built, Duty: duty, Protocol: protocol, Standing: row, Placement: placement}
 }
 
 // Row implements Host.

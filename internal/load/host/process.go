@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -97,7 +98,8 @@ func (s *process) prepare(l *Local) (variables map[string]string, err error) {
 		"HOST": host, "PORT": strconv.Itoa(bound.Port), "SCENARIO": l.Scenario.Name,
 		"DELAY_MS": strconv.FormatInt(l.Delay.Milliseconds(), 10), "TMPDIR": s.scratch,
 	}
-	switch {
+	switch err = s.setProtocol(cmp.Or(l.Protocol, wire.HTTP), variables); {
+	case err != nil:
 	case l.Table != nil:
 		err = l.writeTable(s.scratch, variables)
 	case l.Scenario.Waits && l.Built.Can(subject.ReportHandlers):
@@ -137,7 +139,7 @@ func (s *process) awaitPort(ctx context.Context, patience time.Duration) error {
 		began := time.Now()
 		conn, err := dialer.DialContext(ctx, "tcp", s.endpoint.Address)
 		if err == nil {
-			return conn.Close()
+			return s.leave(ctx, conn)
 		}
 		select {
 		case <-s.Done():
@@ -150,6 +152,17 @@ func (s *process) awaitPort(ctx context.Context, patience time.Duration) error {
 	}
 	return fmt.Errorf("%w within %v; a server must listen on HOST and PORT from its environment%s",
 		ErrNotListening, patience, afterColon(proc.LastWords(s.Output())))
+}
+
+// leave shakes hands first where that is due, since a server complains of a client that does not.
+func (s *process) leave(ctx context.Context, conn net.Conn) error {
+	if s.endpoint.TLS != nil {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = tls.Client(conn, s.endpoint.TLSConfig()).HandshakeContext(ctx) // verification reports a failure
+	}
+	_ = conn.Close() // a failed handshake may have closed it
+	return nil
 }
 
 func (s *process) Ended(wait time.Duration) error {

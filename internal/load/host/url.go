@@ -65,6 +65,7 @@ func (u *URL) OnThisMachine() bool {
 // In returns the host of this server in a case.
 func (u URL) In(name string, params result.Params) Host {
 	u.row = result.Row{ID: u.ID, Subject: u.ID, Case: name, Params: params, Status: result.OK}
+	u.endpoint.HTTP2 = params.HTTP2
 	return &u
 }
 
@@ -87,7 +88,10 @@ func (u *URL) Direct(requests []loadgen.Request) (directed []loadgen.Request) {
 	}
 	for _, request := range requests {
 		request.Target = strings.TrimSuffix(u.url.EscapedPath(), "/") + request.Target
-		request.Header = u.request.Header
+		header := http.Header{}
+		maps.Copy(header, request.Header)
+		maps.Copy(header, u.request.Header)
+		request.Header = header
 		directed = append(directed, request)
 	}
 	return directed

@@ -134,7 +134,7 @@ func (t trend) plot(c *chart, board *view.Board) {
 	if t.metric == result.RequestsPerSecond {
 		entries = board.Entries // a collapse is what these charts are for
 		if delay := board.Params.DelayMS; delay != nil && *delay > 0 {
-			c.addReference("ideal", t.x, float64(board.Params.Connections)*1000 / *delay)
+			c.addReference("ideal", t.x, float64(board.Params.AtOnce())*1000 / *delay)
 		}
 	}
 	for _, entry := range entries {

@@ -97,7 +97,8 @@ func Method(doc *result.Document) string { return Dots(MethodFacts(doc)...) }
 // MethodFacts are the parts of that line.
 func MethodFacts(doc *result.Document) []string {
 	s := doc.Settings
-	return present(When(s.Rounds > 0, Plural(s.Rounds, "round")),
+	return present(When(doc.Kind() == "check" && slices.ContainsFunc(doc.Cases, func(c result.Case) bool { return c.Params.TLS || c.Params.HTTP2 }), SharedSession(doc.Results)),
+		When(s.Rounds > 0, Plural(s.Rounds, "round")),
 		When(s.DurationMS > 0, Round(Millis(s.DurationMS))+" a subject and case"),
 		When(s.Generator != "", s.Generator+" generator"),
 		When(s.Workers > 0, Plural(s.Workers, "server worker")),

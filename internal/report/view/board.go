@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"routebench/internal/result"
 )
@@ -156,7 +157,8 @@ func Title(name string, params result.Params) string {
 		delay = Count(*params.DelayMS) + " ms"
 	}
 	return Dots(name, delay,
-		When(params.Connections > 0, Plural(params.Connections, "connection")),
+		When(params.Connections > 0, Plural(params.Connections, "connection")+When(params.Streams > 1, fmt.Sprintf(" × %d streams", params.Streams))),
+		strings.Join(present(When(params.HTTP2, "HTTP/2"), When(params.TLS, "TLS")), " over "),
 		When(params.Rate > 0, Count(params.Rate)+" req/s offered"),
 		When(params.SLO != "", "SLO "+params.SLO),
 		When(params.Pipeline > 1, fmt.Sprintf("pipelined ×%d", params.Pipeline)),
@@ -167,6 +169,7 @@ func (b *Board) facts(doc *result.Document) []string {
 	unverified := slices.ContainsFunc(b.Rows, func(r result.Row) bool { return r.Load != nil && r.Load.Unverified })
 	hasGo := doc.Kind() == "run" || slices.ContainsFunc(b.Rows, func(r result.Row) bool { return doc.Subject(r.ID).RequestType != "" })
 	return present(
+		SharedSession(b.Rows),
 		When(b.Routes > 0, Plural(b.Routes, "route")),
 		When(b.Unit != "", "operation: "+b.Unit),
 		When(b.Params.Procs > 0, fmt.Sprint("GOMAXPROCS ", b.Params.Procs)),

@@ -32,7 +32,9 @@ func Scorecards(doc *result.Document) []Scorecard {
 		offersAny := slices.ContainsFunc(rows[subject.ID], func(row result.Row) bool { return !row.Undeclared() })
 		for _, row := range rows[subject.ID] {
 			if offersAny && row.Undeclared() {
-				scorecard.Lacks = append(scorecard.Lacks, row.Case)
+				if name, _, _ := strings.Cut(row.Case, "/"); !slices.Contains(scorecard.Lacks, name) { // a suite is named once
+					scorecard.Lacks = append(scorecard.Lacks, name)
+				}
 				continue
 			}
 			scorecard.Cases++

@@ -77,6 +77,7 @@ var probeGroups = map[string]Matrix{
 	result.GroupFeature:     {Title: "Features", Note: "What each router can express."},
 	result.GroupConvention:  {Title: "Conventions", Note: "Differences, not faults: there is no right answer."},
 	result.GroupConformance: {Title: "Conformance", Note: "Ordinary HTTP/1.1 requests, over TCP."},
+	result.GroupMiddleware:  {Title: "Middleware", Note: "Where the application's middleware and a group's run. Differences, not faults."},
 }
 
 // Matrices arranges the probes by group. In a migration it keeps only those in

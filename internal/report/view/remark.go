@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"routebench/internal/result"
+	"routebench/internal/workload/scenario"
 )
 
 // Remark is something said once about all the subjects that it concerns.
@@ -106,6 +107,7 @@ func (b *Board) Asides() []Remark {
 		label string
 		texts func(result.Row) []string
 	}{
+		{"protocol", func(row result.Row) []string { return present(When(len(sessions(b.Rows)) > 1, Session(row))) }},
 		{"goroutines", goroutines},
 		{"extra headers", extraHeaders},
 		{"note", func(row result.Row) []string { return row.Notes }},
@@ -135,7 +137,8 @@ func extraHeaders(row result.Row) []string {
 	var extra []string
 	for _, header := range row.Load.Headers {
 		name, _, _ := strings.Cut(header, ":")
-		if !slices.Contains([]string{"content-type", "content-length", "date"}, strings.ToLower(name)) {
+		isDue := row.Case == scenario.Service.Name && strings.EqualFold(name, scenario.RequestIDHeader)
+		if !isDue && !slices.Contains([]string{"content-type", "content-length", "date"}, strings.ToLower(name)) {
 			extra = append(extra, name)
 		}
 	}

@@ -54,3 +54,14 @@ func (p *workerProber) Meet(requests []route.Request) ([]wire.Observation, int, 
 	}
 	return reply.Observations, reply.Inside, err
 }
+
+// TryApp has a fresh worker build an application, and puts its messages to it.
+func TryApp(ctx context.Context, built *build.Built, app *wire.App) (refusal string, outcomes []wire.Outcome, err error) {
+	s, err := session.Start(ctx, built, 1, nil)
+	if err != nil {
+		return "", nil, err
+	}
+	defer s.Close()
+	reply, err := s.Ask(wire.Order{Try: app}, session.Patience)
+	return reply.Loaded.Refusal, reply.Outcomes, err
+}

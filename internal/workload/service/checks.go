@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"strings"
 
-	"routebench/internal/route"
 	"routebench/internal/wire"
 	"routebench/internal/workload/scenario"
 )
@@ -43,7 +42,7 @@ func Checks() []Exchange {
 func Greeting() Exchange { return visit(scenario.ServiceApp().Groups[0].Routes[0]) }
 
 func visit(endpoint scenario.Endpoint) Exchange {
-	method, path := route.MustParse(endpoint.Line).Example()
+	method, path, _ := strings.Cut(strings.Replace(endpoint.Line, "{id}", "7", 1), " ")
 	return Exchange{
 		Message: wire.Message{Method: method, Target: path, Header: authorized(checkID)},
 		Want:    Want{Status: http.StatusOK, Body: []byte(endpoint.Text), Match: SameBytes, CopiesID: true},

@@ -112,15 +112,14 @@ func describe(status int, body []byte) string {
 	return fmt.Sprintf("status %d, %#q", status, bytes.TrimSuffix(body, []byte("\n")))
 }
 
-// MarkWrong gives a row its problems, of which it keeps the first of each cause.
-func MarkWrong(row *result.Row, problems ...result.Problem) {
-	for _, problem := range problems {
-		if slices.ContainsFunc(row.Problems, func(p result.Problem) bool { return p.Cause == problem.Cause }) {
-			continue
-		}
-		if row.Status == result.OK {
-			row.Status, row.Reason = result.Wrong, printable.Shorten(fmt.Sprintf("%s: %s got %s", problem.Cause, problem.Request, problem.Got), 200)
-		}
-		row.Problems = append(row.Problems, problem)
+// MarkWrong gives a row a problem, unless it has one of that cause.
+func MarkWrong(row *result.Row, problem result.Problem) {
+	if slices.ContainsFunc(row.Problems, func(p result.Problem) bool { return p.Cause == problem.Cause }) {
+		return
 	}
+	problem.Got = printable.Line(problem.Got)
+	if row.Status == result.OK {
+		row.Status, row.Reason = result.Wrong, printable.Shorten(fmt.Sprintf("%s: %s got %s", problem.Cause, problem.Request, problem.Got), 200)
+	}
+	row.Problems = append(row.Problems, problem)
 }

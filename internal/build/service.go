@@ -1,0 +1,36 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"routebench/internal/workload/scenario"
+)
+
+// compileWhatFits leaves out the service's file where that alone does not fit the version
+// that an @ picked. It uses far more of a router's API than the plain adapter does.
+func (b *Built) compileWhatFits(ctx context.Context, tools toolchain, dir, harness string) error {
+	err := b.compile(ctx, tools, dir, harness)
+	if err == nil || b.Service == "" || !b.Origin.Picked() || b.Origin.HoldsSubject || os.Remove(filepath.Join(dir, b.Service)) != nil {
+		return err
+	}
+	return b.compile(ctx, tools, dir, harness)
+}
+
+// noteMissingService follows a build, or a hit in the cache.
+func (b *Built) noteMissingService() {
+	if _, err := os.Stat(filepath.Join(b.Dir, b.Service)); err != nil {
+		b.noService = fmt.Sprintf("has no service scenario, since its %s does not fit %s %s", b.Service, b.Module, b.Info.Version)
+		b.Subject = b.WithoutService()
+	}
+}
+
+// Lacks is the reason to give for a scenario that the subject does not serve.
+func (b *Built) Lacks(name string) string {
+	if name == scenario.Service.Name && b.noService != "" {
+		return b.noService
+	}
+	return "has no " + name + " scenario"
+}

@@ -1,0 +1,104 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+
+	"golang.org/x/net/http2"
+
+	"routebench/internal/load/host"
+	"routebench/internal/loadgen"
+	"routebench/internal/result"
+)
+
+// negotiate finds out what the server really speaks, and sends no request. One that
+// speaks something else than was asked for is unsupported.
+func (in *instance) negotiate(ctx context.Context) {
+	c := in.client()
+	defer c.close()
+	session, err := c.session(ctx)
+	var notTLS tls.RecordHeaderError
+	var untrusted *tls.CertificateVerificationError
+	switch {
+	case err != nil && in.server.Ended(deathNotice) != nil:
+		in.fail(err)
+	case errors.Is(err, loadgen.ErrNoHTTP2) && c.TLS != nil:
+		in.markUnsupported("was offered HTTP/2, and chose HTTP/1.1")
+	case errors.Is(err, loadgen.ErrNoHTTP2):
+		in.markUnsupported("does not take HTTP/2 by prior knowledge")
+	case errors.As(err, &notTLS) && !in.Borrowed:
+		in.markUnsupported("was asked for TLS, and answered without it")
+	case errors.As(err, &untrusted) && in.Borrowed:
+		in.fail(fmt.Errorf("%w; --insecure accepts any certificate", err))
+	case err != nil:
+		in.fail(fmt.Errorf("no answer to %s: %w", nameOf(&in.requests[0]), err))
+	case in.Generator == loadgen.Wrk: // which has a TLS of its own
+		in.facts.Session = &result.Session{Protocol: session.Protocol}
+	default:
+		in.facts.Session = &session
+		in.holdToCipher(session.Cipher)
+	}
+}
+
+// holdToCipher keeps subjects alike, since ciphers differ in cost.
+func (t *target) holdToCipher(chosen string) {
+	if t.Borrowed || chosen == "" {
+		return
+	}
+	if credentials, _ := host.Throwaway(); chosen != credentials.Cipher { // the server was started with them
+		t.markUnsupported(fmt.Sprintf("chose the cipher %s, where every subject must use TLS_CIPHER, which is %s here", chosen, credentials.Cipher))
+	}
+}
+
+func (t *target) markUnsupported(reason string) { t.row.Status, t.row.Reason = result.Unsupported, reason }
+
+func (c *client) session(ctx context.Context) (result.Session, error) {
+	session := result.Session{Protocol: "HTTP/1.1"}
+	if c.TLS == nil && !c.HTTP2 {
+		return session, nil
+	}
+	if err := c.dial(ctx); err != nil {
+		return session, err
+	}
+	if secured, ok := c.conn.(*tls.Conn); ok {
+		state := secured.ConnectionState()
+		session.TLSVersion, session.Cipher, session.Resumed = tls.VersionName(state.Version), tls.CipherSuiteName(state.CipherSuite), &state.DidResume
+		if state.CurveID != 0 {
+			session.KeyExchange = state.CurveID.String()
+		}
+		if c.HTTP2 && state.NegotiatedProtocol != http2.NextProtoTLS {
+			return session, loadgen.ErrNoHTTP2
+		}
+	}
+	if !c.HTTP2 {
+		return session, nil
+	}
+	session.Protocol = "HTTP/2"
+	return session, c.exchangePrefaces(ctx)
+}
+
+// exchangePrefaces takes anything but SETTINGS, silence too, for a server without HTTP/2.
+func (c *client) exchangePrefaces(ctx context.Context) error {
+	preface := bytes.NewBufferString(http2.ClientPreface)
+	_ = http2.NewFramer(preface, nil).WriteSettings() // a buffer cannot fail
+	if err := c.write(ctx, preface.Bytes()); err != nil {
+		return err
+	}
+	if first, err := http2.ReadFrameHeader(c.in); err != nil || first.Type != http2.FrameSettings {
+		return loadgen.ErrNoHTTP2
+	}
+	return nil
+}
+
+// handshakeNote says what a request costs where each has a connection of its own.
+func handshakeNote(params result.Params, rows []result.Row) (notes []string) {
+	for _, row := range rows {
+		if params.NoKeepAlive && row.Load != nil && row.Load.Session != nil && row.Load.Session.Resumed != nil {
+			return []string{"No TLS session was resumed, so every request includes a full handshake."}
+		}
+	}
+	return nil
+}
