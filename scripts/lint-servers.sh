@@ -61,11 +61,11 @@ lint_java() {
 lint_javascript() {
     [[ -d ../node_modules ]] || npm_ci --prefix ..
     [[ ! -e package-lock.json ]] || npm_ci --omit=optional
-    local types=node
-    [[ ! -e server.ts ]] || types=bun
-    ../node_modules/.bin/biome ci --error-on-warnings server.*
+    local types=node sources=(./*.mjs)
+    [[ ! -e server.ts ]] || types=bun sources=(./*.ts)
+    ../node_modules/.bin/biome ci --error-on-warnings "${sources[@]}"
     ../node_modules/.bin/tsc --noEmit --strict --allowJs --checkJs --skipLibCheck \
-        --module nodenext --target esnext --types "$types" server.*
+        --module nodenext --target esnext --types "$types" "${sources[@]}"
 }
 
 lint_lua() {

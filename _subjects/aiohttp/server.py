@@ -7,6 +7,7 @@ from aiohttp import web
 from api import add_table
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
 
 
 async def hello(request: web.Request) -> web.Response:
@@ -17,6 +18,11 @@ async def hello(request: web.Request) -> web.Response:
 async def greet(request: web.Request) -> web.Response:
     """Greet by the name in the path."""
     return web.json_response({"message": f"Olá {request.match_info['name']}!!!"})
+
+
+async def large(request: web.Request) -> web.Response:
+    """Answer with 100 KB."""
+    return web.Response(body=DIGITS, content_type="text/plain")
 
 
 async def wait(request: web.Request) -> web.Response:
@@ -32,6 +38,8 @@ match os.environ["SCENARIO"]:
         add_table(app)
     case "json":
         app.router.add_get("/{name}", greet)
+    case "large":
+        app.router.add_get("/large", large)
     case "delay":
         app.router.add_get("/rest/hello", wait)
     case _:

@@ -1,8 +1,11 @@
 // ASP.NET Core's minimal API, on Kestrel.
 using System.Net;
 using System.Reflection;
+using System.Security.Cryptography.X509Certificates;
+using System.Text;
 using System.Text.Json;
 using Microsoft.AspNetCore.Http.Json;
+using Microsoft.AspNetCore.Server.Kestrel.Core;
 using Microsoft.Extensions.Options;
 
 if (args is ["--version" or "--runtime-version"])
@@ -20,8 +23,19 @@ builder.WebHost.UseSockets(sockets => sockets.Backlog = 65535);
 builder.WebHost.ConfigureKestrel(kestrel =>
 {
     kestrel.AddServerHeader = false;
-    kestrel.Listen(IPAddress.Parse(settings["HOST"]!), settings.GetValue<int>("PORT"));
+    kestrel.Listen(IPAddress.Parse(settings["HOST"]!), settings.GetValue<int>("PORT"), listener =>
+    {
+        listener.Protocols = settings["PROTOCOL"] is "h2" or "h2c" ? HttpProtocols.Http2 : HttpProtocols.Http1;
+        if (settings["TLS_CERT"] is { Length: > 0 } certificate)
+        {
+            listener.UseHttps(X509Certificate2.CreateFromPemFile(certificate, settings["TLS_KEY"]));
+        }
+    });
 });
+if (settings["SCENARIO"] == "service")
+{
+    builder.Services.AddValidation();
+}
 var app = builder.Build();
 
 switch (settings["SCENARIO"])
@@ -39,6 +53,13 @@ switch (settings["SCENARIO"])
             await Task.Delay(delay); // sets no timer for 0
             return Results.Text("Hello World");
         });
+        break;
+    case "large":
+        var digits = Encoding.ASCII.GetBytes(string.Concat(Enumerable.Range(0, 20_000).Select(number => $"{number:D5}")));
+        app.MapGet("/large", () => Results.Bytes(digits, "text/plain"));
+        break;
+    case "service":
+        Shop.Service.Register(app);
         break;
     case "api":
         if (!Api.Register(app, settings["ROUTES"]!))

@@ -33,6 +33,10 @@ function tableRoutes(entries: Entry[]): Routes {
 async function routes(): Promise<Routes> {
   if (SCENARIO === "api") return tableRoutes(await Bun.file(ROUTES).json());
   if (SCENARIO === "json") return { "/:name": greet };
+  if (SCENARIO === "large") {
+    const digits = Buffer.from(Array.from({ length: 20000 }, (_, number) => String(number).padStart(5, "0")).join(""));
+    return { "/large": () => new Response(digits, { headers: { "Content-Type": "text/plain" } }) };
+  }
   if (SCENARIO === "delay") return { "/rest/hello": delay > 0 ? wait : hello };
   return { "/": hello };
 }

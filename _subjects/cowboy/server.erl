@@ -2,7 +2,7 @@
 -module(server).
 -export([start/0, init/2]).
 
--type action() :: hello | json | {delay, non_neg_integer()}.
+-type action() :: hello | json | {text, binary()} | {delay, non_neg_integer()}.
 
 -spec start() -> ok.
 start() ->
@@ -30,6 +30,7 @@ number(Variable) -> list_to_integer(os:getenv(Variable)).
 routes("hello") -> [{"/", ?MODULE, hello}];
 routes("json") -> [{"/:name", ?MODULE, json}];
 routes("delay") -> [{"/rest/hello", ?MODULE, {delay, number("DELAY_MS")}}];
+routes("large") -> [{"/large", ?MODULE, {text, iolist_to_binary([io_lib:format("~5..0B", [N]) || N <- lists:seq(0, 19999)])}}];
 routes("api") -> api:routes(os:getenv("ROUTES")).
 
 -spec init(Request, action()) -> {ok, Request, action()} when Request :: map().
@@ -39,6 +40,8 @@ init(Request, json) ->
     Name = cowboy_req:binding(name, Request),
     Body = jiffy:encode(#{message => <<"Olá "/utf8, Name/binary, "!!!">>}),
     {ok, answer(<<"application/json">>, Body, Request), json};
+init(Request, {text, Body} = Action) ->
+    {ok, answer(<<"text/plain">>, Body, Request), Action};
 init(Request, {delay, Milliseconds}) ->
     timer:sleep(Milliseconds),
     init(Request, hello).

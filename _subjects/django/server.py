@@ -1,4 +1,4 @@
-"""Django, with no apps or database. Its one middleware sends Content-Length."""
+"""Django, with no apps or database. CommonMiddleware sends Content-Length."""
 
 import os
 import time
@@ -9,8 +9,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, URLResolver, path
+from service import service_patterns
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
 
 settings.configure(
     ALLOWED_HOSTS=["*"],
@@ -29,6 +31,11 @@ def greet(request: HttpRequest, name: str) -> HttpResponse:
     return JsonResponse({"message": f"Olá {name}!!!"})
 
 
+def large(request: HttpRequest) -> HttpResponse:
+    """Answer with 100 KB."""
+    return HttpResponse(DIGITS, content_type="text/plain")
+
+
 def wait(request: HttpRequest) -> HttpResponse:
     """Answer after the delay, which holds a thread."""
     if DELAY_SECONDS:
@@ -42,6 +49,11 @@ match os.environ["SCENARIO"]:
         urlpatterns += table_patterns()
     case "json":
         urlpatterns += [path("<name>", greet)]
+    case "service":
+        settings.MIDDLEWARE += ["service.Recover", "service.copy_request_id"]
+        urlpatterns += service_patterns()
+    case "large":
+        urlpatterns += [path("large", large)]
     case "delay":
         urlpatterns += [path("rest/hello", wait)]
     case _:

@@ -34,6 +34,9 @@ if (SCENARIO === "api") {
   addTable(app, await Bun.file(ROUTES).json());
 } else if (SCENARIO === "json") {
   app.get("/:name", ({ params }) => ({ message: `Olá ${params.name}!!!` }));
+} else if (SCENARIO === "large") {
+  const digits = Buffer.from(Array.from({ length: 20000 }, (_, number) => String(number).padStart(5, "0")).join(""));
+  app.get("/large", () => new Response(digits, { headers: { "Content-Type": "text/plain" } }));
 } else if (SCENARIO === "delay") {
   app.get("/rest/hello", async () => {
     if (delay > 0) await Bun.sleep(delay);

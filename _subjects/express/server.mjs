@@ -1,9 +1,10 @@
-// Express, with no middleware, ETag or X-Powered-By.
+// Express, with no ETag or X-Powered-By.
 import cluster from "node:cluster";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import express from "express";
+import { addService } from "./service.mjs";
 
 const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS, ROUTES = "" } = process.env;
 const workers = Number(WORKERS);
@@ -40,6 +41,13 @@ function createApp() {
   } else if (SCENARIO === "json") {
     app.get("/:name", (request, response) => {
       response.json({ message: `Olá ${request.params.name}!!!` });
+    });
+  } else if (SCENARIO === "service") {
+    addService(app);
+  } else if (SCENARIO === "large") {
+    const digits = Buffer.from(Array.from({ length: 20000 }, (_, number) => String(number).padStart(5, "0")).join(""));
+    app.get("/large", (_request, response) => {
+      response.type("text/plain").send(digits);
     });
   } else if (SCENARIO === "delay") {
     app.get("/rest/hello", async (_request, response) => {

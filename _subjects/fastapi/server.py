@@ -1,4 +1,4 @@
-"""FastAPI, with no added middleware and no documentation routes."""
+"""FastAPI, with no documentation routes."""
 
 import asyncio
 import os
@@ -7,8 +7,10 @@ from api import add_table
 from fastapi import FastAPI
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel
+from service import add_service
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
 
 
 class Greeting(BaseModel):
@@ -27,6 +29,11 @@ async def greet(name: str) -> Greeting:
     return Greeting(message=f"Olá {name}!!!")
 
 
+async def large() -> PlainTextResponse:
+    """Answer with 100 KB."""
+    return PlainTextResponse(DIGITS)
+
+
 async def wait() -> str:
     """Answer after the delay."""
     if DELAY_SECONDS:
@@ -40,6 +47,10 @@ match os.environ["SCENARIO"]:
         add_table(app)
     case "json":
         app.add_api_route("/{name}", greet)
+    case "service":
+        add_service(app)
+    case "large":
+        app.add_api_route("/large", large)
     case "delay":
         app.add_api_route("/rest/hello", wait, response_class=PlainTextResponse)
     case _:

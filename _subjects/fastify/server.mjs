@@ -1,10 +1,12 @@
-// Fastify, with no logger and no plugins.
+// Fastify, with no logger.
 import cluster from "node:cluster";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import Fastify from "fastify";
+import { addService } from "./service.mjs";
 
 const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS, ROUTES = "" } = process.env;
+const { PROTOCOL = "http", TLS_CERT, TLS_KEY = "", TLS_CIPHER } = process.env;
 const workers = Number(WORKERS);
 const delay = Number(DELAY_MS);
 
@@ -35,7 +37,9 @@ function addTable(app) {
 
 /** @returns {import("fastify").FastifyInstance} */
 function createApp() {
-  const app = Fastify();
+  const https = TLS_CERT && { cert: readFileSync(TLS_CERT), key: readFileSync(TLS_KEY), ciphers: TLS_CIPHER };
+  const protocol = { ...(https && { https }), ...(PROTOCOL.startsWith("h2") && { http2: true, http2SessionTimeout: 0 }) };
+  const app = Fastify(/** @type {import("fastify").FastifyServerOptions} */ (protocol));
   app.server.keepAliveTimeout = 0;
   if (SCENARIO === "api") {
     addTable(app);
@@ -45,6 +49,11 @@ function createApp() {
       const { name } = /** @type {{ name: string }} */ (request.params);
       return { message: `Olá ${name}!!!` };
     });
+  } else if (SCENARIO === "service") {
+    addService(app);
+  } else if (SCENARIO === "large") {
+    const digits = Buffer.from(Array.from({ length: 20000 }, (_, number) => String(number).padStart(5, "0")).join(""));
+    app.get("/large", (_request, reply) => reply.type("text/plain").send(digits));
   } else if (SCENARIO === "delay") {
     app.get("/rest/hello", () => (delay > 0 ? sleep(delay, "Hello World") : "Hello World"));
   } else {

@@ -5,8 +5,10 @@ import time
 
 from api import add_table
 from flask import Flask, Response
+from service import add_service
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
 
 
 def hello() -> Response:
@@ -17,6 +19,11 @@ def hello() -> Response:
 def greet(name: str) -> dict[str, str]:
     """Greet by the name in the path."""
     return {"message": f"Olá {name}!!!"}
+
+
+def large() -> Response:
+    """Answer with 100 KB."""
+    return Response(DIGITS, mimetype="text/plain")
 
 
 def wait() -> Response:
@@ -32,6 +39,10 @@ match os.environ["SCENARIO"]:
         add_table(app)
     case "json":
         app.add_url_rule("/<name>", view_func=greet)
+    case "service":
+        add_service(app)
+    case "large":
+        app.add_url_rule("/large", view_func=large)
     case "delay":
         app.add_url_rule("/rest/hello", view_func=wait)
     case _:

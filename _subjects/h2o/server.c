@@ -3,6 +3,7 @@
 #include <h2o.h>
 #include <jansson.h>
 #include <netdb.h>
+#include <openssl/err.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,6 +13,8 @@
 static h2o_globalconf_t config;
 static struct addrinfo *address;
 static uint64_t delay_ms;
+static SSL_CTX *tls;
+static char digits[100000 + 1];
 static _Thread_local h2o_timeout_t delay_queue;
 
 struct sleeper {
@@ -19,12 +22,17 @@ struct sleeper {
     h2o_req_t *request;
 };
 
-static int answer(h2o_req_t *request, const char *type, const char *body)
+static void set_head(h2o_req_t *request, const char *type, size_t length)
 {
     request->res.status = 200;
     request->res.reason = "OK";
-    request->res.content_length = strlen(body);
+    request->res.content_length = length;
     h2o_add_header(&request->pool, &request->res.headers, H2O_TOKEN_CONTENT_TYPE, NULL, type, strlen(type));
+}
+
+static int answer(h2o_req_t *request, const char *type, const char *body)
+{
+    set_head(request, type, strlen(body));
     h2o_send_inline(request, body, request->res.content_length);
     return 0;
 }
@@ -46,6 +54,19 @@ static int greet(h2o_handler_t *handler, h2o_req_t *request)
     free(body);
     json_decref(greeting);
     return result;
+}
+
+/* h2o_send_inline would copy the body. */
+static int large(h2o_handler_t *handler, h2o_req_t *request)
+{
+    static h2o_generator_t whole;
+    if (!h2o_memis(request->path_normalized.base, request->path_normalized.len, H2O_STRLIT("/large")))
+        return -1;
+    h2o_iovec_t body = h2o_iovec_init(digits, sizeof digits - 1);
+    set_head(request, "text/plain", body.len);
+    h2o_start_response(request, &whole);
+    h2o_send(request, &body, !h2o_memis(request->method.base, request->method.len, H2O_STRLIT("HEAD")), H2O_SEND_STATE_FINAL);
+    return 0;
 }
 
 static void wake(h2o_timeout_entry_t *timer)
@@ -89,13 +110,22 @@ static void *serve(void *unused)
     h2o_context_t context;
     h2o_context_init(&context, h2o_evloop_create(), &config);
     h2o_timeout_init(context.loop, &delay_queue, delay_ms);
-    h2o_accept_ctx_t acceptor = {.ctx = &context, .hosts = config.hosts};
+    h2o_accept_ctx_t acceptor = {.ctx = &context, .hosts = config.hosts, .ssl_ctx = tls};
     h2o_socket_t *listener = h2o_evloop_socket_create(context.loop, fd, H2O_SOCKET_FLAG_DONT_READ);
     listener->data = &acceptor;
     h2o_socket_read_start(listener, on_accept);
     for (;;)
         h2o_evloop_run(context.loop, INT32_MAX);
     return NULL;
+}
+
+static int set_up_tls(const char *certificate, const char *key)
+{
+    if (!(tls = SSL_CTX_new(TLS_server_method())))
+        return 0;
+    h2o_ssl_register_alpn_protocols(tls, h2o_alpn_protocols);
+    return SSL_CTX_set_min_proto_version(tls, TLS1_3_VERSION) && SSL_CTX_set_ciphersuites(tls, getenv("TLS_CIPHER")) &&
+           SSL_CTX_use_certificate_chain_file(tls, certificate) && SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM);
 }
 
 int main(int argc, char **argv)
@@ -110,13 +140,23 @@ int main(int argc, char **argv)
     const char *scenario = getenv("SCENARIO");
     delay_ms = (uint64_t)atoll(getenv("DELAY_MS"));
     signal(SIGPIPE, SIG_IGN);
+    for (int number = 0; number < 20000; number++)
+        sprintf(digits + 5 * number, "%05d", number);
+    const char *certificate = getenv("TLS_CERT");
+    if (certificate && *certificate && !set_up_tls(certificate, getenv("TLS_KEY"))) {
+        ERR_print_errors_fp(stderr);
+        return 1;
+    }
 
     h2o_config_init(&config);
     config.server_name = h2o_iovec_init("", 0);
-    config.http1.req_timeout = 3600 * 1000;
+    config.http1.req_timeout = config.http2.idle_timeout = 3600 * 1000;
     h2o_hostconf_t *host = h2o_config_register_host(&config, h2o_iovec_init(H2O_STRLIT("default")), 65535);
     h2o_handler_t *handler = h2o_create_handler(h2o_config_register_path(host, "/", 0), sizeof *handler);
-    handler->on_req = !strcmp(scenario, "json") ? greet : !strcmp(scenario, "delay") ? delay : hello;
+    handler->on_req = !strcmp(scenario, "json")    ? greet
+                      : !strcmp(scenario, "delay") ? delay
+                      : !strcmp(scenario, "large") ? large
+                                                   : hello;
 
     for (int others = atoi(getenv("WORKERS")) - 1; others > 0; others--) {
         pthread_t thread;

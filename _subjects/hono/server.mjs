@@ -1,10 +1,11 @@
-// Hono on Node's http module, with its default choice of routers and no middleware.
+// Hono on Node's http module, with its default choice of routers.
 import cluster from "node:cluster";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
+import { addService } from "./service.mjs";
 
 const { HOST, PORT, WORKERS, SCENARIO, DELAY_MS, ROUTES = "" } = process.env;
 const workers = Number(WORKERS);
@@ -29,6 +30,11 @@ function createApp() {
     addTable(app);
   } else if (SCENARIO === "json") {
     app.get("/:name", (c) => c.json({ message: `Olá ${c.req.param("name")}!!!` }));
+  } else if (SCENARIO === "service") {
+    addService(app);
+  } else if (SCENARIO === "large") {
+    const digits = Buffer.from(Array.from({ length: 20000 }, (_, number) => String(number).padStart(5, "0")).join(""));
+    app.get("/large", (c) => c.body(digits, 200, { "Content-Type": "text/plain" }));
   } else if (SCENARIO === "delay") {
     app.get("/rest/hello", async (c) => {
       if (delay > 0) await sleep(delay);

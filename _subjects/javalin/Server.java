@@ -1,6 +1,11 @@
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 
@@ -25,10 +30,18 @@ public final class Server {
     hello(context);
   }
 
+  private static Handler large() {
+    var digits = IntStream.range(0, 20_000).mapToObj(number -> String.format(Locale.ROOT, "%05d", number))
+        .collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
+    // Beyond its buffer, Jetty would send chunks.
+    return context -> context.result(digits).res().setContentLength(digits.length);
+  }
+
   private static void register(RoutesConfig routes) {
     switch (System.getenv("SCENARIO")) {
       case "json" -> routes.get("/{name}", Server::greet);
       case "delay" -> routes.get("/rest/hello", DELAY_MS > 0 ? Server::delay : Server::hello);
+      case "large" -> routes.get("/large", large());
       case "api" -> Api.register(routes);
       default -> routes.get("/", Server::hello);
     }

@@ -42,6 +42,12 @@ function createApp() {
     router.get("/:name", (context) => {
       context.body = { message: `Olá ${context.params.name}!!!` };
     });
+  } else if (SCENARIO === "large") {
+    const digits = Buffer.from(Array.from({ length: 20000 }, (_, number) => String(number).padStart(5, "0")).join(""));
+    router.get("/large", (context) => {
+      context.type = "text/plain";
+      context.body = digits;
+    });
   } else if (SCENARIO === "delay") {
     router.get("/rest/hello", async (context) => {
       if (delay > 0) await sleep(delay);

@@ -3,11 +3,13 @@
 
 #include <jansson.h>
 #include <kore/http.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 static u_int64_t delay_ms;
+static char digits[100000 + 1];
 
 void kore_parent_configure(int argc, char **argv)
 {
@@ -15,6 +17,8 @@ void kore_parent_configure(int argc, char **argv)
     tzset();
     json_object_seed(0);
     delay_ms = (u_int64_t)atoll(getenv("DELAY_MS"));
+    for (int number = 0; number < 20000; number++)
+        sprintf(digits + 5 * number, "%05d", number);
 }
 
 static int answer(struct http_request *request, const char *type, const char *body)
@@ -28,6 +32,11 @@ static int answer(struct http_request *request, const char *type, const char *bo
 int hello(struct http_request *request)
 {
     return answer(request, "text/plain", "Hello World");
+}
+
+int large(struct http_request *request)
+{
+    return answer(request, "text/plain", digits);
 }
 
 int greet(struct http_request *request)

@@ -6,6 +6,7 @@ set -eu
 case $SCENARIO in
 json) route='^/[^/]+$ greet' ;;
 delay) route='/rest/hello delay' ;;
+large) route='/large large' ;;
 *) route='/ hello' ;;
 esac
 

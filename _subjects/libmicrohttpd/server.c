@@ -11,6 +11,7 @@
 
 static const char *scenario;
 static long long delay_ns;
+static char digits[100000 + 1];
 
 /* What a request's state points to: it has been seen, or has also waited. */
 static char seen, waited;
@@ -87,6 +88,8 @@ static enum MHD_Result handle(void *unused, struct MHD_Connection *connection, c
         json_decref(greeting);
         return answer(connection, MHD_HTTP_OK, "application/json", body, MHD_RESPMEM_MUST_FREE);
     }
+    if (!strcmp(scenario, "large") && !strcmp(path, "/large"))
+        return answer(connection, MHD_HTTP_OK, "text/plain", digits, MHD_RESPMEM_PERSISTENT);
     int slow = !strcmp(scenario, "delay") && !strcmp(path, "/rest/hello");
     if (slow && delay_ns && *state != &waited) {
         *state = &waited;
@@ -103,6 +106,8 @@ int main(int argc, char **argv)
         return puts(MHD_get_version()) == EOF;
     scenario = getenv("SCENARIO");
     delay_ns = atoll(getenv("DELAY_MS")) * 1000000;
+    for (int number = 0; number < 20000; number++)
+        sprintf(digits + 5 * number, "%05d", number);
     unsigned workers = (unsigned)atoi(getenv("WORKERS"));
     struct addrinfo *address;
     int error = getaddrinfo(getenv("HOST"), getenv("PORT"), &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &address);

@@ -8,6 +8,7 @@ from litestar import Litestar, get
 from litestar.params import FromPath
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
 
 
 @get("/")
@@ -20,6 +21,12 @@ async def hello() -> str:
 async def greet(name: FromPath[str]) -> dict[str, str]:
     """Greet by the name in the path."""
     return {"message": f"Olá {name}!!!"}
+
+
+@get("/large", media_type="text/plain")
+async def large() -> bytes:
+    """Answer with 100 KB."""
+    return DIGITS
 
 
 @get("/rest/hello")
@@ -36,6 +43,8 @@ match os.environ["SCENARIO"]:
         add_table(app)
     case "json":
         app.register(greet)
+    case "large":
+        app.register(large)
     case "delay":
         app.register(wait)
     case _:

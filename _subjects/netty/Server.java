@@ -1,10 +1,8 @@
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -19,20 +17,23 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Date;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Netty's HTTP codec, with no router. */
 public final class Server extends SimpleChannelInboundHandler<HttpObject> {
   private static final String SCENARIO = System.getenv("SCENARIO");
   private static final long DELAY_MS = Long.parseLong(System.getenv("DELAY_MS"));
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final byte[] LARGE = SCENARIO.equals("large") ? digits() : null;
 
   // Netty sends no Date. Like servers that do, this one formats it once a second.
   private static volatile String date = DateFormatter.format(new Date());
@@ -40,6 +41,11 @@ public final class Server extends SimpleChannelInboundHandler<HttpObject> {
   record Greeting(String message) {}
 
   private Server() {}
+
+  private static byte[] digits() {
+    return IntStream.range(0, 20_000).mapToObj(number -> String.format(Locale.ROOT, "%05d", number))
+        .collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
+  }
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, HttpObject part) throws IOException {
@@ -52,6 +58,8 @@ public final class Server extends SimpleChannelInboundHandler<HttpObject> {
     } else if (SCENARIO.equals("json") && path.length() > 1 && path.lastIndexOf('/') == 0) {
       var body = JSON.writeValueAsBytes(new Greeting("Olá " + path.substring(1) + "!!!"));
       answer(context, request, HttpResponseStatus.OK, "application/json", body);
+    } else if (LARGE != null && path.equals("/large")) {
+      answer(context, request, HttpResponseStatus.OK, "text/plain", LARGE);
     } else if (!SCENARIO.equals("delay") || !path.equals("/rest/hello")) {
       answer(context, request, HttpResponseStatus.NOT_FOUND, "text/plain", new byte[0]);
     } else if (DELAY_MS == 0) {
@@ -94,7 +102,7 @@ public final class Server extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   /** Serves the scenario until the process is stopped. */
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) throws InterruptedException, IOException {
     var epoll = Epoll.isAvailable();
     var loops = new MultiThreadIoEventLoopGroup(
         Integer.parseInt(System.getenv("WORKERS")), epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
@@ -104,12 +112,7 @@ public final class Server extends SimpleChannelInboundHandler<HttpObject> {
           .group(loops)
           .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
           .option(ChannelOption.SO_BACKLOG, 65535)
-          .childHandler(new ChannelInitializer<>() {
-            @Override
-            protected void initChannel(Channel channel) {
-              channel.pipeline().addLast(new HttpServerCodec(), new Server());
-            }
-          })
+          .childHandler(new Protocol(Server::new))
           .bind(System.getenv("HOST"), Integer.parseInt(System.getenv("PORT")))
           .sync().channel().closeFuture().sync();
     } finally {

@@ -3,12 +3,26 @@
 set -eu
 
 case $HOST in *:*) HOST="[$HOST]" ;; esac
-location="= /" wait=""
-if [ "$SCENARIO" = delay ]; then
+location="= /" wait="" length=11 echo='echo -n "Hello World";'
+case $SCENARIO in
+delay)
     location="= /rest/hello"
     if [ "$DELAY_MS" -gt 0 ]; then
         wait=$(printf "echo_sleep %d.%03d;" $((DELAY_MS / 1000)) $((DELAY_MS % 1000)))
     fi
+    ;;
+large)
+    # An argument may have 4 KB at most.
+    location="= /large" length=100000
+    echo=$(seq -w 0 19999 | tr -d '\n' | fold -w 4000 | sed 's/.*/echo -n &;/')
+    ;;
+esac
+
+speaks="" tls=""
+case ${PROTOCOL:-} in https) speaks=ssl ;; h2c) speaks=http2 ;; h2) speaks="ssl http2" ;; esac
+if [ -n "${TLS_CERT:-}" ]; then
+    tls="ssl_certificate \"$TLS_CERT\"; ssl_certificate_key \"$TLS_KEY\";
+        ssl_protocols TLSv1.3; ssl_conf_command Ciphersuites $TLS_CIPHER;"
 fi
 
 cat >"$TMPDIR/nginx.conf" <<CONF
@@ -33,15 +47,16 @@ http {
     default_type text/plain;
     more_clear_headers Server;
     server {
-        listen $HOST:$PORT backlog=65535 reuseport;
+        listen $HOST:$PORT $speaks backlog=65535 reuseport;
+        $tls
         location / {
             return 404;
         }
         location $location {
             # Without a length, the answer would be chunked.
-            more_set_headers "Content-Length: 11";
+            more_set_headers "Content-Length: $length";
             $wait
-            echo -n "Hello World";
+            $echo
         }
     }
 }

@@ -3,6 +3,12 @@ local cjson = require("cjson")
 
 local delay_seconds = tonumber(os.getenv("DELAY_MS")) / 1000
 
+local numbers = {}
+for number = 0, 19999 do
+    numbers[#numbers + 1] = string.format("%05d", number)
+end
+local digits = table.concat(numbers)
+
 local app = {}
 
 ---@param body string
@@ -14,6 +20,10 @@ end
 
 function app.hello()
     answer("Hello World")
+end
+
+function app.large()
+    answer(digits)
 end
 
 function app.json()

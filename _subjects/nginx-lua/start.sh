@@ -6,6 +6,7 @@ case $HOST in *:*) HOST="[$HOST]" ;; esac
 case $SCENARIO in
 json) location='~ ^/[^/]+$' ;;
 delay) location='= /rest/hello' ;;
+large) location='= /large' ;;
 *) location='= /' ;;
 esac
 

@@ -1,13 +1,14 @@
 ## Nim's asynchttpserver, with no router. It has one thread; built with
 ## -d:prefork, it has a process for each worker.
 import std/[asyncdispatch, asynchttpserver, asyncnet, importutils, json, nativesockets]
-import std/[net, os, strutils, times]
+import std/[net, os, sequtils, strutils, times]
 
 const prefork = defined(prefork)
 
 let
   scenario: string = getEnv("SCENARIO")
   delayMs: int = parseInt(getEnv("DELAY_MS"))
+  large: string = if scenario == "large": toSeq(0 ..< 20_000).mapIt(intToStr(it, 5)).join else: ""
 
 # The server sends no Date. Like servers that do, this one formats it once a second.
 var
@@ -34,6 +35,8 @@ proc handle(request: Request): Future[void] {.async, gcsafe.} =
       if delayMs > 0:
         await sleepAsync(delayMs)
       await request.answer(Http200, "text/plain", "Hello World")
+    elif scenario == "large" and path == "/large":
+      await request.answer(Http200, "text/plain", large)
     else:
       await request.answer(Http404, "text/plain", "")
 

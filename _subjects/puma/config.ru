@@ -5,6 +5,7 @@ require 'time'
 
 scenario = ENV.fetch('SCENARIO')
 delay = Integer(ENV.fetch('DELAY_MS')) / 1000.0
+large = Array.new(20_000) { |number| format('%05d', number) }.join if scenario == 'large'
 
 # Puma sends no Date. Like servers that do, this one formats it once a second.
 date = Time.now.httpdate
@@ -25,6 +26,8 @@ run(lambda do |env|
   elsif scenario == 'delay' && path == '/rest/hello'
     sleep delay if delay.positive?
     answer.call(200, 'text/plain', 'Hello World')
+  elsif large && path == '/large'
+    answer.call(200, 'text/plain', large)
   else
     answer.call(404, 'text/plain', '')
   end

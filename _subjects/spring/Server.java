@@ -1,3 +1,7 @@
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
@@ -13,7 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Spring Boot with Spring MVC. The scenario is the active profile. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({Server.Hello.class, Server.Json.class, Server.Delay.class, Api.class})
+@Import({Server.Hello.class, Server.Json.class, Server.Delay.class, Server.Large.class, Api.class, Service.class})
 public final class Server {
   record Greeting(String message) {}
 
@@ -45,6 +49,18 @@ public final class Server {
         Thread.sleep(milliseconds);
       }
       return "Hello World";
+    }
+  }
+
+  @RestController
+  @Profile("large")
+  static final class Large {
+    private final byte[] digits = IntStream.range(0, 20_000).mapToObj(number -> String.format(Locale.ROOT, "%05d", number))
+        .collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
+
+    @GetMapping(path = "/large", produces = MediaType.TEXT_PLAIN_VALUE)
+    byte[] large() {
+      return digits;
     }
   }
 

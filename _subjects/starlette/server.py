@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
+DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
 
 
 async def hello(request: Request) -> Response:
@@ -19,6 +20,11 @@ async def hello(request: Request) -> Response:
 async def greet(request: Request) -> Response:
     """Greet by the name in the path."""
     return JSONResponse({"message": f"Olá {request.path_params['name']}!!!"})
+
+
+async def large(request: Request) -> Response:
+    """Answer with 100 KB."""
+    return PlainTextResponse(DIGITS)
 
 
 async def wait(request: Request) -> Response:
@@ -34,6 +40,8 @@ match os.environ["SCENARIO"]:
         add_table(app)
     case "json":
         app.add_route("/{name}", greet)
+    case "large":
+        app.add_route("/large", large)
     case "delay":
         app.add_route("/rest/hello", wait)
     case _:

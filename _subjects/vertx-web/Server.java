@@ -1,18 +1,23 @@
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Vert.x Web, with a verticle and a router for each worker. */
 public final class Server extends VerticleBase {
@@ -35,6 +40,7 @@ public final class Server extends VerticleBase {
     switch (System.getenv("SCENARIO")) {
       case "json" -> router.get("/:name").handler(this::greet);
       case "delay" -> router.get("/rest/hello").handler(DELAY_MS > 0 ? this::delay : this::hello);
+      case "large" -> router.get("/large").handler(large());
       case "api" -> Api.register(vertx, router, this::text);
       default -> router.get("/").handler(this::hello);
     }
@@ -51,6 +57,13 @@ public final class Server extends VerticleBase {
   private void greet(RoutingContext context) {
     var greeting = JsonObject.of("message", "Olá " + context.pathParam("name") + "!!!");
     response(context, "application/json").end(greeting.toBuffer());
+  }
+
+  private Handler<RoutingContext> large() {
+    var digits = IntStream.range(0, 20_000).mapToObj(number -> String.format(Locale.ROOT, "%05d", number))
+        .collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
+    var body = Buffer.buffer(digits);
+    return context -> response(context, "text/plain").end(body);
   }
 
   private void delay(RoutingContext context) {

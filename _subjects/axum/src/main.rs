@@ -1,18 +1,25 @@
-//! axum on Tokio, with no middleware.
+//! axum on Tokio.
 
 mod api;
+mod service;
+mod tls;
 
 use std::env;
 use std::error::Error;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Path, State};
 use axum::routing::get;
-use axum::serve::ListenerExt;
+use axum::serve::{Listener, ListenerExt};
 use axum::{Json, Router};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::server::conn::auto;
+use hyper_util::service::TowerToHyperService;
 use serde::Serialize;
 use tokio::net::TcpSocket;
+use tokio_rustls::TlsAcceptor;
 
 #[derive(Serialize)]
 struct Greeting {
@@ -35,7 +42,32 @@ async fn wait(State(delay): State<Duration>) -> &'static str {
     hello().await
 }
 
-async fn serve(address: SocketAddr, app: Router) -> std::io::Result<()> {
+fn large() -> &'static str {
+    let digits: String = (0..20_000).map(|number| format!("{number:05}")).collect();
+    digits.leak()
+}
+
+/// axum::serve has no TLS, so this hands each connection to hyper as it would.
+async fn serve_tls(mut listener: impl Listener, app: Router) -> Result<(), Box<dyn Error>> {
+    let mut config = tls::config()?;
+    config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
+    let acceptor = TlsAcceptor::from(Arc::new(config));
+    let service = TowerToHyperService::new(app.with_state::<()>(()));
+    loop {
+        let handshake = acceptor.accept(listener.accept().await.0);
+        let service = service.clone();
+        tokio::spawn(async move {
+            // An error here concerns one client only.
+            if let Ok(stream) = handshake.await {
+                let _ = auto::Builder::new(TokioExecutor::new())
+                    .serve_connection(TokioIo::new(stream), service)
+                    .await;
+            }
+        });
+    }
+}
+
+async fn serve(address: SocketAddr, app: Router) -> Result<(), Box<dyn Error>> {
     // TcpListener::bind would fix the backlog at 128.
     let socket = match address {
         SocketAddr::V4(_) => TcpSocket::new_v4()?,
@@ -46,8 +78,11 @@ async fn serve(address: SocketAddr, app: Router) -> std::io::Result<()> {
     let listener = socket.listen(65535)?.tap_io(|stream| {
         let _ = stream.set_nodelay(true);
     });
+    if let Ok("https" | "h2") = env::var("PROTOCOL").as_deref() {
+        return serve_tls(listener, app).await;
+    }
     // Given the router itself, axum::serve would copy every route for each connection.
-    axum::serve(listener, app.into_make_service()).await
+    Ok(axum::serve(listener, app.into_make_service()).await?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -57,12 +92,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         "delay" => Router::new()
             .route("/rest/hello", get(wait))
             .with_state(Duration::from_millis(env::var("DELAY_MS")?.parse()?)),
+        "large" => {
+            let body = large();
+            Router::new().route("/large", get(move || async move { body }))
+        }
         "api" => api::router()?,
+        "service" => service::router(),
         _ => Router::new().route("/", get(hello)),
     };
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(env::var("WORKERS")?.parse()?)
         .enable_all()
         .build()?;
-    Ok(runtime.block_on(serve(address, app))?)
+    runtime.block_on(serve(address, app))
 }

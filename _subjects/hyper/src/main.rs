@@ -1,25 +1,31 @@
 //! hyper on Tokio, with no router.
 
+mod tls;
+
 use std::convert::Infallible;
 use std::env;
 use std::error::Error;
+use std::sync::Arc;
 use std::time::Duration;
 
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{HeaderValue, CONTENT_TYPE};
-use hyper::server::conn::http1;
+use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
 use hyper::{Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use serde::Serialize;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpSocket;
+use tokio_rustls::TlsAcceptor;
 
 #[derive(Clone, Copy)]
 enum Scenario {
     Hello,
     Json,
     Delay(Duration),
+    Large(&'static str),
 }
 
 #[derive(Serialize)]
@@ -51,6 +57,7 @@ async fn handle(
             }
             answer("text/plain", "Hello World")
         }
+        (Scenario::Large(body), Some("large")) => answer("text/plain", body),
         _ => {
             let mut response = Response::default();
             *response.status_mut() = StatusCode::NOT_FOUND;
@@ -59,7 +66,32 @@ async fn handle(
     })
 }
 
+fn large() -> &'static str {
+    let digits: String = (0..20_000).map(|number| format!("{number:05}")).collect();
+    digits.leak()
+}
+
+async fn talk(stream: impl AsyncRead + AsyncWrite + Unpin, scenario: Scenario, is_http2: bool) {
+    let stream = TokioIo::new(stream);
+    let service = service_fn(move |request| handle(scenario, request));
+    // An error here concerns one client only.
+    let _ = if is_http2 {
+        http2::Builder::new(TokioExecutor::new()).serve_connection(stream, service).await
+    } else {
+        http1::Builder::new().serve_connection(stream, service).await
+    };
+}
+
 async fn serve(scenario: Scenario) -> Result<(), Box<dyn Error>> {
+    let protocol = env::var("PROTOCOL").unwrap_or_default();
+    let is_http2 = protocol == "h2" || protocol == "h2c";
+    let acceptor = if protocol == "h2" || protocol == "https" {
+        let mut config = tls::config()?;
+        config.alpn_protocols = vec![if is_http2 { "h2" } else { "http/1.1" }.into()];
+        Some(TlsAcceptor::from(Arc::new(config)))
+    } else {
+        None
+    };
     let host: std::net::IpAddr = env::var("HOST")?.parse()?;
     // TcpListener::bind would fix the backlog at 128.
     let socket = if host.is_ipv4() {
@@ -72,13 +104,16 @@ async fn serve(scenario: Scenario) -> Result<(), Box<dyn Error>> {
     let listener = socket.listen(65535)?;
     loop {
         let (stream, _) = listener.accept().await?;
+        let _ = stream.set_nodelay(true);
+        let Some(acceptor) = &acceptor else {
+            tokio::spawn(talk(stream, scenario, is_http2));
+            continue;
+        };
+        let handshake = acceptor.accept(stream);
         tokio::spawn(async move {
-            // An error here concerns one client only.
-            let _ = stream.set_nodelay(true);
-            let service = service_fn(|request| handle(scenario, request));
-            let _ = http1::Builder::new()
-                .serve_connection(TokioIo::new(stream), service)
-                .await;
+            if let Ok(stream) = handshake.await {
+                talk(stream, scenario, is_http2).await;
+            }
         });
     }
 }
@@ -87,6 +122,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let scenario = match env::var("SCENARIO")?.as_str() {
         "json" => Scenario::Json,
         "delay" => Scenario::Delay(Duration::from_millis(env::var("DELAY_MS")?.parse()?)),
+        "large" => Scenario::Large(large()),
         _ => Scenario::Hello,
     };
     tokio::runtime::Builder::new_multi_thread()

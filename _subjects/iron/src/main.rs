@@ -3,6 +3,7 @@
 use std::env;
 use std::error::Error;
 use std::net::TcpListener;
+use std::sync::LazyLock;
 use std::thread;
 use std::time::Duration;
 
@@ -16,6 +17,9 @@ use socket2::SockRef;
 
 /// Iron's own default is eight threads a core.
 const THREADS_PER_WORKER: usize = 8;
+
+static LARGE: LazyLock<String> =
+    LazyLock::new(|| (0..20_000).map(|number| format!("{number:05}")).collect());
 
 #[derive(Serialize)]
 struct Greeting {
@@ -34,6 +38,7 @@ fn respond(scenario: &str, delay: Duration, path: &[&str]) -> Response {
             thread::sleep(delay);
             Response::with((status::Ok, "Hello World"))
         }
+        ("large", ["large"]) => Response::with((status::Ok, LARGE.as_str())),
         _ => Response::with(status::NotFound),
     }
 }
