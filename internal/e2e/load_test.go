@@ -15,6 +15,7 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/testenv"
+	"routebench/internal/workload/scenario"
 )
 
 func quickLoad(t *testing.T, args ...string) *result.Document {
@@ -34,13 +35,19 @@ func TestGoSubjectsServeEveryScenario(t *testing.T) {
 
 func serveEveryScenario(t *testing.T, subjects string) {
 	document := quickLoad(t, "-s", subjects, "--scenario", "all", "--delay", "20ms")
-	if len(document.Results) != 5*len(document.Subjects) {
+	if len(document.Results) != len(scenario.All)*len(document.Subjects) {
 		t.Fatalf("%d rows for %d subjects", len(document.Results), len(document.Subjects))
 	}
 	for _, row := range document.Results {
 		if row.ID == "gorouter" && row.Case == "api" {
 			if row.Status != result.Wrong {
 				t.Errorf("gorouter is %s on the GitHub table", row.Status)
+			}
+			continue
+		}
+		if row.Case == "service" && !slices.Contains(withService, row.ID) {
+			if row.Status != result.Unsupported {
+				t.Errorf("%s is %s in a scenario that it lacks", row.ID, row.Status)
 			}
 			continue
 		}

@@ -69,7 +69,7 @@ func wantVerified(t *testing.T, row result.Row) {
 	var names []string
 	for _, header := range row.Load.Headers {
 		name, _, _ := strings.Cut(strings.ToLower(header), ":")
-		if !slices.Contains([]string{"connection", "keep-alive", "server"}, name) { // some servers insist on these
+		if !slices.Contains([]string{"connection", "keep-alive", "server", "x-request-id"}, name) { // some servers insist on these, and the service on the last
 			names = append(names, name)
 		}
 	}

@@ -10,10 +10,18 @@ import (
 	"routebench/internal/result"
 )
 
+func checkedCases(t *testing.T) []Case {
+	cases, err := CheckedCases(nil, Protocol{}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cases
+}
+
 func TestCheck(t *testing.T) {
 	statuses := map[string]result.Status{}
 	var probes []result.Probe
-	for _, c := range CheckedCases(1) {
+	for _, c := range checkedCases(t)[:3] {
 		rows, probed := Check(t.Context(), c, hostsOf(c, faulty(t, "sound", "sloppy", "cached")))
 		probes = append(probes, probed...)
 		for _, row := range rows {
@@ -39,7 +47,7 @@ func TestCheck(t *testing.T) {
 
 // probed checks one server, and returns the outcome of each probe that it failed.
 func probed(t *testing.T, fault string) (result.Row, map[string]string) {
-	c := CheckedCases(1)[0]
+	c := checkedCases(t)[0]
 	rows, probes := Check(t.Context(), c, hostsOf(c, faulty(t, fault)))
 	failed := map[string]string{}
 	for _, probe := range probes {

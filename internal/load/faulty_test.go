@@ -27,6 +27,12 @@ import (
 // The test binary is also every server that the tests start.
 func TestMain(m *testing.M) {
 	if fault, isServer := os.LookupEnv("FAULT"); isServer {
+		if os.Getenv("SCENARIO") == scenario.Service.Name {
+			serveOrders(fault)
+		}
+		if os.Getenv("SCENARIO") == scenario.Large.Name || os.Getenv(wire.ProtocolVariable) != string(wire.HTTP) {
+			serveProtocol(fault)
+		}
 		(&faultyServer{fault: fault, threads: make(chan struct{}, 4)}).main()
 	}
 	m.Run()
@@ -41,6 +47,7 @@ func faulty(t *testing.T, faults ...string) (built []*build.Built) {
 	for _, fault := range faults {
 		s := &subject.Subject{ID: fault}
 		s.Name, s.Scenarios = fault, scenario.Names(false)
+		s.Protocols = []string{"https", "h2c", "h2"}
 		s.Start, s.Env = []string{self}, map[string]string{"FAULT": fault}
 		built = append(built, &build.Built{Subject: s, Status: result.OK, Dir: t.TempDir()})
 	}

@@ -48,7 +48,7 @@ func (s *orderServer) around(mux *http.ServeMux) http.HandlerFunc {
 		}()
 		_, pattern := mux.Handler(r)
 		switch {
-		case s.fault == "no-id", s.fault == "matched-only" && pattern == "":
+		case s.fault == "no-id", s.fault == "no-id-later" && s.orders.Load() > 140, s.fault == "matched-only" && pattern == "":
 		case s.fault == "id-after-token" && r.Header.Get("Authorization") != scenario.Authorization:
 		default:
 			w.Header().Set(scenario.RequestIDHeader, r.Header.Get(scenario.RequestIDHeader))
@@ -103,7 +103,7 @@ func (s *orderServer) place(w http.ResponseWriter, r *http.Request) {
 	if s.fault == "no-query" {
 		receipt.Currency = "EUR"
 	}
-	if s.fault == "miscounts-later" && s.orders.Add(1) > 150 {
+	if s.orders.Add(1) > 140 && s.fault == "miscounts-later" {
 		receipt.Total++
 	}
 	body, _ := json.MarshalIndent(receipt, "", "    ")

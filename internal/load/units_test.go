@@ -26,7 +26,7 @@ func TestAPacedWindowHoldsWholeRequests(t *testing.T) {
 			t.Errorf("at %g a second: %v, want %v", rate, got, want)
 		}
 	}
-	if err := r.Validate(oneCase(t, Choice{Rate: 1}), false); err == nil {
+	if err := r.Validate(oneCase(t, Choice{Rate: 1}), nil); err == nil {
 		t.Error("a rate of 1 is accepted for 200 ms")
 	}
 }

@@ -190,3 +190,28 @@ func TestWrk(t *testing.T) {
 		})
 	}
 }
+
+func TestWrkUsesEveryConnectionAndCountsThoseThatHang(t *testing.T) {
+	testenv.Program(t, "wrk")
+	for _, protocol := range []string{"http", "https"} {
+		t.Run(protocol, func(t *testing.T) {
+			t.Parallel()
+			var peers sync.Map
+			var connections, served atomic.Int64
+			to := goServer(t, protocols[protocol], func(w http.ResponseWriter, r *http.Request) {
+				if _, known := peers.LoadOrStore(r.RemoteAddr, nil); !known {
+					connections.Add(1)
+				}
+				if n := served.Add(1); n == 20 || n == 30 {
+					<-r.Context().Done()
+				}
+				time.Sleep(5 * time.Millisecond)
+				_, _ = w.Write(hello.Want.Body)
+			})
+			r := run(t, trial{Plan{Generator: Wrk, Endpoint: to, Requests: []Request{hello}, Connections: 5, Threads: 2, Timeout: 2 * time.Second}, Schedule{Window: time.Second}})
+			if connections.Load() != 5 || r.TimedOut != 2 || r.Sent != served.Load() || r.Latency.At(100) < 1900*time.Millisecond {
+				t.Errorf("got %+v; the server had %d requests on %d connections", r.Counts, served.Load(), connections.Load())
+			}
+		})
+	}
+}

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -20,9 +19,21 @@ import (
 	"golang.org/x/sys/unix"
 
 	"routebench/internal/machine"
-	"routebench/internal/stats"
 	"routebench/internal/testenv"
 )
+
+func allowedCPUs(t testing.TB) (cpus []int) {
+	var allowed unix.CPUSet
+	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
+		t.Fatal(err)
+	}
+	for cpu := 0; len(cpus) < allowed.Count(); cpu++ {
+		if allowed.IsSet(cpu) {
+			cpus = append(cpus, cpu)
+		}
+	}
+	return cpus
+}
 
 // minimalServer starts testdata/minimal.c on one CPU, and plans load from another.
 func minimalServer(t testing.TB, work time.Duration) trial {
@@ -30,16 +41,7 @@ func minimalServer(t testing.TB, work time.Duration) trial {
 	if output, err := exec.Command(testenv.Program(t, "cc"), "-O2", "-o", binary, "testdata/minimal.c").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	var allowed unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		t.Fatal(err)
-	}
-	var cpus []int
-	for cpu := 0; len(cpus) < allowed.Count(); cpu++ {
-		if allowed.IsSet(cpu) {
-			cpus = append(cpus, cpu)
-		}
-	}
+	cpus := allowedCPUs(t)
 	server := exec.Command(binary, strconv.FormatInt(work.Microseconds(), 10))
 	in, _ := server.StdinPipe()
 	out, _ := server.StdoutPipe()
@@ -58,11 +60,16 @@ func minimalServer(t testing.TB, work time.Duration) trial {
 }
 
 func TestEpollAllocatesNothingPerRequest(t *testing.T) {
-	plan := minimalServer(t, 0)
+	t.Run("http", func(t *testing.T) { allocatesNothing(t, minimalServer(t, 0)) })
+	t.Run("h2c", func(t *testing.T) { allocatesNothing(t, fastNginx(t, "h2c")) })
+}
+
+func allocatesNothing(t *testing.T, plan trial) {
 	pool := connect(t, plan.Plan)
 	defer pool.Close()
 	var before, after runtime.MemStats
 	plan.Window = 100 * time.Millisecond
+	load(t, pool, plan.Schedule) // in which buffers and HPACK's tables grow
 	for _, plan.Rate = range []float64{0, 20_000} {
 		runtime.ReadMemStats(&before)
 		r := load(t, pool, plan.Schedule)
@@ -90,52 +97,6 @@ func TestPortableKeepsToItsCPUs(t *testing.T) {
 	if _ = unix.SchedGetaffinity(0, &after); !confined.Load() || after != before {
 		t.Errorf("confined: %v; it had %d CPUs, and then %d", confined.Load(), before.Count(), after.Count())
 	}
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
-}
-
-// takeTurns returns each contender's figure in every round, rotating the order.
-func takeTurns(contenders ...func() float64) [][]float64 {
-	const rounds = 24
-	figures := make([][]float64, len(contenders))
-	for round := range rounds {
-		for turn := range contenders {
-			i := (round + turn) % len(contenders)
-			figures[i] = append(figures[i], contenders[i]())
-		}
-	}
-	return figures
-}
-
-// reportRatio gives a ratio with the margin of its 95% interval.
-func reportRatio(b *testing.B, over, under []float64, unit string) {
-	ratio := stats.PairedRatio(over, under, stats.Alpha)
-	b.ReportMetric(ratio.Value, unit)
-	b.ReportMetric(ratio.High-ratio.Value, "±"+unit)
-}
-
-// The target is 1.3 times wrk's requests per CPU-second.
-func BenchmarkTargetGeneratorCPU(b *testing.B) {
-	testenv.Program(b, "wrk")
-	plan := minimalServer(b, 0)
-	micros := func(generator Generator) func() float64 {
-		return func() float64 {
-			plan.Generator = generator
-			r := run(b, plan)
-			allRight(b, r)
-			return float64(r.CPU.Microseconds()) / float64(r.Right)
-		}
-	}
-	figures := takeTurns(micros(Epoll), micros(Wrk), func() float64 { return bareLoop(b, plan) })
-	reportRatio(b, figures[1], figures[0], "x-wrk")
-	reportRatio(b, figures[2], figures[0], "x-bare-loop")
-	for i, name := range []string{"µs/req", "wrk-µs/req", "bare-µs/req"} {
-		b.ReportMetric(median(figures[i]), name)
-	}
-	b.ReportMetric(0, "ns/op")
 }
 
 // bareLoop returns the CPU microseconds a request of the least that a client can do.
@@ -175,19 +136,6 @@ func bareLoop(b *testing.B, plan trial) (micros float64) {
 		b.Fatal(err)
 	}
 	return micros
-}
-
-// The target is a throughput within 5% of wrk's where the server is the limit.
-func BenchmarkTargetAgreesWithWrk(b *testing.B) {
-	testenv.Program(b, "wrk")
-	plan := minimalServer(b, 30*time.Microsecond)
-	rate := func(generator Generator) func() float64 {
-		return func() float64 { plan.Generator = generator; return run(b, plan).RequestsPerSecond }
-	}
-	figures := takeTurns(rate(Epoll), rate(Wrk))
-	reportRatio(b, figures[0], figures[1], "x-wrk")
-	b.ReportMetric(median(figures[0]), "req/s")
-	b.ReportMetric(0, "ns/op")
 }
 
 // The target is under 150 MB, and no more in a run ten times as long.

@@ -1,0 +1,61 @@
+package load
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"routebench/internal/result"
+	"routebench/internal/workload/scenario"
+)
+
+var serviceChoice = Choice{Scenarios: []*scenario.Scenario{scenario.Service}, Connections: []int{4}}
+
+func TestAServiceThatSkipsAStepIsWrong(t *testing.T) {
+	for fault, want := range map[string]string{
+		"sound": "", "shuffles-keys": "",
+		"no-token":             "does not check the token",
+		"any-token":            "with a wrong token",
+		"token-on-orders-only": "does not check the token: GET /api/v1/customers",
+		"token-everywhere":     "checks the token outside its group",
+		"no-validation":        "does not validate the order",
+		"first-line-only":      "with an empty sku",
+		"no-recovery":          "does not recover from a panic",
+		"default-500":          "does not recover from a panic",
+		"ends-on-a-panic":      "does not recover from a panic",
+		"no-id":                "does not copy the request's id",
+		"id-after-token":       "does not copy the request's id",
+		"no-id-later":          "a missing or wrong X-Request-Id",
+		"no-query":             "answers an order wrongly",
+		"miscounts-later":      "under load were wrong",
+	} {
+		t.Run(fault, func(t *testing.T) {
+			t.Parallel()
+			row := measure(t, quickRunner(), serviceChoice, fault)[0]
+			if (row.Status == result.OK) != (want == "") || want != "" && (row.Status != result.Wrong || !strings.Contains(row.Reason+row.Problems[0].Got, want)) {
+				t.Errorf("got %s: %s", row.Status, row.Reason)
+			}
+		})
+	}
+}
+
+func TestMiddlewareProbes(t *testing.T) {
+	c := oneCase(t, serviceChoice)
+	_, probes := Check(t.Context(), c, hostsOf(c, faulty(t, "sound", "matched-only", "by-prefix", "mounted")))
+	got := map[string]string{}
+	for _, probe := range probes {
+		for _, answer := range probe.Answers {
+			got[probe.Name] += answer.Outcome + "; "
+		}
+	}
+	const app, group = "runs; skipped; runs; runs; ", "skipped; skipped; runs; skipped; "
+	want := map[string]string{
+		"app's on a 404": app, "app's on a 405": app, "app's on a preflight": app,
+		"group's on a 404": group, "group's on a 405": group, "group's on a preflight": group,
+		"group's leaks, same prefix":   "no leak; no leak; leaks; hides the route; ",
+		"group's leaks, longer prefix": "no leak; no leak; leaks; no leak; ",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
