@@ -52,6 +52,8 @@ final class Protocol extends ChannelInitializer<Channel> {
         stream.pipeline().addLast(new Http2StreamFrameToHttpObjectCodec(true), handlers.get());
       }
     };
-    channel.pipeline().addLast(Http2FrameCodecBuilder.forServer().build(), new Http2MultiplexHandler(streams));
+    // The last handler gets no request, and closes a connection that its client has reset.
+    channel.pipeline()
+        .addLast(Http2FrameCodecBuilder.forServer().build(), new Http2MultiplexHandler(streams), handlers.get());
   }
 }

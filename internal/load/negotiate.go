@@ -77,20 +77,25 @@ func (c *client) session(ctx context.Context) (result.Session, error) {
 		return session, nil
 	}
 	session.Protocol = "HTTP/2"
-	return session, c.exchangePrefaces(ctx)
+	if err := c.exchangePrefaces(ctx); err != nil && c.TLS != nil {
+		return session, fmt.Errorf("it chose HTTP/2, and did not begin it: %w", err)
+	} else if err != nil { // silence too, since a server of HTTP/1.1 may wait for more
+		return session, loadgen.ErrNoHTTP2
+	}
+	return session, nil
 }
 
-// exchangePrefaces takes anything but SETTINGS, silence too, for a server without HTTP/2.
 func (c *client) exchangePrefaces(ctx context.Context) error {
 	preface := bytes.NewBufferString(http2.ClientPreface)
 	_ = http2.NewFramer(preface, nil).WriteSettings() // a buffer cannot fail
 	if err := c.write(ctx, preface.Bytes()); err != nil {
 		return err
 	}
-	if first, err := http2.ReadFrameHeader(c.in); err != nil || first.Type != http2.FrameSettings {
-		return loadgen.ErrNoHTTP2
+	first, err := http2.ReadFrameHeader(c.in)
+	if err == nil && first.Type != http2.FrameSettings {
+		return errors.New("its first frame is not SETTINGS")
 	}
-	return nil
+	return err
 }
 
 // handshakeNote says what a request costs where each has a connection of its own.

@@ -134,7 +134,9 @@ func (s *shard) hangUp(c *conn) {
 		c.tls.stop()
 	}
 	s.transport.hangUp(c)
-	s.result.Resent += int64(c.written)
+	if c.written > 0 { // never between loads, when the result may be being read
+		s.result.Resent += int64(c.written)
+	}
 	c.state, c.written, c.tls, c.http2 = closed, 0, nil, nil
 	c.reader.reset()
 }

@@ -40,6 +40,7 @@ func (e Endpoint) TLSConfig() *tls.Config {
 	}
 	host, _, _ := net.SplitHostPort(e.Address)
 	config := &tls.Config{ServerName: cmp.Or(e.TLS.ServerName, host), InsecureSkipVerify: e.TLS.Insecure, NextProtos: []string{alpnHTTP1}}
+	config.ClientSessionCache = forgetful{}
 	if e.HTTP2 { // with both on offer, a server that lacks HTTP/2 says so plainly
 		config.NextProtos = []string{alpnHTTP2, alpnHTTP1}
 	}
@@ -57,3 +58,10 @@ func (e Endpoint) Scheme() string {
 	}
 	return "http"
 }
+
+// forgetful asks for tickets, as a browser does, and keeps none. Unasked, some servers
+// would make them and others would not.
+type forgetful struct{}
+
+func (forgetful) Get(string) (*tls.ClientSessionState, bool) { return nil, false }
+func (forgetful) Put(string, *tls.ClientSessionState)        {}

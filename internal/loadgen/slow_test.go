@@ -215,3 +215,23 @@ func TestWrkUsesEveryConnectionAndCountsThoseThatHang(t *testing.T) {
 		})
 	}
 }
+
+func TestIdleConnectionsThatCloseHideNoHangFromWrk(t *testing.T) {
+	testenv.Program(t, "wrk")
+	t.Parallel()
+	var served atomic.Int64
+	address := listen(t, answering(func(conn net.Conn, _ *http.Request) bool {
+		time.Sleep(5 * time.Millisecond)
+		if served.Add(1) != 20 {
+			_, _ = io.WriteString(conn, helloReply)
+			_ = conn.SetReadDeadline(time.Now().Add(1500 * time.Millisecond))
+		} else {
+			_ = conn.SetReadDeadline(time.Time{})
+		}
+		return true
+	}))
+	r := run(t, trial{Plan{Generator: Wrk, Endpoint: Endpoint{Address: address}, Requests: []Request{hello}, Connections: 4, Timeout: 2 * time.Second}, Schedule{Window: time.Second}})
+	if r.TimedOut != 1 || r.ConnectionError != 0 {
+		t.Errorf("got %+v", r.Counts)
+	}
+}

@@ -68,7 +68,7 @@ func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	cmd := exec.CommandContext(ctx, "wrk", "--threads", strconv.Itoa(w.threads()), "--connections", strconv.Itoa(plan.Connections),
 		"--duration", wholeSeconds(schedule.Window+plan.Timeout), "--timeout", wholeSeconds(plan.Timeout),
 		"--script", script.path, plan.Scheme()+"://"+plan.Address)
-	output, finished, err := w.follow(cmd)
+	output, ends, err := w.follow(cmd)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -77,7 +77,7 @@ func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	case err != nil:
 		return nil, fmt.Errorf("wrk: %w: %s", err, bytes.TrimSpace(output))
 	}
-	result, err := parseWrk(output, plan, schedule.Window, finished)
+	result, err := parseWrk(output, plan, schedule.Window, ends)
 	if err != nil {
 		return nil, err
 	}
@@ -86,24 +86,42 @@ func (w wrk) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	return result, nil
 }
 
-// follow runs wrk until every connection has had its last answer, or its time is up.
-func (w wrk) follow(cmd *exec.Cmd) (output []byte, finished int, err error) {
+// endings counts the connections that said after the window that they had finished. One that the
+// server closes for being idle is opened again, says so once more, and counts as an error of its socket.
+type endings struct {
+	all  int
+	late int // so long after the first that they may be of that kind
+}
+
+// leastIdleLimit is under the time after which any server closes an idle connection.
+const leastIdleLimit = 900 * time.Millisecond
+
+// follow runs wrk until every connection has surely had its last answer, or its time is up.
+func (w wrk) follow(cmd *exec.Cmd) (output []byte, ends endings, err error) {
 	printed, err := cmd.StdoutPipe()
 	if err != nil {
-		return nil, 0, err
+		return nil, ends, err
 	}
 	cmd.Stderr = cmd.Stdout
 	if err := onCPUs(w.plan.CPUs, cmd.Start); err != nil {
-		return nil, 0, err
+		return nil, ends, err
 	}
+	var first time.Time
 	for lines := bufio.NewScanner(printed); lines.Scan(); {
 		if lines.Text() != "finished" {
 			output = fmt.Appendln(output, lines.Text())
-		} else if finished++; finished == w.plan.Connections {
+			continue
+		}
+		if ends.all++; ends.all == 1 {
+			first = time.Now()
+		}
+		if time.Since(first) > leastIdleLimit {
+			ends.late++
+		} else if ends.all == w.plan.Connections {
 			_ = cmd.Process.Signal(os.Interrupt) // or else it ends by its own clock
 		}
 	}
-	return output, min(finished, w.plan.Connections), cmd.Wait()
+	return output, ends, cmd.Wait()
 }
 
 // script is where wrk finds a plan's requests, which may hold secrets.
@@ -118,8 +136,8 @@ func wholeSeconds(d time.Duration) string { return strconv.Itoa(int(math.Ceil(d.
 func luaFor(plan *Plan, window time.Duration) []byte {
 	requests := plan.prepare()
 	pause := ""
-	if plan.TLS != nil { // which cannot write nothing, so it begins a request
-		pause = "G"
+	if plan.TLS != nil { // which cannot write nothing, so it begins an empty line, which servers ignore
+		pause = "\r"
 	}
 	script := fmt.Appendf(nil, "local window, pause = %f, %q\nlocal messages = {\n", window.Seconds(), pause)
 	for first := 0; first < len(requests); first += plan.depth() {
@@ -134,8 +152,8 @@ func luaFor(plan *Plan, window time.Duration) []byte {
 	return append(append(script, "}\n"...), wrkScript...)
 }
 
-// parseWrk is told how many connections had their last answer. The others hang.
-func parseWrk(output []byte, plan *Plan, window time.Duration, finished int) (*Result, error) {
+// parseWrk takes it that a connection which did not finish hangs.
+func parseWrk(output []byte, plan *Plan, window time.Duration, ends endings) (*Result, error) {
 	var summary struct {
 		Micros, Answers, Bytes, Status, Late, Socket, Fastest int64
 		Latency                                               []struct{ Percent, Micros float64 }
@@ -152,10 +170,12 @@ func parseWrk(output []byte, plan *Plan, window time.Duration, finished int) (*R
 	// wrk counts a late answer both as an answer and as a timeout.
 	result.TimedOut = min(summary.Late, summary.Answers-result.WrongStatus)
 	result.Right = summary.Answers - result.WrongStatus - result.TimedOut
-	result.ConnectionError = summary.Socket
+	idle := min(ends.late, int(summary.Socket))
+	finished := min(ends.all-idle, plan.Connections)
+	result.ConnectionError = summary.Socket - int64(idle)
 	hanging, afterWindow := int64((plan.Connections-finished)*plan.depth()), int64(finished*plan.depth())
 	result.TimedOut += hanging
-	result.Sent = summary.Answers + summary.Socket + hanging
+	result.Sent = summary.Answers + result.ConnectionError + hanging
 	result.RequestsPerSecond = float64(max(result.Right-afterWindow, 0)) / window.Seconds()
 	result.BytesPerSecond = result.RequestsPerSecond * float64(summary.Bytes) / float64(max(summary.Answers, 1))
 	for _, point := range summary.Latency {

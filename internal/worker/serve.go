@@ -29,7 +29,7 @@ func serve(subject Subject) error {
 	}
 	protocol := wire.Protocol(os.Getenv(wire.ProtocolVariable))
 	if protocol.TLS() {
-		if listener, err = secure(listener, protocol.HTTP2() && router.Serve == nil); err != nil {
+		if listener, err = secure(listener, protocol.HTTP2()); err != nil {
 			return err
 		}
 	}

@@ -61,7 +61,7 @@ func (c Credentials) Client() *loadgen.TLS {
 func preferredCipher(trust *loadgen.TLS, certificate tls.Certificate) (string, error) {
 	ours, theirs := net.Pipe()
 	defer ours.Close()
-	server := tls.Server(theirs, &tls.Config{Certificates: []tls.Certificate{certificate}})
+	server := tls.Server(theirs, &tls.Config{Certificates: []tls.Certificate{certificate}, SessionTicketsDisabled: true})
 	go server.HandshakeContext(context.Background()) //nolint:errcheck // the client meets the same failure
 	client := tls.Client(ours, loadgen.Endpoint{TLS: trust}.TLSConfig())
 	err := client.HandshakeContext(context.Background())
