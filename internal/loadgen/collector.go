@@ -2,6 +2,7 @@ package loadgen
 
 import (
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -17,9 +18,13 @@ func (p *Plan) longestUncollected() time.Duration {
 	return time.Minute // only the server's failures make any
 }
 
+// mostGarbage starts a collection after all, as where a server makes us shake hands again and again.
+const mostGarbage = 128 << 20
+
 var collector struct {
 	sync.Mutex
 	holders, percent int
+	limit            int64
 }
 
 // holdCollector lets a garbage collection finish, and starts no other until it is
@@ -28,7 +33,9 @@ func holdCollector() (release func()) {
 	collector.Lock()
 	defer collector.Unlock()
 	if collector.holders == 0 {
-		collector.percent = debug.SetGCPercent(-1)
+		inUse := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+		metrics.Read(inUse)
+		collector.percent, collector.limit = debug.SetGCPercent(-1), debug.SetMemoryLimit(int64(inUse[0].Value.Uint64())+mostGarbage)
 	}
 	collector.holders++
 	return func() {
@@ -37,6 +44,7 @@ func holdCollector() (release func()) {
 		collector.holders--
 		if collector.holders == 0 {
 			debug.SetGCPercent(collector.percent)
+			debug.SetMemoryLimit(collector.limit)
 		}
 	}
 }
