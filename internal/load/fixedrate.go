@@ -28,11 +28,11 @@ type fixedRate struct{ *caseRun }
 
 // timing prefers few long rounds to many short ones.
 func (p fixedRate) timing() Timing {
+	rounds := cmp.Or(p.Rounds, defaultWatches)
 	if p.Duration > 0 {
-		rounds := max(min(int(p.Duration/leastWatch), cmp.Or(p.Rounds, DefaultRounds)), 1)
+		rounds = max(min(int(p.Duration/leastWatch), rounds), 1)
 		return Timing{rounds, p.Duration / time.Duration(rounds)}
 	}
-	rounds := cmp.Or(p.Rounds, defaultWatches)
 	forP99 := min(timeForTail(99, p.Case.Params.Rate), longestByDefault)
 	return Timing{rounds, max(leastWatch, forP99/time.Duration(rounds))}
 }

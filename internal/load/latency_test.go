@@ -23,7 +23,7 @@ func watching(duration time.Duration) *Runner {
 	return r
 }
 
-func TestAServerThatPausesIsNamedAndFailsTheGate(t *testing.T) {
+func TestAServerThatPausesIsNamedAndJudgedByItsShownFigure(t *testing.T) {
 	r, choice := watching(4*time.Second), Choice{Rate: 500, Connections: []int{100}}
 	judge := gate.Gate{Baseline: "steady", Threshold: 0.05, Cases: 1, Rounds: 1}
 	r.Look = func(rows []result.Row, look int) int { return judge.Look(oneCase(t, choice).Describe(), rows, look) }

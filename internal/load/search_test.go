@@ -3,6 +3,7 @@ package load
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,7 +65,12 @@ func (m *model) Load(_ context.Context, s loadgen.Schedule) (*loadgen.Result, er
 // onModels measures models with the default settings. One real server stands in
 // for their verification.
 func onModels(t *testing.T, choice Choice, models ...model) []result.Row {
-	r := &Runner{Settings: Settings{Timeout: DefaultTimeout, CPUs: CPUs{Workers: 1}}}
+	_, rows := runOnModels(t, &Runner{}, choice, models...)
+	return rows
+}
+
+func runOnModels(t *testing.T, r *Runner, choice Choice, models ...model) (result.Case, []result.Row) {
+	r.Timeout, r.CPUs = DefaultTimeout, CPUs{Workers: 1}
 	c := oneCase(t, choice)
 	var hosts []host.Host
 	var current *model
@@ -75,8 +81,7 @@ func onModels(t *testing.T, choice Choice, models ...model) []result.Row {
 		current.connections = plan.Connections
 		return current, nil
 	}
-	_, rows := r.Measure(t.Context(), c, hosts)
-	return rows
+	return r.Measure(t.Context(), c, hosts)
 }
 
 type modelHost struct {
@@ -145,12 +150,35 @@ func TestTheDefaultWatchRanksRarePausesLast(t *testing.T) {
 	if rows[0].Rank != 1 || rows[1].Rank != 1 || rows[2].Rank < 3 || rows[3].Rank < 3 {
 		t.Errorf("ranks %d, %d, %d and %d", rows[0].Rank, rows[1].Rank, rows[2].Rank, rows[3].Rank)
 	}
-	for _, pausing := range rows[2:] {
-		pair := []result.Row{rows[0], pausing}
-		pair[1].ID = "pausing"
-		gate.Gate{Baseline: "sound", Threshold: 0.05, Cases: 1, Rounds: 3}.Look(oneCase(t, Choice{Rate: 1000}).Describe(), pair, 0)
-		if pair[1].Change.Outcome == result.Pass {
-			t.Errorf("a p99 of %+v passes", pausing.Metrics[result.LatencyP99])
+}
+
+func TestAServerThatPausesFailsTheGate(t *testing.T) {
+	t.Parallel()
+	choice := Choice{Rate: 1000, Connections: []int{100}}
+	judge := gate.Gate{Baseline: "steady", Threshold: 0.05, Cases: 1, Rounds: defaultWatches}
+	for _, every := range []time.Duration{2 * time.Second, 10 * time.Second} {
+		r := &Runner{Look: func(rows []result.Row, look int) int {
+			rows[0].ID = judge.Baseline
+			return judge.Look(oneCase(t, choice).Describe(), rows, look)
+		}}
+		if _, rows := runOnModels(t, r, choice, model{ceiling: 15_000}, model{ceiling: 15_000, pauseEvery: every}); rows[1].Change.Outcome != result.Regression {
+			t.Errorf("a pause every %v gives %+v", every, rows[1].Change)
+		}
+	}
+}
+
+func TestALongerWatchSeesRarerPausesAndSaysHowRare(t *testing.T) {
+	t.Parallel()
+	rare := model{ceiling: 15_000, pauseEvery: 30 * time.Second}
+	for duration, stretch := range map[time.Duration]string{0: "12 s", 2 * time.Minute: "40 s"} {
+		c, rows := runOnModels(t, &Runner{Settings: Settings{Duration: duration}}, Choice{Rate: 200, Connections: []int{100}}, rare)
+		if seen := rows[0].Metrics[result.LatencyMax].Value > 250; seen != (duration > 0) || !strings.Contains(c.Notes[0], "watched for "+stretch) {
+			t.Errorf("-d %v: the pause was seen: %v; %q", duration, seen, c.Notes)
+		}
+	}
+	for want, choice := range map[string]Choice{"watched for 10 s": {SLO: &SLO{99, time.Second}}, "measured for 5 s": {}} {
+		if c, _ := runOnModels(t, &Runner{Settings: Settings{Slice: DefaultSlice}}, choice, model{ceiling: 800}); !strings.Contains(c.Notes[0], want) {
+			t.Errorf("no %q in %q", want, c.Notes)
 		}
 	}
 }

@@ -29,9 +29,8 @@ func buildBundled(b *testing.B, names ...string) []*build.Built {
 	return (&build.Builder{Sources: sources, Cache: store}).BuildAll(b.Context(), subjects)
 }
 
-// Throughput in slices is to be within 5% of that under unbroken load. The machine's
-// speed swings by far more between two long runs, so each slice, which follows a
-// freeze and a rival's turn, is set against the unbroken load that comes right after it.
+// Throughput in slices is to be within 5% of that in a long run. The machine's speed swings
+// by far more, so the two alternate many times. Each slice follows a freeze and a rival's turn.
 func BenchmarkTargetSlicedThroughput(b *testing.B) {
 	for _, name := range []string{"h2o", "chi", "fasthttp", "node", "netty"} {
 		b.Run(name, func(b *testing.B) {
@@ -45,7 +44,7 @@ func BenchmarkTargetSlicedThroughput(b *testing.B) {
 }
 
 func slicedAndUnbroken(b *testing.B, built []*build.Built) (sliced, unbroken []float64) {
-	const batches, pairsEach = 20, 8
+	const batches, slicesEach = 30, 8
 	ctx := b.Context()
 	cpus, err := DivideCPUs("", "", nil)
 	if err != nil {
@@ -79,13 +78,15 @@ func slicedAndUnbroken(b *testing.B, built []*build.Built) (sliced, unbroken []f
 	}
 	for range batches {
 		var short, long loadgen.Result
-		for range pairsEach {
-			rival.thawed(true, func() { send(rival, rival.closed(rival.slice()), new(loadgen.Result)) })
-			server.thawed(true, func() {
-				send(server, server.closed(server.slice()), &short)
-				send(server, loadgen.Schedule{Settle: settle, LeadIn: 50 * time.Millisecond, Window: 100 * time.Millisecond}, &long)
-			})
+		takeSlices := func() {
+			for range slicesEach / 2 {
+				rival.thawed(true, func() { send(rival, rival.closed(rival.slice()), new(loadgen.Result)) })
+				server.thawed(true, func() { send(server, server.closed(server.slice()), &short) })
+			}
 		}
+		takeSlices()
+		server.thawed(true, func() { send(server, loadgen.Schedule{Settle: settle, LeadIn: time.Second / 2, Window: time.Second}, &long) })
+		takeSlices()
 		sliced, unbroken = append(sliced, short.RequestsPerSecond), append(unbroken, long.RequestsPerSecond)
 	}
 	return sliced, unbroken

@@ -47,7 +47,7 @@ func TestTimings(t *testing.T) {
 		"rate":                  {Settings{}, Choice{Rate: 100}, Timing{3, 12 * s}},
 		"rate too low for p99":  {Settings{}, Choice{Rate: 7}, Timing{3, 25 * s}},
 		"short rate":            {Settings{Duration: 15 * s, Rounds: 12}, Choice{Rate: 100}, Timing{1, 15 * s}},
-		"long rate":             {Settings{Duration: 600 * s}, Choice{Rate: 100}, Timing{12, 50 * s}},
+		"long rate":             {Settings{Duration: 600 * s}, Choice{Rate: 100}, Timing{3, 200 * s}},
 		"SLO":                   {Settings{}, Choice{SLO: slo}, Timing{3, 10 * s}},
 		"SLO holds at least 10": {Settings{Duration: s, Rounds: 6}, Choice{SLO: slo}, Timing{6, 10 * s}},
 	} {
