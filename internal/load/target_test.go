@@ -44,7 +44,7 @@ func BenchmarkTargetSlicedThroughput(b *testing.B) {
 }
 
 func slicedAndUnbroken(b *testing.B, built []*build.Built) (sliced, unbroken []float64) {
-	const batches, slicesEach = 30, 8
+	const batches, slicesEach = 80, 8
 	ctx := b.Context()
 	cpus, err := DivideCPUs("", "", nil)
 	if err != nil {
@@ -85,7 +85,9 @@ func slicedAndUnbroken(b *testing.B, built []*build.Built) (sliced, unbroken []f
 			}
 		}
 		takeSlices()
-		server.thawed(true, func() { send(server, loadgen.Schedule{Settle: settle, LeadIn: time.Second / 2, Window: time.Second}, &long) })
+		server.thawed(true, func() {
+			send(server, loadgen.Schedule{Settle: settle, LeadIn: time.Second / 2, Window: time.Second}, &long)
+		})
 		takeSlices()
 		sliced, unbroken = append(sliced, short.RequestsPerSecond), append(unbroken, long.RequestsPerSecond)
 	}
