@@ -15,8 +15,8 @@ const (
 	// settle is the longest wait for every connection's first answer.
 	settle = 200 * time.Millisecond
 	// A lead-in follows that, in which a thawed server refills the CPU's caches. That
-	// takes some milliseconds, and a few answers on each connection.
-	leastLeadIn, mostLeadIn = 16 * time.Millisecond, 50 * time.Millisecond
+	// takes tens of milliseconds, and a few answers on each connection.
+	leastLeadIn, mostLeadIn = 32 * time.Millisecond, 50 * time.Millisecond
 	cyclesInALeadIn         = 2
 	// cyclesInASlice is how many answers each connection should get in one slice.
 	cyclesInASlice = 4

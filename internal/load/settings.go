@@ -20,7 +20,7 @@ const (
 	// DefaultRoundsWithJIT is lower, since each round warms every JIT anew.
 	DefaultRoundsWithJIT = 6
 	LeastRounds          = 2
-	DefaultSlice         = 40 * time.Millisecond
+	DefaultSlice         = 60 * time.Millisecond
 	DefaultTimeout       = 2 * time.Second
 	leastWindow          = 10 * time.Millisecond
 )
