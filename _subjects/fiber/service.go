@@ -75,9 +75,13 @@ func middlewareOf(middleware adapter.Middleware) fiber.Handler {
 func handlerOf(route adapter.Endpoint) fiber.Handler {
 	switch route.Kind {
 	case adapter.ReadParams:
-		return func(c fiber.Ctx) error { return answer(c, route.Route, func(name string) string { return c.Params(name) }) }
+		return func(c fiber.Ctx) error {
+			return answer(c, route.Route, func(name string) string { return c.Params(name) })
+		}
 	case adapter.ReadQuery:
-		return func(c fiber.Ctx) error { return answer(c, route.Route, func(name string) string { return c.Query(name) }) }
+		return func(c fiber.Ctx) error {
+			return answer(c, route.Route, func(name string) string { return c.Query(name) })
+		}
 	}
 	return func(c fiber.Ctx) error {
 		var order adapter.Order

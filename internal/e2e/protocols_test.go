@@ -88,16 +88,16 @@ func TestCheckSpeaksTheProtocolOnATableToo(t *testing.T) {
 func TestProtocolFlagsThatCannotGoTogether(t *testing.T) {
 	t.Parallel()
 	for line, want := range map[string]string{
-		"load --streams 4":                         "add --http2",
-		"load --http2 --streams 0":                 "at least 1",
-		"load --http2 --pipeline 4":                "no pipelining",
-		"load --http2 --streams 2 --no-keepalive":  "leave out --streams",
-		"load --tls --url http://127.0.0.1:1":      "write https://",
-		"load --tls --generator wrk":               "cipher of its own",
-		"load --http2 --generator wrk":             "wrk has no HTTP/2",
+		"load --streams 4":                                      "add --http2",
+		"load --http2 --streams 0":                              "at least 1",
+		"load --http2 --pipeline 4":                             "no pipelining",
+		"load --http2 --streams 2 --no-keepalive":               "leave out --streams",
+		"load --tls --url http://127.0.0.1:1":                   "write https://",
+		"load --tls --generator wrk":                            "cipher of its own",
+		"load --http2 --generator wrk":                          "wrk has no HTTP/2",
 		"load --generator wrk --url http://127.0.0.1:1 -X HEAD": "after HEAD",
-		"serve fasthttp --http2":                   "has no HTTP/2",
-		"check --from chi -s gin --tls":            "leave out --tls",
+		"serve fasthttp --http2":                                "has no HTTP/2",
+		"check --from chi -s gin --tls":                         "leave out --tls",
 	} {
 		if outcome := testenv.Run(t, strings.Fields(line)...); outcome.Status != 2 || !strings.Contains(outcome.Stderr, want) {
 			t.Errorf("%s: status %d, %s", line, outcome.Status, outcome.Stderr)

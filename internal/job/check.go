@@ -19,8 +19,8 @@ import (
 // CheckSpec says what check is to verify.
 type CheckSpec struct {
 	Common
-	Tables Tables
-	From   string // the subject that a migration starts from
+	Tables   Tables
+	From     string // the subject that a migration starts from
 	Protocol load.Protocol
 }
 

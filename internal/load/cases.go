@@ -37,7 +37,7 @@ type Choice struct {
 	Pipeline    int
 	NoKeepAlive bool
 	Protocol
-	Seed        uint64
+	Seed uint64
 }
 
 // Protocol is how servers are spoken to.

@@ -53,7 +53,9 @@ func (t *target) holdToCipher(chosen string) {
 	}
 }
 
-func (t *target) markUnsupported(reason string) { t.row.Status, t.row.Reason = result.Unsupported, reason }
+func (t *target) markUnsupported(reason string) {
+	t.row.Status, t.row.Reason = result.Unsupported, reason
+}
 
 func (c *client) session(ctx context.Context) (result.Session, error) {
 	session := result.Session{Protocol: "HTTP/1.1"}

@@ -93,15 +93,19 @@ func TestHTTP2NamesEachFault(t *testing.T) {
 				err = p.WriteContinuation(id, false, make([]byte, 4000))
 			}
 		}},
-		"CONTINUATION on stream":  {ConnectionError, func(p *peer, id uint32) { _ = p.WriteContinuation(id, true, nil) }},
-		"PUSH_PROMISE on stream":  {ConnectionError, func(p *peer, id uint32) { _ = p.WritePushPromise(h2.PushPromiseParam{StreamID: id, PromiseID: 2, EndHeaders: true}) }},
-		"HEADERS on stream 2":     {ConnectionError, func(p *peer, _ uint32) { p.hello(2) }},
-		"a frame of 16385 bytes":  {ConnectionError, func(p *peer, id uint32) { p.data(id, true, strings.Repeat("a", leastFrameSize+1)) }},
-		"a WINDOW_UPDATE of 0":    {ConnectionError, func(p *peer, id uint32) { _ = p.WriteWindowUpdate(id, 0) }},
-		"a window of over 2 GiB":  {ConnectionError, func(p *peer, _ uint32) { _ = p.WriteWindowUpdate(0, 1<<31-1) }},
-		"index is not in the tab": {ConnectionError, func(p *peer, id uint32) { _ = p.WriteRawFrame(h2.FrameHeaders, h2.FlagHeadersEndHeaders, id, []byte{0xfe}) }},
-		"more padding than":       {ConnectionError, func(p *peer, id uint32) { _ = p.WriteRawFrame(h2.FrameData, h2.FlagDataPadded, id, []byte{9, 0}) }},
-		"closed the connection":   {ConnectionError, func(p *peer, id uint32) { p.headers(id, false, ":status", "200"); p.Close() }},
+		"CONTINUATION on stream": {ConnectionError, func(p *peer, id uint32) { _ = p.WriteContinuation(id, true, nil) }},
+		"PUSH_PROMISE on stream": {ConnectionError, func(p *peer, id uint32) {
+			_ = p.WritePushPromise(h2.PushPromiseParam{StreamID: id, PromiseID: 2, EndHeaders: true})
+		}},
+		"HEADERS on stream 2":    {ConnectionError, func(p *peer, _ uint32) { p.hello(2) }},
+		"a frame of 16385 bytes": {ConnectionError, func(p *peer, id uint32) { p.data(id, true, strings.Repeat("a", leastFrameSize+1)) }},
+		"a WINDOW_UPDATE of 0":   {ConnectionError, func(p *peer, id uint32) { _ = p.WriteWindowUpdate(id, 0) }},
+		"a window of over 2 GiB": {ConnectionError, func(p *peer, _ uint32) { _ = p.WriteWindowUpdate(0, 1<<31-1) }},
+		"index is not in the tab": {ConnectionError, func(p *peer, id uint32) {
+			_ = p.WriteRawFrame(h2.FrameHeaders, h2.FlagHeadersEndHeaders, id, []byte{0xfe})
+		}},
+		"more padding than":     {ConnectionError, func(p *peer, id uint32) { _ = p.WriteRawFrame(h2.FrameData, h2.FlagDataPadded, id, []byte{9, 0}) }},
+		"closed the connection": {ConnectionError, func(p *peer, id uint32) { p.headers(id, false, ":status", "200"); p.Close() }},
 	} {
 		t.Run(want, func(t *testing.T) {
 			onScript(t, script2{request: fault.answer}, func(t *testing.T, plan trial, _ *atomic.Int64) {

@@ -29,11 +29,11 @@ type portable struct {
 
 // link is one socket.
 type link struct {
-	conn        *conn
-	cancel      context.CancelFunc
-	socket net.Conn
-	out, spare  []byte
-	writing     bool
+	conn       *conn
+	cancel     context.CancelFunc
+	socket     net.Conn
+	out, spare []byte
+	writing    bool
 }
 
 func newPortable(s *shard, peer netip.AddrPort) *portable {

@@ -179,7 +179,9 @@ func servedColumns(docs []*result.Document) []csvColumn {
 
 // protocolColumns are there where some row was not spoken to in plain HTTP/1.1.
 func protocolColumns(docs []*result.Document) []csvColumn {
-	session := func(row result.Row) *result.Session { return cmp.Or(cmp.Or(row.Load, &result.Load{}).Session, &result.Session{}) }
+	session := func(row result.Row) *result.Session {
+		return cmp.Or(cmp.Or(row.Load, &result.Load{}).Session, &result.Session{})
+	}
 	isOther := func(row result.Row) bool { return row.Params.TLS || row.Params.HTTP2 || session(row).TLSVersion != "" }
 	if !slices.ContainsFunc(docs, func(doc *result.Document) bool { return slices.ContainsFunc(doc.Results, isOther) }) {
 		return nil

@@ -23,7 +23,7 @@ type Manifest struct {
 	Module      string   `toml:"module"`
 	RequestType string   `toml:"request_type"` // net/http by default
 	Tags        []string `toml:"tags"`
-	GOPATH      string   `toml:"gopath"` // builds from source that the system installed there
+	GOPATH      string   `toml:"gopath"`  // builds from source that the system installed there
 	Service     string   `toml:"service"` // the file that calls adapter.Service
 
 	// Keys of a server.

@@ -23,7 +23,7 @@ type Call struct {
 	Native any // the whole request, for a Conn other than net/http's
 
 	method, target, path, rawPath, rawQuery string
-	message *wire.Message // where it has headers
+	message                                 *wire.Message // where it has headers
 }
 
 // AttachHTTP is the Service's Attach for net/http.

@@ -19,8 +19,8 @@ type Local struct {
 	Built *build.Built
 	Duty
 	Protocol wire.Protocol // plain HTTP/1.1 where empty
-	Standing result.Row  // of the subject in the case, before it is started
-	Table    route.Table // as the subject accepts it, where the scenario takes one
+	Standing result.Row    // of the subject in the case, before it is started
+	Table    route.Table   // as the subject accepts it, where the scenario takes one
 	Placement
 }
 

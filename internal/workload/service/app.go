@@ -21,7 +21,9 @@ type App struct {
 
 // Table lists the application's routes.
 func (a *App) Table() (table route.Table) {
-	a.Root.Each(func(endpoint scenario.Endpoint, _ []scenario.Middleware) { table = append(table, route.MustParse(endpoint.Line)) })
+	a.Root.Each(func(endpoint scenario.Endpoint, _ []scenario.Middleware) {
+		table = append(table, route.MustParse(endpoint.Line))
+	})
 	return table
 }
 
