@@ -182,7 +182,7 @@ func (s *shard) drainEnds() instant {
 // sweep ends requests that are overdue, and dials again where a dial failed.
 func (s *shard) sweep(now instant) {
 	s.nextSweep = now + s.sweepInterval()
-	if !s.openLoop() {
+	if !s.openLoop() && !s.plan.HTTP2 { // whose servers give threads to streams
 		s.yieldIfStuck(now)
 	}
 	for i := range s.conns {
