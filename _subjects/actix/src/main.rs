@@ -27,8 +27,7 @@ async fn hello() -> &'static str {
 async fn greet(name: web::Path<String>) -> web::Json<Greeting> {
     web::Json(Greeting {
         message: format!("Olá {name}!!!"),
-    });
-    Ok(outcome.inspect_err(|_| api::name_refused(table))?)
+    })
 }
 
 async fn wait(delay: Duration) -> &'static str {
@@ -74,7 +73,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             .wrap(from_fn(service::recover)))?);
     }
     let delay = Duration::from_millis(env::var("DELAY_MS")?.parse()?);
-    let table = if scenario == "api" { api::table()? } else { &[] };
+    let table = if scenario == "api" {
+        api::table()?
+    } else {
+        &[]
+    };
     let body = if scenario == "large" { large() } else { "" };
     let outcome = serve!(match scenario.as_str() {
         "json" => App::new().route("/{name}", web::get().to(greet)),
@@ -82,5 +85,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         "large" => App::new().route("/large", web::get().to(move || async move { body })),
         "api" => App::new().configure(|app| api::routes(app, table)),
         _ => App::new().route("/", web::get().to(hello)),
-    })
+    });
+    Ok(outcome.inspect_err(|_| api::name_refused(table))?)
 }

@@ -76,9 +76,13 @@ async fn talk(stream: impl AsyncRead + AsyncWrite + Unpin, scenario: Scenario, i
     let service = service_fn(move |request| handle(scenario, request));
     // An error here concerns one client only.
     let _ = if is_http2 {
-        http2::Builder::new(TokioExecutor::new()).serve_connection(stream, service).await
+        http2::Builder::new(TokioExecutor::new())
+            .serve_connection(stream, service)
+            .await
     } else {
-        http1::Builder::new().serve_connection(stream, service).await
+        http1::Builder::new()
+            .serve_connection(stream, service)
+            .await
     };
 }
 
