@@ -75,7 +75,7 @@ async fn fail() -> &'static str {
 
 pub async fn recover(
     request: ServiceRequest,
-    next: Next<impl MessageBody>,
+    next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<impl MessageBody>> {
     let outcome = AssertUnwindSafe(next.call(request)).catch_unwind().await;
     outcome.unwrap_or_else(|_| Err(ErrorInternalServerError("recovered")))
@@ -83,7 +83,7 @@ pub async fn recover(
 
 pub async fn copy_request_id(
     request: ServiceRequest,
-    next: Next<impl MessageBody>,
+    next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<impl MessageBody>> {
     let name = const { HeaderName::from_static("x-request-id") };
     let id = request.headers().get(&name).cloned();
@@ -96,7 +96,7 @@ pub async fn copy_request_id(
 
 async fn authorize(
     request: ServiceRequest,
-    next: Next<impl MessageBody>,
+    next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<impl MessageBody>> {
     Ok(match request.headers().get(AUTHORIZATION) {
         Some(token) if token == "Bearer routebench-token" => {
