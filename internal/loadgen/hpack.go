@@ -54,7 +54,13 @@ type decoder struct {
 	size, limit int
 	table       [tableSize / entryOverhead]entry // a ring
 	next, count uint
-	text        bytes.Buffer
+	recent      [8]decoded // a ring, since some servers send the same codes in every answer
+	oldest      int
+}
+
+type decoded struct {
+	code []byte
+	text bytes.Buffer
 }
 
 type staticField struct{ name, value []byte }
@@ -217,11 +223,24 @@ func (d *decoder) readText(block []byte, needed bool) (text, rest []byte, err er
 	if huffman := block[0]&0x80 != 0; !huffman || !needed {
 		return text, rest, nil
 	}
-	d.text.Reset()
-	if _, err := hpack.HuffmanDecode(&d.text, text); err != nil {
-		return nil, nil, errBadHuffman
+	text, err = d.fromHuffman(text)
+	return text, rest, err
+}
+
+func (d *decoder) fromHuffman(code []byte) ([]byte, error) {
+	for i := range d.recent {
+		if known := &d.recent[i]; bytes.Equal(known.code, code) {
+			return known.text.Bytes(), nil
+		}
 	}
-	return d.text.Bytes(), rest, nil
+	fresh := &d.recent[d.oldest]
+	d.oldest = (d.oldest + 1) % len(d.recent)
+	fresh.code = append(fresh.code[:0], code...)
+	fresh.text.Reset()
+	if _, err := hpack.HuffmanDecode(&fresh.text, code); err != nil {
+		return nil, errBadHuffman // which ends the connection
+	}
+	return fresh.text.Bytes(), nil
 }
 
 // readInteger follows section 5.1: so many bits of the first byte, and a varint if those are all set.

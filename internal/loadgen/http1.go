@@ -9,6 +9,7 @@ import (
 type http1 struct {
 	*shard
 	batch []byte
+	last  lastHead
 }
 
 func (h *http1) greet(c *conn, now instant) { h.opened(c, now) }
@@ -38,7 +39,7 @@ func (h *http1) receive(c *conn, data []byte, now instant) {
 	before := len(c.flights)
 	for len(data) > 0 {
 		var err error
-		data, err = c.reader.read(data, c.flights[0].request)
+		data, err = h.last.read(&c.reader, data, c.flights[0].request)
 		if err == nil && c.reader.state != complete {
 			break
 		}

@@ -45,6 +45,8 @@ type http2Conn struct {
 	unacked int   // bytes of DATA since our last WINDOW_UPDATE
 	blocked bool  // some request's body waits for a window
 	encoder *hpack.Encoder
+	indexed *prepared // the last request, if indexes alone made its headers
+	indexes []byte
 
 	partial []byte // of a frame
 	decoder decoder
@@ -114,7 +116,7 @@ func (h *http2) openStream(x *http2Conn, f *flight) {
 	f.stream = st
 	x.nextID += 2
 	x.retired = h.plan.NoKeepAlive || x.nextID > math.MaxInt32
-	h.putHeaders(x, st, f.request.fields)
+	h.putHeaders(x, st, f.request)
 	h.putBody(x, st)
 }
 

@@ -146,6 +146,7 @@ func (h *http2) takeSettings(c *conn, f *frame) error {
 		switch setting.ID {
 		case h2.SettingHeaderTableSize:
 			x.encoder.SetMaxDynamicTableSize(setting.Val)
+			x.indexed = nil
 		case h2.SettingMaxConcurrentStreams:
 			x.mostStreams = int(min(setting.Val, math.MaxInt32))
 		case h2.SettingMaxFrameSize:

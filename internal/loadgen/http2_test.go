@@ -41,6 +41,12 @@ func TestHTTP2TakesEveryFormOfARightAnswer(t *testing.T) {
 			p.hello(id)
 			_ = p.WriteRSTStream(id, h2.ErrCodeNo)
 		},
+		"with a table that shrinks": func(p *peer, id uint32) {
+			if p.requests == 9 {
+				_ = p.WriteSettings(h2.Setting{ID: h2.SettingHeaderTableSize})
+			}
+			p.hello(id)
+		},
 		"out of order": func(p *peer, id uint32) {
 			if p.requests%2 == 1 {
 				p.headers(id, false, ":status", "200")

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 
 	h2 "golang.org/x/net/http2"
-	"golang.org/x/net/http2/hpack"
 )
 
 const (
@@ -44,11 +43,24 @@ func (h *http2) putSettings(settings ...h2.Setting) {
 	}
 }
 
-func (h *http2) putHeaders(x *http2Conn, st *stream, fields []hpack.HeaderField) {
+// encode leaves a request's headers in h.block. Indexes alone change no table, so they
+// are right again for as long as the same request follows.
+func (h *http2) encode(x *http2Conn, request *prepared) {
 	h.block.Reset()
-	for _, field := range fields {
+	if x.indexed == request {
+		h.block.Write(x.indexes)
+		return
+	}
+	for _, field := range request.fields {
 		_ = x.encoder.WriteField(field) // a buffer cannot fail
 	}
+	if x.indexed = nil; h.block.Len() == len(request.fields) {
+		x.indexed, x.indexes = request, append(x.indexes[:0], h.block.Bytes()...)
+	}
+}
+
+func (h *http2) putHeaders(x *http2Conn, st *stream, request *prepared) {
+	h.encode(x, request)
 	kind, flags := h2.FrameHeaders, h2.Flags(0)
 	if len(st.unsent) == 0 {
 		flags = h2.FlagHeadersEndStream

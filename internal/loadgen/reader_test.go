@@ -36,9 +36,11 @@ func expecting(body []byte, head bool) *prepared {
 
 // readInPieces returns the reader, and whether the answer was whole when the stream ended.
 func readInPieces(wire []byte, size int, request *prepared) (r reader, whole bool, err error) {
+	var last lastHead
+	_, _ = last.read(new(reader), wire, request) // so that a head in one piece is known
 	for len(wire) > 0 && r.state != complete && err == nil {
 		n := min(size, len(wire))
-		_, err = r.read(wire[:n], request)
+		_, err = last.read(&r, wire[:n], request)
 		wire = wire[n:]
 	}
 	return r, err == nil && (r.state == complete || r.end()), err
