@@ -58,7 +58,7 @@ func TestAServerIsMeasuredOnlyInTheProtocolThatWasAskedFor(t *testing.T) {
 		reason        string
 	}{
 		{Protocol{TLS: true}, "HTTP/1.1", "no-tls", result.Unsupported, "answered without it"},
-		{Protocol{TLS: true}, "HTTP/1.1", "tls1.2", result.Failed, "protocol version"},
+		{Protocol{TLS: true}, "HTTP/1.1", "tls1.2", result.Unsupported, "chose the cipher TLS_ECDHE"},
 		{Protocol{HTTP2: true, Streams: 3}, "HTTP/2", "http1-only", result.Unsupported, "by prior knowledge"},
 		{Protocol{HTTP2: true, TLS: true}, "HTTP/2", "http1-only", result.Unsupported, "chose HTTP/1.1"},
 	} {
@@ -72,13 +72,6 @@ func TestAServerIsMeasuredOnlyInTheProtocolThatWasAskedFor(t *testing.T) {
 		if got := rows[0].Load.Session; got.Protocol != c.spoken || c.TLS != (got.TLSVersion == "TLS 1.3" && got.Cipher == credentials.Cipher && got.KeyExchange == "X25519") {
 			t.Errorf("%+v was spoken as %+v", c.Protocol, got)
 		}
-	}
-}
-
-func TestAnotherCipherIsUnsupported(t *testing.T) {
-	chooser := &target{row: result.Row{Status: result.OK}}
-	if chooser.holdToCipher("TLS_AES_256_GCM_SHA384"); chooser.row.Status != result.Unsupported {
-		t.Error(chooser.row)
 	}
 }
 

@@ -29,7 +29,8 @@ type TLS struct {
 	ServerName string // the address's host where empty
 	Insecure   bool   // accept any certificate
 	// Certificate, in PEM, is the only one to trust. A server that has it was set up for
-	// a comparison, so it is offered only TLS 1.3 with X25519, which all have.
+	// a comparison, so it is offered only the key exchange X25519, which all have. TLS 1.2
+	// stays on offer, since Undertow gives no HTTP/2 to a client without it.
 	Certificate []byte
 }
 
@@ -45,7 +46,7 @@ func (e Endpoint) TLSConfig() *tls.Config {
 		config.NextProtos = []string{alpnHTTP2, alpnHTTP1}
 	}
 	if e.TLS.Certificate != nil {
-		config.RootCAs, config.MinVersion, config.CurvePreferences = x509.NewCertPool(), tls.VersionTLS13, []tls.CurveID{tls.X25519}
+		config.RootCAs, config.CurvePreferences = x509.NewCertPool(), []tls.CurveID{tls.X25519}
 		config.RootCAs.AppendCertsFromPEM(e.TLS.Certificate)
 	}
 	return config

@@ -118,7 +118,8 @@ func BenchmarkTargetGeneratorCPU(b *testing.B) {
 			} else {
 				plan = fastNginx(b, protocol)
 			}
-			figures := takeTurns(24*int(time.Second)/int(plan.Window), contenders...)
+			plan.Window = 2 * time.Second
+			figures := takeTurns(16, contenders...)
 			reportRatio(b, figures[1], figures[0], micros, "x-peer")
 			if protocol == "http" {
 				reportRatio(b, figures[2], figures[0], micros, "x-bare-loop")
