@@ -74,7 +74,9 @@ public final class Server {
     var port = Integer.parseInt(System.getenv("PORT"));
     var server = switch (protocol) {
       case "https", "h2" -> Undertow.builder().addHttpsListener(port, host, Tls.context())
-          .setSocketOption(Options.SSL_ENABLED_CIPHER_SUITES, Sequence.of(System.getenv("TLS_CIPHER")));
+          // Without that cipher of TLS 1.2, Undertow offers no HTTP/2.
+          .setSocketOption(Options.SSL_ENABLED_CIPHER_SUITES,
+              Sequence.of(System.getenv("TLS_CIPHER"), "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"));
       default -> Undertow.builder().addHttpListener(port, host);
     };
     server

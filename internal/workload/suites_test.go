@@ -8,7 +8,7 @@ import (
 
 func TestEveryCaseHasRequestsForItsTable(t *testing.T) {
 	cases, err := Select([]string{"all", "github/all"}, 1)
-	if err != nil || len(cases) != 35 {
+	if err != nil || len(cases) != 41 {
 		t.Fatalf("%d cases, %v", len(cases), err)
 	}
 	for _, c := range cases {
