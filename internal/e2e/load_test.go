@@ -163,7 +163,7 @@ func TestLoadSendsYourRequestAndSavesNoSecret(t *testing.T) {
 	url := strings.Replace(server.URL, "//", "//me:secret4@", 1) + "/a?key=secret1"
 	document := quickLoad(t, "--url="+url, "--insecure", "-X", "put", "-H", "X-Key: secret2", "--body", "secret3", "--expect-status", "201")
 	var saved strings.Builder
-	if err := document.Encode(&saved); err != nil || strings.Contains(saved.String(), "secret") || document.Settings.Generator != "portable" {
+	if err := document.Encode(&saved); err != nil || strings.Contains(saved.String(), "secret") || document.Results[0].Load.Session.TLSVersion == "" {
 		t.Errorf("%v\n%s", err, &saved)
 	}
 }

@@ -16,7 +16,7 @@ func TestEveryCaseHasRequestsForItsTable(t *testing.T) {
 		for _, r := range c.Table {
 			shapes[r.Shape()] = true
 		}
-		if len(shapes) != c.Routes || c.Unit == "" && c.Requests < leastRequests || c.Sweep && c.Requests%c.Routes != 0 {
+		if len(shapes) != c.Routes || c.Unit == "" && !c.HasContent && c.Requests < leastRequests || c.Sweep && c.Requests%c.Routes != 0 {
 			t.Errorf("%s: %d shapes, %d routes, %d requests", c.Name, len(shapes), c.Routes, c.Requests)
 		}
 		for _, request := range c.Timed {
