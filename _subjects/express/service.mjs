@@ -9,7 +9,12 @@ const isText = (value) => typeof value === "string" && value !== "";
 
 /** @param {Line} line */
 const isValidLine = ({ sku, quantity, price }) =>
-  isText(sku) && Number.isInteger(quantity) && quantity >= 1 && quantity <= 100 && Number.isInteger(price) && price >= 1;
+  isText(sku) &&
+  Number.isInteger(quantity) &&
+  quantity >= 1 &&
+  quantity <= 100 &&
+  Number.isInteger(price) &&
+  price >= 1;
 
 /** @param {Order} order */
 const isValid = ({ customer, lines }) =>
@@ -28,7 +33,12 @@ function placeOrder({ body, params, query }, response) {
   response.status(201).json({ shop: params.shop, currency: query.currency, customer, lines: lines.length, total });
 }
 
-/** @type {import("express").ErrorRequestHandler} */
+/**
+ * @param {Error & { status?: number }} error
+ * @param {import("express").Request} _request
+ * @param {import("express").Response} response
+ * @param {import("express").NextFunction} _next
+ */
 function recover(error, _request, response, _next) {
   response.status(error.status ?? 500).send(error.status ? error.message : "recovered");
 }

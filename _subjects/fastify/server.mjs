@@ -40,7 +40,9 @@ function createApp() {
   const roomy = { maxSessionMemory: 1000 }; // beyond its usual 10 MB, a session of HTTP/2 refuses streams
   const protocol = {
     ...(PROTOCOL.startsWith("h2") && { http2: true, http2SessionTimeout: 0, http: roomy }),
-    ...(TLS_CERT && { https: { ...roomy, cert: readFileSync(TLS_CERT), key: readFileSync(TLS_KEY), ciphers: TLS_CIPHER } }),
+    ...(TLS_CERT && {
+      https: { ...roomy, cert: readFileSync(TLS_CERT), key: readFileSync(TLS_KEY), ciphers: TLS_CIPHER },
+    }),
   };
   const app = Fastify(/** @type {import("fastify").FastifyServerOptions} */ (protocol));
   app.server.keepAliveTimeout = 0;

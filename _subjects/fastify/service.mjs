@@ -13,7 +13,10 @@ const schema = {
   response: { 201: object({ shop: string, currency: string, customer: string, lines: count, total: count }) },
 };
 
-/** @type {import("fastify").RouteHandlerMethod} */
+/**
+ * @param {import("fastify").FastifyRequest} request
+ * @param {import("fastify").FastifyReply} reply
+ */
 function placeOrder(request, reply) {
   const { customer, lines } = /** @type {{ customer: string, lines: { quantity: number, price: number }[] }} */ (
     request.body

@@ -11,7 +11,12 @@ const isText = (value) => typeof value === "string" && value !== "";
 
 /** @param {Line} line */
 const isValidLine = ({ sku, quantity, price }) =>
-  isText(sku) && Number.isInteger(quantity) && quantity >= 1 && quantity <= 100 && Number.isInteger(price) && price >= 1;
+  isText(sku) &&
+  Number.isInteger(quantity) &&
+  quantity >= 1 &&
+  quantity <= 100 &&
+  Number.isInteger(price) &&
+  price >= 1;
 
 /** @param {Order} order */
 const isValid = ({ customer, lines }) =>
@@ -25,7 +30,9 @@ export function addService(app) {
     await next();
   });
   const group = new Hono();
-  group.use(async (c, next) => (c.req.header("Authorization") === "Bearer routebench-token" ? next() : c.text("", 401)));
+  group.use(async (c, next) =>
+    c.req.header("Authorization") === "Bearer routebench-token" ? next() : c.text("", 401),
+  );
   for (const name of ["customers", "invoices", "products", "refunds", "reviews"]) {
     group.on(["GET", "POST"], `/${name}`, (c) => c.text(name));
     group.on(["GET", "DELETE"], `/${name}/:id`, (c) => c.text(name));

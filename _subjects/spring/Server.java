@@ -55,7 +55,8 @@ public final class Server {
   @RestController
   @Profile("large")
   static final class Large {
-    private final byte[] digits = IntStream.range(0, 20_000).mapToObj(number -> String.format(Locale.ROOT, "%05d", number))
+    private final byte[] digits = IntStream.range(0, 20_000)
+        .mapToObj(number -> String.format(Locale.ROOT, "%05d", number))
         .collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8);
 
     @GetMapping(path = "/large", produces = MediaType.TEXT_PLAIN_VALUE)
