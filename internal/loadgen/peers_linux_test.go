@@ -140,7 +140,8 @@ func BenchmarkTargetAgreesWithPeers(b *testing.B) {
 				plan = minimalServer(b, 30*time.Microsecond)
 			} else {
 				plan = planOn(b, func(cpus []int) Endpoint { return nodeServer(b, protocol, cpus) })
-				ours(b, plan) // warms its JIT
+				plan.Connections = 16 // the peers count the time of their handshakes
+				ours(b, plan)         // warms its JIT
 			}
 			figures := takeTurns(24, func() spent { return ours(b, plan) }, func() spent { return peers(b, plan) })
 			rate := func(s spent) float64 { return s.perSecond }
