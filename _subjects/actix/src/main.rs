@@ -56,8 +56,7 @@ macro_rules! serve {
         let address = (env::var("HOST")?, env::var("PORT")?.parse()?);
         let server = match env::var("PROTOCOL").as_deref() {
             Ok("https" | "h2") => server.bind_rustls_0_23(address, tls::config()?),
-            Ok("h2c") => server.bind_auto_h2c(address),
-            _ => server.bind(address),
+            _ => server.bind(address), // which takes h2c too
         }?;
         let run = AssertUnwindSafe(|| rt::System::new().block_on(async { server.run().await }));
         catch_unwind(run).unwrap_or_else(|_| Err(io::Error::other("a worker panicked")))
