@@ -76,6 +76,8 @@ func TestRoutersServeTheSuites(t *testing.T) {
 			status = result.Wrong
 		case row.ID == "macaron" && onGitHub:
 			warnings = 1
+		case strings.HasPrefix(row.Case, "service/") && !slices.Contains(withService, row.ID):
+			status = result.Unsupported
 		}
 		if row.Status != status || len(row.Warnings) != warnings || warnings == 1 && !row.Warned(result.RenamedParams) {
 			t.Errorf("%s in %s is %s (%s) with warnings %v", row.ID, row.Case, row.Status, row.Reason, row.Warnings)
