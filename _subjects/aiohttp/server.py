@@ -7,7 +7,9 @@ from aiohttp import web
 from api import add_table
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
-DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
+DIGITS: bytes = b""
+if os.environ["SCENARIO"] == "large":  # or it would count in the start-up time
+    DIGITS = b"".join(b"%05d" % number for number in range(20_000))
 
 
 async def hello(request: web.Request) -> web.Response:

@@ -12,7 +12,9 @@ from django.urls import URLPattern, URLResolver, path
 from service import service_patterns
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
-DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
+DIGITS: bytes = b""
+if os.environ["SCENARIO"] == "large":  # or it would count in the start-up time
+    DIGITS = b"".join(b"%05d" % number for number in range(20_000))
 
 settings.configure(
     ALLOWED_HOSTS=["*"],

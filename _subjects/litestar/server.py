@@ -8,7 +8,9 @@ from litestar import Litestar, get
 from litestar.params import FromPath
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
-DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
+DIGITS: bytes = b""
+if os.environ["SCENARIO"] == "large":  # or it would count in the start-up time
+    DIGITS = b"".join(b"%05d" % number for number in range(20_000))
 
 
 @get("/")

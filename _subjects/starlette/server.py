@@ -9,7 +9,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 DELAY_SECONDS: float = int(os.environ["DELAY_MS"]) / 1000
-DIGITS: bytes = b"".join(b"%05d" % number for number in range(20_000))
+DIGITS: bytes = b""
+if os.environ["SCENARIO"] == "large":  # or it would count in the start-up time
+    DIGITS = b"".join(b"%05d" % number for number in range(20_000))
 
 
 async def hello(request: Request) -> Response:
