@@ -31,10 +31,10 @@ func fastNginx(t testing.TB, protocol string) trial {
 }
 
 // spent is what a whole process used for a load, with its start and its handshakes.
-type spent struct{ requests, perSecond, micros, userMicros float64 }
+type spent struct{ perSecond, micros, userMicros float64 }
 
 func spentOf(requests, perSecond float64, user, system time.Duration) spent {
-	return spent{requests, perSecond, float64((user + system).Microseconds()) / requests, float64(user.Microseconds()) / requests}
+	return spent{perSecond, float64((user + system).Microseconds()) / requests, float64(user.Microseconds()) / requests}
 }
 
 func ours(b *testing.B, plan trial) spent {
