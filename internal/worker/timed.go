@@ -104,15 +104,20 @@ func touchHeap(size int64) {
 	runtime.GC()
 }
 
-// warm runs for about the given time, and estimates a pass from the last batch.
+// warm runs for about the given time, and estimates a pass from the last batch. The first
+// pass alone is no estimate, since a router may do work on first meeting a route or a URL.
 func (w *workload) warm(duration time.Duration) (passTime time.Duration, wrong bool) {
-	for passes, total := 1, time.Duration(0); total < duration && !wrong; {
+	batches := 0
+	for passes, total := 1, time.Duration(0); total < duration && !wrong; batches++ {
 		start := readClock()
 		wrong = !w.run(passes)
 		spent, _ := start.elapsed()
 		total += spent
 		passTime = max(spent/time.Duration(passes), 1)
 		passes = max(1, min(2*passes, int((duration-total)/passTime)+1), passes/2)
+	}
+	if batches == 1 && len(w.calls) > 0 {
+		passTime, _ = w.sample()
 	}
 	return passTime, wrong
 }

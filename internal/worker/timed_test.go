@@ -165,6 +165,24 @@ func TestWaitingIsCharged(t *testing.T) {
 	}
 }
 
+// With the first pass as its estimate, a router would get one cold pass for a slice.
+func TestWorkOnFirstMeetingAURLIsNoPartOfThePassTime(t *testing.T) {
+	const firstMeeting = 2 * time.Millisecond
+	met := map[string]bool{}
+	subject := serveMux(func(r *http.Request, serve func(func(string) string)) {
+		if !met[r.RequestURI] {
+			met[r.RequestURI] = true
+			time.Sleep(firstMeeting)
+		}
+		sound(r, serve)
+	})
+	order := timeOrder(wire.WorkRead, route.NewGenerator(table, 1).Sweeps([]int{1}, 200))
+	order.Warm = 20 * time.Millisecond
+	if ready := converse(t, subject, []int{0}, wire.Order{Time: order}).replies[0].Ready; len(met) < 190 || ready.PassTime > 50*firstMeeting {
+		t.Errorf("a pass takes %v after meeting %d URLs", ready.PassTime, len(met))
+	}
+}
+
 func TestTheFloorEntersNoRouter(t *testing.T) {
 	order := timeOrder(wire.WorkRead, someRequests(4))
 	order.Floor = true
