@@ -29,9 +29,9 @@ func (a *app) exitStatus(ctx context.Context, err error) int {
 	}
 	a.Note("routebench: %v", err)
 	switch {
-	case errors.Is(err, job.ErrRegression):
+	case errors.Is(err, job.ErrRegression), errors.Is(err, job.ErrLimitBroken):
 		return exitRegression
-	case errors.Is(err, job.ErrInconclusive):
+	case errors.Is(err, job.ErrInconclusive), errors.Is(err, job.ErrLimitUnknown):
 		return exitInconclusive
 	case errors.As(err, new(job.UnmeasuredError)):
 		return exitUnmeasured

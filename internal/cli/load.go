@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"routebench/internal/analysis/advice"
+	"routebench/internal/analysis/require"
 	"routebench/internal/job"
 	"routebench/internal/load"
 	"routebench/internal/workload/scenario"
@@ -30,9 +31,12 @@ func (a *app) loadCommand() *cobra.Command {
   routebench load --scenario delay --delay 10ms -c 100,1000
   routebench load -s gin,axum --scenario service --tls --http2 -c 16 --streams 16
   routebench load -s chi,fiber --slo p99=10ms
-  routebench load --url http://localhost:8080/health --rate 5000`,
-		Args: noArguments,
-		RunE: func(command *cobra.Command, _ []string) error {
+  routebench load --url http://localhost:8080/health --rate 5000
+  routebench load --url old=http://localhost:8081 --url new=http://localhost:8082 \
+    --requests api.http --rate 2000 --baseline old --fail-over 5% --require 'p99<20ms'`,
+		Args: onlyURLs,
+		RunE: func(command *cobra.Command, urls []string) error {
+			f.remote.urls = append(f.remote.urls, urls...)
 			if err := f.complete(command.Flags().Changed); err != nil {
 				return err
 			}
@@ -48,7 +52,10 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 5s, or 8s for 2 to 4 subjects; 36s under --rate; 30s under --slo)")
 	flags.IntVar(&f.Settings.Rounds, "rounds", 0, "`N` rounds, each with fresh processes (default 12; 6 with a JIT; 3 under --rate or --slo)")
 	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
-	flags.Float64Var(&f.Choice.Rate, "rate", 0, "send `N` requests a second in total, and rank by p99")
+	flags.Func("rate", "send `N` requests a second in total, and rank by p99; N..M ramps from one to the other", func(text string) (err error) {
+		f.Choice.Rate, f.Choice.RampTo, err = parseRate(text)
+		return err
+	})
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
 	registerProtocol(flags, &f.Choice.Protocol)
 	flags.IntVar(&f.Choice.Streams, "streams", 1, "keep `N` requests in flight on each connection of HTTP/2")
@@ -60,20 +67,36 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.StringVar(&f.ServerCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
 	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
 	a.registerGate(command, &f.Gate)
+	flags.Func("require", "exit with 1 where one of these `LIMITS` is broken, such as 'p99<20ms,errors<0.1%,rate>=5000'", func(text string) error {
+		limits, err := require.Parse(text)
+		f.Limits = append(f.Limits, limits...)
+		return err
+	})
 	registerTables(command, &f.Tables)
 	flags.Float64Var(&f.AtRate, "at-rps", advice.DefaultRate, "size the verdict on your routes at `N` requests a second")
 	f.remote.register(flags)
-	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "send --url a table that has no GET to confirm that it is 'routebench serve'")
+	flags.StringVar(&f.Requests.File, "requests", "", "send the mix in `FILE`: a .http file, vegeta's targets, a HAR file or an access log")
+	flags.StringVar(&f.Requests.Options.Data, "data", "", "fill in the variables of a .http file from the columns of this CSV `FILE`")
+	flags.StringVar(&f.Requests.Options.HARHost, "har-host", "", "send a HAR file's requests to this `HOST` (default the commonest)")
+	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "send the writes of a log or a HAR file too, or a table that has no GET to confirm 'routebench serve' with")
+	flags.BoolVar(&f.Requests.DryRun, "dry-run", false, "print your requests, with secrets blanked, and send nothing")
+	flags.Func("max-errors", "let this `PERCENT` of your requests fail (default no wrong answer)", func(text string) error {
+		share, err := require.ParseShare(text)
+		f.Settings.MaxErrors = &share
+		return err
+	})
 	completeListFlag(command, "scenario", append([]string{"all"}, scenario.Names(true)...))
 	_ = command.RegisterFlagCompletionFunc("generator", cobra.FixedCompletions([]string{"epoll", "portable", "wrk"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
 func (f *loadFlags) complete(given func(flag string) bool) (err error) {
-	if f.URLs, err = f.remote.targets(given); err != nil {
+	if err := f.remote.complete(&f.LoadSpec, given); err != nil {
 		return err
 	}
 	switch {
+	case f.Choice.RampTo > 0 && given("fail-over"):
+		return errors.New("a ramp has no one figure to gate; give --rate one rate, or leave out --fail-over")
 	case given("rate") && !(f.Choice.Rate > 0):
 		return errors.New("--rate must be above zero; leave it out for a closed loop")
 	case given("slo") && given("fail-over"):

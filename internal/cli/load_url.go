@@ -5,89 +5,141 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"routebench/internal/importer/requests"
+	"routebench/internal/job"
 	"routebench/internal/load"
 	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 )
 
-// remoteFlags describe servers that run already, and the request to send them.
+// remoteFlags describe servers that run already, and the user's own requests.
 type remoteFlags struct {
 	urls, headers          []string
 	method, body, wantBody string
-	wantStatus             int
+	want                   loadgen.Answer
 	insecure               bool
 }
 
-// ownRequestFlags shape the request that a URL gets without a scenario.
-var ownRequestFlags = []string{"method", "body", "expect-status", "expect-body"}
+var (
+	// singleRequestFlags shape the request that a URL gets without a scenario or a mix.
+	singleRequestFlags = []string{"method", "body", "expect-body"}
+	checkFlags         = []string{"expect-status", "expect-contains", "expect-json"}
+	scenarioFlags      = []string{"scenario", "delay", "suite", "routes", "traffic", "routes-format", "base-path", "count-column", "simplify"}
+)
 
 func (f *remoteFlags) register(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.urls, "url", nil, "load the running server at `URL`, in place of subjects; repeat to compare")
+	flags.StringArrayVar(&f.urls, "url", nil, "load the running server at `URL` or NAME=URL, in place of subjects; repeat to compare")
 	flags.StringVarP(&f.method, "method", "X", "", "`METHOD` for --url (default GET; POST with a body)")
-	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send the `HEADER` 'Name: value' to --url; repeat for more")
+	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send the `HEADER` 'Name: value' with your requests; repeat for more")
 	flags.StringVar(&f.body, "body", "", "send `TEXT`, or @FILE, as the body to --url")
-	flags.IntVar(&f.wantStatus, "expect-status", http.StatusOK, "`STATUS` that --url must answer with")
+	flags.Func("expect-status", "`STATUS` that your requests must get, such as 201, 2xx or 200,404 (default 200; 2xx in a mix)", func(text string) (err error) {
+		f.want.Statuses, err = loadgen.ParseStatuses(text)
+		return err
+	})
 	flags.StringVar(&f.wantBody, "expect-body", "", "`TEXT`, or @FILE, that --url must answer with (default any)")
+	flags.Func("expect-contains", "`TEXT` that every answer must contain; repeat for more", func(text string) error {
+		if f.want.Contains = append(f.want.Contains, loadgen.Fixed(text)); text == "" {
+			return errors.New("every answer contains the empty text; give another")
+		}
+		return nil
+	})
+	flags.Func("expect-json", "JSON `POINTER` that every answer must have, perhaps with a value, as in '/state \"paid\"'; repeat for more", func(text string) error {
+		field, err := requests.ParseField(text)
+		f.want.Fields = append(f.want.Fields, field)
+		return err
+	})
 	flags.BoolVar(&f.insecure, "insecure", false, "accept any certificate from an https --url")
 }
 
-// targets is nil without --url.
-func (f *remoteFlags) targets(given func(string) bool) (targets []*host.URL, err error) {
-	if err := f.validate(given); err != nil || f.urls == nil {
-		return nil, err
+// onlyURLs lets load take URLs without their flag, as other load tools do.
+func onlyURLs(command *cobra.Command, args []string) error {
+	for i, arg := range args {
+		switch {
+		case isURL(arg):
+		case looksLikeAddress.MatchString(arg):
+			return fmt.Errorf("%q has no scheme; write --url http://%s", arg, arg)
+		default:
+			return noArguments(command, args[i:])
+		}
+	}
+	return nil
+}
+
+var looksLikeAddress = regexp.MustCompile(`^(?:localhost|[\w.-]+:\d+|\d+(?:\.\d+){3})(?:/|$)`)
+
+func isURL(arg string) bool {
+	_, url := host.SplitName(strings.ToLower(arg))
+	return strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
+}
+
+// complete gives the spec its URLs, and what the flags add to its requests.
+func (f *remoteFlags) complete(spec *job.LoadSpec, given func(string) bool) error {
+	if err := f.validate(given); err != nil {
+		return err
 	}
 	request, err := f.request(given)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	spec.Requests.Options.Header, spec.Requests.Options.Want = request.Header, f.want
 	seen := map[string]int{}
 	for _, text := range f.urls {
 		remote, err := host.ParseURL(text, request, f.insecure)
 		if err != nil {
-			return nil, fmt.Errorf("--url: %w", err)
+			return fmt.Errorf("--url: %w", err)
 		}
-		seen[remote.ID]++
-		if seen[remote.ID] > 1 {
+		switch seen[remote.ID]++; {
+		case seen[remote.ID] == 1:
+		case remote.ID != remote.Public:
+			return fmt.Errorf("--url: two are named %s; give each a name of its own", remote.ID)
+		default:
 			remote.ID += fmt.Sprint("#", seen[remote.ID])
+			remote.Public = remote.ID
 		}
-		targets = append(targets, remote)
+		spec.URLs = append(spec.URLs, remote)
 	}
-	return targets, nil
+	return nil
 }
 
 func (f *remoteFlags) validate(given func(string) bool) error {
-	for _, name := range append([]string{"header", "insecure", "allow-writes"}, ownRequestFlags...) {
-		switch {
-		case !given(name):
-		case f.urls == nil:
-			return fmt.Errorf("--%s needs --url", name)
-		case slices.Contains(ownRequestFlags, name) && slices.ContainsFunc([]string{"scenario", "delay", "suite", "routes"}, given):
-			return fmt.Errorf("a scenario has its own requests and answers, so leave out --%s", name)
-		}
+	first := func(names ...string) string {
+		at := slices.IndexFunc(names, given)
+		return append([]string{""}, names...)[at+1]
 	}
-	switch {
-	case given("allow-writes") && !slices.ContainsFunc([]string{"scenario", "suite", "routes"}, given):
-		return errors.New("--allow-writes is for a table that has no GET route; your own request is sent without it")
-	case f.urls != nil && given("subjects"):
-		return errors.New("give either -s or --url, not both")
-	case f.urls != nil && given("server-cpus"):
-		return errors.New("routebench does not start the server at --url, so leave out --server-cpus")
-	case f.urls != nil && (given("baseline") || given("fail-over")):
-		return errors.New("--baseline and --fail-over compare subjects, so they cannot go with --url")
-	case f.wantStatus < 200 || f.wantStatus > 999:
-		return errors.New("--expect-status must be from 200 to 999")
+	hasURL, hasMix := f.urls != nil, given("requests")
+	for _, rule := range []struct {
+		applies       bool
+		flag, message string
+	}{
+		{!hasMix, first("data", "har-host"), "--%s needs --requests"},
+		{hasMix, first(slices.Concat(singleRequestFlags, scenarioFlags)...), "--requests says what is sent, so leave out --%s"},
+		{!hasURL, first(append(singleRequestFlags, "insecure")...), "--%s needs --url"},
+		{!hasURL && !hasMix, first(append(checkFlags, "header", "allow-writes", "max-errors", "dry-run")...), "--%s needs --url or --requests"},
+		{first(scenarioFlags...) != "", first(slices.Concat(singleRequestFlags, checkFlags, []string{"dry-run"})...), "a scenario has its own requests and answers, so leave out --%s"},
+		{first("requests", "scenario", "suite", "routes") == "", first("allow-writes"), "--%s is for a log, a HAR file or a table; your own request is sent without it"},
+		{hasURL, first("subjects"), "give either -s or --url, not both; leave out --%s"},
+		{hasURL, first("server-cpus"), "routebench does not start the server at --url, so leave out --%s"},
+		{!hasURL && first("subjects", "dry-run") == "", first("requests"), "--%s needs --url, or -s with the folder of a service that routebench is to start"},
+	} {
+		if rule.applies && rule.flag != "" {
+			return fmt.Errorf(rule.message, rule.flag)
+		}
 	}
 	return nil
 }
 
 func (f *remoteFlags) request(given func(string) bool) (request loadgen.Request, err error) {
-	request = loadgen.Request{Method: strings.ToUpper(f.method), Header: http.Header{}}
-	request.Want = loadgen.Answer{Status: f.wantStatus, AnyBody: !given("expect-body")}
+	request = loadgen.Request{Method: strings.ToUpper(f.method), Header: http.Header{}, Want: f.want}
+	if request.Want.AnyBody = !given("expect-body"); !given("expect-status") {
+		request.Want.Status = http.StatusOK
+	}
 	if f.method == "" && given("body") {
 		request.Method = http.MethodPost
 	}

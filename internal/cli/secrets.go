@@ -5,7 +5,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"routebench/internal/importer/requests"
+	"routebench/internal/load/host"
+	"routebench/internal/workload/mix"
 )
+
+const hidden = mix.Hidden
 
 // shortHeader is -H, which may share its dash with -v.
 var shortHeader = regexp.MustCompile(`^-v*H`)
@@ -13,19 +19,18 @@ var shortHeader = regexp.MustCompile(`^-v*H`)
 // hideSecrets takes credentials out of the command that a result records.
 func hideSecrets(args []string) []string {
 	args = slices.Clone(args)
-	const hidden = "…"
 	header := func(text string) string { name, _, _ := strings.Cut(text, ":"); return name + ": " + hidden }
 	whole := func(string) string { return hidden }
 	hiders := map[string]func(string) string{
 		"-H": header, "--header": header,
-		"--body": whole, "--expect-body": whole,
-		"--url": func(text string) string {
-			parsed, _ := url.Parse(text)
-			if parsed == nil || parsed.User == nil && parsed.RawQuery == "" {
-				return text
+		"--body": whole, "--expect-body": whole, "--expect-contains": whole,
+		"--expect-json": func(text string) string {
+			if field, err := requests.ParseField(text); err == nil && field.Value != nil {
+				return field.Pointer + " " + hidden
 			}
-			return parsed.Scheme + "://" + parsed.Host + parsed.EscapedPath() + "?" + hidden
+			return text
 		},
+		"--url": hideInURL, "--baseline": hideInURL,
 	}
 	for i := 0; i < len(args); i++ {
 		name, value, joined := strings.Cut(args[i], "=")
@@ -37,7 +42,18 @@ func hideSecrets(args []string) []string {
 			args[i] = hide(args[i])
 		case shortHeader.MatchString(args[i]):
 			args[i] = header(args[i])
+		case isURL(args[i]):
+			args[i] = hideInURL(args[i])
 		}
 	}
 	return args
+}
+
+func hideInURL(text string) string {
+	_, address := host.SplitName(text)
+	parsed, _ := url.Parse(address)
+	if parsed == nil || parsed.User == nil && parsed.RawQuery == "" {
+		return text
+	}
+	return strings.TrimSuffix(text, address) + parsed.Scheme + "://" + parsed.Host + parsed.EscapedPath() + "?" + hidden
 }

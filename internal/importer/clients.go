@@ -56,8 +56,9 @@ func readHTTPFile(f *file) error {
 	for _, line := range parsed.Skipped {
 		_ = f.skip(line)
 	}
+	variables := parsed.Values()
 	for _, request := range parsed.Requests {
-		if err := f.addSaved(request, parsed.Variables); err != nil {
+		if err := f.addSaved(request, variables); err != nil {
 			return err
 		}
 	}

@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"routebench/internal/analysis/gate"
+	"routebench/internal/load/host"
 	"routebench/internal/report"
 	"routebench/internal/result"
 	"routebench/internal/rounds"
 	"routebench/internal/subject"
+	"routebench/internal/suggest"
 )
 
 // Gate is the baseline that the other subjects are set against. A job calls
@@ -67,6 +69,9 @@ func (g *Gate) look(m *measurement, c result.Case, cases, planned int) rounds.Lo
 		m.document.Gate = &result.Gate{Threshold: g.Threshold, Outcome: result.Inconclusive}
 	}
 	judge := gate.Gate{Baseline: g.Baseline, Threshold: g.Threshold, Cases: cases, Rounds: planned}
+	if budget := m.document.Settings.MaxErrors; budget != nil {
+		judge.MaxErrors = *budget
+	}
 	return func(rows []result.Row, look int) int {
 		more := judge.Look(c, rows, look)
 		if more > 0 {
@@ -87,11 +92,29 @@ func (m *measurement) gateOutcome() error {
 	for _, row := range gaps {
 		m.Note("Nothing was compared in %s, where the baseline is %s", row.Case, report.WhyUnranked(row))
 	}
+	if document.Gate == nil {
+		return nil
+	}
+	return gateErrors[document.Gate.Outcome]
+}
+
+var gateErrors = map[result.Outcome]error{result.Regression: ErrRegression, result.Inconclusive: ErrInconclusive}
+
+// amongURLs finds the baseline by its name, or by the URL itself.
+func (g *Gate) amongURLs(urls []*host.URL) error {
+	if g.Baseline == "" && g.Threshold > 0 {
+		return errors.New("--fail-over needs --baseline, as in: --url old=http://host:8081 --url new=http://host:8082 --baseline old --fail-over 5%")
+	}
+	var ids []string
+	for _, url := range urls {
+		ids = append(ids, url.ID)
+	}
 	switch {
-	case regressed:
-		return ErrRegression
-	case document.Gate != nil && document.Gate.Outcome == result.Inconclusive:
-		return ErrInconclusive
+	case g.Baseline == "":
+	case !slices.Contains(ids, g.Baseline):
+		return fmt.Errorf("--baseline names no --url; write one as NAME=URL%s", suggest.Hint(g.Baseline, ids))
+	case len(urls) < 2:
+		return fmt.Errorf("there is nothing to compare with the baseline %s; give another --url", g.Baseline)
 	}
 	return nil
 }

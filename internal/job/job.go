@@ -5,6 +5,7 @@
 package job
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +31,8 @@ type App struct {
 // A job that ends with one of these did its work. Any other error is one of usage.
 var (
 	ErrRegression   = errors.New("the gate found a regression")
+	ErrLimitBroken  = errors.New("a limit of --require is broken")
+	ErrLimitUnknown = errors.New("a limit of --require could not be checked")
 	ErrInconclusive = errors.New("the gate is inconclusive")
 )
 
@@ -45,6 +48,23 @@ func (a *App) textOptions(verbose bool) report.TextOptions {
 	options := a.Text
 	options.Verbose = verbose
 	return options
+}
+
+// interruptibly leaves a read behind when ctx ends, since one of standard input cannot be cancelled.
+func interruptibly[T any](ctx context.Context, read func() (*T, error)) (*T, error) {
+	var value *T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		return value, err
+	}
 }
 
 func count(n int, noun string) string { return view.Plural(n, noun) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"routebench/internal/analysis/advice"
+	"routebench/internal/analysis/require"
 	"routebench/internal/build"
 	"routebench/internal/load"
 	"routebench/internal/load/host"
@@ -29,8 +30,10 @@ type LoadSpec struct {
 	AtRate    float64 // requests a second, at which the advice on a user's routes is sized
 	// URLs are running servers, which take the place of subjects.
 	URLs []*host.URL
-	// AllowWrites lets them get a table that has no GET to confirm them with.
+	// AllowWrites lets them get a table that has no GET to confirm them with, and the writes of a log.
 	AllowWrites bool
+	Requests    OwnRequests
+	Limits      []require.Limit
 	// ServerCPUs and GeneratorCPUs are lists such as 0-3,8.
 	ServerCPUs, GeneratorCPUs string
 }
@@ -44,6 +47,9 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 	if err != nil {
 		return err
 	}
+	if spec.Requests.DryRun {
+		return a.preview(cases[0], spec.URLs)
+	}
 	runner, err := a.newRunner(spec, cases)
 	if err != nil {
 		return err
@@ -51,7 +57,7 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 	var subjects []*subject.Subject
 	if spec.URLs == nil {
 		subjects, err = a.serversFor(ctx, &spec, cases)
-	} else {
+	} else if err = spec.Gate.amongURLs(spec.URLs); err == nil {
 		err = confirmURLs(ctx, cases, spec.URLs, spec.AllowWrites)
 	}
 	if err != nil {
@@ -68,15 +74,20 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 
 func (a *App) casesOf(ctx context.Context, spec LoadSpec) ([]load.Case, error) {
 	spec.Choice.Seed = spec.Seed
-	if spec.URLs == nil {
-		return a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, scenario.Hello)
-	}
 	for _, url := range spec.URLs {
 		if spec.Choice.TLS && !url.Secure() {
-			return nil, fmt.Errorf("--tls cannot go with %s; write https:// in its place", url.ID)
+			return nil, fmt.Errorf("--tls cannot go with %s; write https:// in its place", url.Public)
 		}
 	}
-	spec.Choice.TLS = false // each URL says so itself, and is the same case with the flag as without
+	if spec.URLs != nil {
+		spec.Choice.TLS = false // each URL says so itself, and is the same case with the flag as without
+	}
+	switch {
+	case spec.Requests.File != "":
+		return a.mixedCases(ctx, spec)
+	case spec.URLs == nil:
+		return a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, scenario.Hello)
+	}
 	cases, err := a.loadCases(ctx, spec.Choice, spec.Scenarios, spec.Tables, load.Own)
 	waits := slices.ContainsFunc(cases, func(c load.Case) bool { return c.Scenario.Waits })
 	if waits && len(spec.Choice.Delays) != 1 {
@@ -102,7 +113,10 @@ func (a *App) serversFor(ctx context.Context, spec *LoadSpec, cases []load.Case)
 
 func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err error) {
 	runner := &load.Runner{Settings: spec.Settings, Progress: a.Progress}
-	runner.Seed, runner.Limits = spec.Seed, load.ReadLimits()
+	runner.Seed, runner.Limits, runner.Compares = spec.Seed, load.ReadLimits(), spec.Gate.Baseline != ""
+	if isForeign := spec.URLs != nil || spec.Requests.File != ""; isForeign && runner.MaxErrors == nil {
+		runner.MaxErrors = require.ErrorBudget(spec.Limits)
+	}
 	if runner.Generator == "" {
 		runner.Generator = loadgen.Default()
 	}
@@ -119,7 +133,7 @@ func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err e
 
 func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runner, cases []load.Case, subjects []*subject.Subject) error {
 	settings := &m.document.Settings
-	settings.TimeoutMS = result.Milliseconds(runner.Timeout)
+	settings.TimeoutMS, settings.MaxErrors = result.Milliseconds(runner.Timeout), runner.MaxErrors
 	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
 	m.document.Environment.Limits = runner.Limits.Named()
 	hostsFor := func(c load.Case) []host.Host { return urlHosts(c, spec.URLs) }
@@ -159,9 +173,10 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		rounds := runner.Timing(c).Rounds
 		runner.Look = spec.Gate.look(m, c.Describe(), len(cases), rounds)
 		measured, rows := runner.Measure(ctx, c, hostsFor(c))
-		if ctx.Err() != nil {
+		if rows == nil {
 			break
 		}
+		require.Hold(rows, spec.Limits, spec.Gate.Baseline)
 		if rounds < settings.Rounds {
 			measured.Notes = append(measured.Notes, fmt.Sprintf("It took %d longer rounds, to suit its delay.", rounds))
 		}

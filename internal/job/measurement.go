@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"routebench/internal/analysis/gate"
+	"routebench/internal/analysis/require"
 	"routebench/internal/build"
 	"routebench/internal/cache"
 	"routebench/internal/machine"
@@ -121,10 +123,14 @@ func (m *measurement) finish(ctx context.Context, failure error) error {
 			return err
 		}
 	}
-	if err := m.gateOutcome(); err != nil {
+	gated, limits := m.gateOutcome(), require.Conclude(document)
+	if limits == result.Broken && !errors.Is(gated, ErrRegression) {
+		return ErrLimitBroken
+	}
+	if err := cmp.Or(gated, outcome(document)); err != nil || limits != result.Unknown {
 		return err
 	}
-	return outcome(document)
+	return ErrLimitUnknown
 }
 
 // showPrivate prints the answers that the result leaves out.
@@ -132,7 +138,11 @@ func (m *measurement) showPrivate() {
 	for _, row := range m.document.Results {
 		for _, problem := range row.Problems {
 			if problem.Private != "" {
-				fmt.Fprintf(m.asides(), "\nNot saved, since it may be private: %s answered with %s\n", printable.Line(row.ID), printable.Line(problem.Private))
+				what := "answered with " + printable.Line(problem.Private)
+				if problem.Kind != result.ProblemWrongAnswer {
+					what = "printed:\n" + printable.Text(problem.Private)
+				}
+				fmt.Fprintf(m.asides(), "\nNot saved, since it may be private: %s %s\n", printable.Line(row.ID), what)
 			}
 		}
 	}
@@ -152,8 +162,11 @@ func outcome(document *result.Document) error {
 	if document.Kind() == "check" {
 		answered = func(row result.Row) bool { return row.Status != result.Failed && row.Status != result.Unavailable }
 	}
-	if !slices.ContainsFunc(document.Results, answered) {
-		return UnmeasuredError{errors.New("no subject could be measured")}
+	switch {
+	case slices.ContainsFunc(document.Results, answered):
+		return nil
+	case slices.ContainsFunc(document.Results, func(row result.Row) bool { return row.Metrics != nil }):
+		return UnmeasuredError{errors.New("no subject could be ranked, since each gave wrong answers or failed")}
 	}
-	return nil
+	return UnmeasuredError{errors.New("no subject could be measured")}
 }

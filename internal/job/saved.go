@@ -36,8 +36,8 @@ func (a *App) Report(paths []string, spec ReportSpec) error {
 	return report.Write(a.Stdout, spec.Format, docs, a.textOptions(spec.Verbose))
 }
 
-// Compare shows what changed between two saved results.
-func (a *App) Compare(oldPath, newPath string) error {
+// Compare shows what changed between two saved results, and gates that unless the threshold is 0.
+func (a *App) Compare(oldPath, newPath string, threshold float64) error {
 	before, err := result.Open(oldPath)
 	if err != nil {
 		return err
@@ -50,8 +50,19 @@ func (a *App) Compare(oldPath, newPath string) error {
 	if err != nil {
 		return err
 	}
-	if _, err = fmt.Fprint(a.Stdout, report.Comparison(comparison, a.Text.Width)); err == nil && comparison.Empty() {
-		return UnmeasuredError{errors.New("nothing could be compared; measure the same subjects twice with the same table and settings")}
+	var gated *result.Document
+	if threshold > 0 && !comparison.Empty() {
+		gated = comparison.Gate(threshold)
+		report.Word(gated)
 	}
-	return err
+	_, err = fmt.Fprint(a.Stdout, report.Comparison(comparison, gated, a.Text.Width))
+	switch {
+	case err != nil:
+		return err
+	case comparison.Empty():
+		return UnmeasuredError{errors.New("nothing could be compared; measure the same subjects, or URLs of the same NAME=, twice with the same requests and settings")}
+	case gated != nil:
+		return gateErrors[gated.Gate.Outcome]
+	}
+	return nil
 }

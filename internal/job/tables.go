@@ -54,19 +54,7 @@ func (a *App) Routes(ctx context.Context, tables Tables) error {
 // readRoutes reads the files and prints the notes.
 func (a *App) readRoutes(ctx context.Context, user UserRoutes) (*importer.Routes, error) {
 	user.Options.Stdin = a.Stdin
-	var routes *importer.Routes
-	var err error
-	read := make(chan struct{})
-	// A read of standard input cannot be cancelled, so an interrupt leaves it behind.
-	go func() {
-		defer close(read)
-		routes, err = importer.Load(user.Files, user.Options)
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-read:
-	}
+	routes, err := interruptibly(ctx, func() (*importer.Routes, error) { return importer.Load(user.Files, user.Options) })
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"routebench/internal/result"
 	"routebench/internal/workload"
+	"routebench/internal/workload/mix"
 	"routebench/internal/workload/scenario"
 )
 
@@ -32,7 +33,9 @@ type Choice struct {
 	Connections []int
 	Delays      []time.Duration
 	Tables      []workload.Case
+	Mix         *mix.Mix
 	Rate        float64
+	RampTo      float64
 	SLO         *SLO
 	Pipeline    int
 	NoKeepAlive bool
@@ -68,6 +71,8 @@ func (c Choice) Cases() ([]Case, error) {
 			for _, delay := range distinctOr(c.Delays, 0, 10*time.Millisecond, time.Second) {
 				cases = append(cases, c.vary(newWork(s, delay, c.Seed), result.Params{DelayMS: new(result.Milliseconds(delay))})...)
 			}
+		case s == Mixed:
+			cases = append(cases, c.vary(newMixedWork(c.Mix), result.Params{MixHash: c.Mix.Hash()})...)
 		case s.TakesTable:
 			for _, table := range c.Tables {
 				cases = append(cases, c.vary(newTableWork(s, table), table.Params)...)
@@ -82,7 +87,7 @@ func (c Choice) Cases() ([]Case, error) {
 // vary makes a case of the work for each number of connections.
 func (c Choice) vary(work Work, params result.Params) (cases []Case) {
 	params = c.addTo(params)
-	params.Rate, params.NoKeepAlive = c.Rate, c.NoKeepAlive
+	params.Rate, params.RampTo, params.NoKeepAlive = c.Rate, c.RampTo, c.NoKeepAlive
 	if c.Pipeline > 1 {
 		params.Pipeline = c.Pipeline
 	}
@@ -128,9 +133,18 @@ func (c Case) Describe() result.Case {
 		described.Table = c.Table.Name
 	}
 	described.Name, described.Params, described.RankedBy = c.Scenario.Name, c.Params, result.RankingMetric("load", c.Params)
+	if c.Mix != nil {
+		described.Notes = c.Mix.Notes
+	}
+	if c.Own && c.Params.Rate > 0 && c.Params.RampTo == 0 {
+		described.GatedBy = result.LatencyP50
+	}
 	described.Notes = slices.Clone(described.Notes)
 	return described
 }
+
+// isWatched reports whether the case may run long, and so shows its figures as it goes and keeps them if it is interrupted.
+func (c Case) isWatched() bool { return c.SLO == nil && (c.Own || c.Params.Rate > 0) }
 
 // slots is how many requests can be in flight at once.
 func (c Case) slots() int { return c.Params.Connections * c.Params.Depth() }

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"time"
 
 	"routebench/internal/loadgen"
@@ -20,6 +22,8 @@ const MaxBody = 64 << 20
 type client struct {
 	loadgen.Endpoint
 	patience time.Duration // for each answer
+	readsOn  bool          // past MaxBody, to see whether a body ends
+	answered bool          // it has had an answer
 
 	conn   net.Conn
 	in     *bufio.Reader
@@ -40,14 +44,38 @@ func (c *client) ask(ctx context.Context, request *loadgen.Request, keepAlive bo
 	if c.HTTP2 {
 		return c.askInHTTP2(ctx, request, keepAlive)
 	}
-	if err := c.write(ctx, request.Encode(c.Address, keepAlive)); err != nil {
+	if err := c.ready(ctx); err != nil {
 		return nil, err
 	}
+	// A server may answer before it has read the whole request, and then read no more (RFC 9112, section 9.5).
+	written := make(chan error)
+	go func(conn net.Conn, data []byte) {
+		_, err := conn.Write(data)
+		written <- err
+	}(c.conn, request.Encode(c.Address, keepAlive))
 	got, err := c.read(request.Method)
-	if err != nil || got.closes || !keepAlive {
+	_ = c.conn.SetWriteDeadline(time.Now()) // it fails only on a closed connection, which ends the write too
+	if cutShort := <-written != nil; cutShort || err != nil || got.closes || !keepAlive {
 		c.close()
 	}
 	return got, err
+}
+
+// askAgainIfClosed asks twice where the server closed a used connection without notice, as it may,
+// or where routebench was stopped meanwhile. It also says how long the answer took.
+func (c *client) askAgainIfClosed(ctx context.Context, request *loadgen.Request) (got *response, took time.Duration, err error) {
+	for range 2 {
+		sent := time.Now()
+		got, err = c.ask(ctx, request, true)
+		took = time.Since(sent)
+		closed := got == nil && c.answered && !errors.Is(err, os.ErrDeadlineExceeded)
+		if wasStopped := took > c.patience+time.Second; err == nil || !closed && !wasStopped {
+			break
+		}
+		c.close()
+	}
+	c.answered = c.answered || err == nil
+	return got, took, err
 }
 
 func (c *client) dial(ctx context.Context) error {
@@ -63,16 +91,29 @@ func (c *client) dial(ctx context.Context) error {
 	return err
 }
 
-func (c *client) write(ctx context.Context, data []byte) (err error) {
+// ready dials if need be, and starts the wait for an answer.
+func (c *client) ready(ctx context.Context) error {
 	if c.conn == nil {
 		if err := c.dial(ctx); err != nil {
 			return err
 		}
 	}
-	if err = c.conn.SetDeadline(time.Now().Add(c.patience)); err == nil {
+	return c.conn.SetDeadline(time.Now().Add(c.patience))
+}
+
+func (c *client) write(ctx context.Context, data []byte) (err error) {
+	if err = c.ready(ctx); err == nil {
 		_, err = c.conn.Write(data)
 	}
 	return err
+}
+
+func (c *client) readBody(body io.Reader) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(body, MaxBody))
+	if err == nil && c.readsOn {
+		_, err = io.Copy(io.Discard, body)
+	}
+	return start, err
 }
 
 // read returns the next final answer. Where its body breaks off, it returns
@@ -90,7 +131,7 @@ func (c *client) read(method string) (*response, error) {
 		if len(raw.TransferEncoding) > 0 {
 			got.header["Transfer-Encoding"] = raw.TransferEncoding
 		}
-		if got.body, err = io.ReadAll(io.LimitReader(raw.Body, MaxBody)); len(got.body) == MaxBody {
+		if got.body, err = c.readBody(raw.Body); len(got.body) == MaxBody {
 			got.closes = true
 			c.conn.Close() // or closing the body would read it to its end
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -38,7 +37,7 @@ func (c *client) askInHTTP2(ctx context.Context, request *loadgen.Request, keepA
 		return nil, loadgen.ErrNoHTTP2
 	}
 	got := &response{status: raw.StatusCode, header: raw.Header}
-	if got.body, err = io.ReadAll(io.LimitReader(raw.Body, MaxBody)); err != nil {
+	if got.body, err = c.readBody(raw.Body); err != nil {
 		return got, cmp.Or(context.Cause(ctx), err)
 	}
 	return got, nil

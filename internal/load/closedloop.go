@@ -32,15 +32,11 @@ func (p closedLoop) timing() Timing {
 	if p.Generator == loadgen.Wrk { // which loses what is in flight when it stops
 		least = max(time.Second, 20*p.Case.Delay)
 	}
-	usual := DefaultRounds
-	if p.AnyJIT {
-		usual = DefaultRoundsWithJIT
-	}
-	rounds := cmp.Or(p.Rounds, usual)
+	rounds := p.roundsOfTurns()
 	if least > 0 {
 		rounds = max(min(rounds, int(total/least)), LeastRounds)
 	}
-	return Timing{rounds, max(total/time.Duration(rounds), least)}
+	return Timing{Rounds: rounds, Window: max(total/time.Duration(rounds), least)}
 }
 
 func (p closedLoop) usualDuration() time.Duration {
@@ -68,7 +64,11 @@ func (p closedLoop) play(ctx context.Context, round int, targets []*target) {
 			slice := in.slice()
 			slices = max(int((window+slice/2)/slice), 1)
 		}
-		return turns{slices, in.measured(), in.closed(window / time.Duration(slices))}
+		schedule := in.closed(window / time.Duration(slices))
+		if p.Case.Own && slices == 1 && window > 2*time.Second {
+			schedule.Steps = stepsIn(window)
+		}
+		return turns{slices, in.measured(), schedule}
 	})
 	for t, round := range played {
 		t.rounds = append(t.rounds, round)

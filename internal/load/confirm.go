@@ -11,6 +11,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/route"
 	"routebench/internal/workload"
+	"routebench/internal/workload/mix"
 	"routebench/internal/workload/service"
 )
 
@@ -50,7 +51,7 @@ func confirmTable(ctx context.Context, c Case, url *host.URL, allowWrites bool) 
 	}
 	return fmt.Errorf("%s is not 'routebench serve' with this table: it answered %s with %s, and was sent nothing else. "+
 		"A table's requests may change or delete data, so they go only to 'routebench serve SUBJECT', started with the same --routes or --suite. "+
-		"To load a service of your own, leave out the table", url.ID, nameOf(&probe), describePrivately(got.status, probe.Want.Status))
+		"To load a service of your own, leave out the table", url.ID, nameOf(&probe), describePrivately(got.status, &probe.Want, ""))
 }
 
 func confirmService(ctx context.Context, c Case, url *host.URL) error {
@@ -62,7 +63,7 @@ func confirmService(ctx context.Context, c Case, url *host.URL) error {
 	}
 	return fmt.Errorf("%s is not 'routebench serve' in the service scenario: it answered %s with %s, and was sent nothing else. "+
 		"That scenario places orders and deletes things, so it goes only to 'routebench serve SUBJECT --scenario service'. "+
-		"To load a service of your own, leave out --scenario", url.ID, nameOf(&probe), describePrivately(got.status, probe.Want.Status))
+		"To load a service of your own, leave out --scenario", url.ID, nameOf(&probe), describePrivately(got.status, &probe.Want, ""))
 }
 
 // askOnce leaves the request as it was sent.
@@ -75,7 +76,7 @@ func askOnce(ctx context.Context, c Case, url *host.URL, request *loadgen.Reques
 	asker := client{Endpoint: server.Endpoint(), patience: firstAnswerPatience}
 	got, err := asker.ask(ctx, request, false)
 	if err != nil {
-		return nil, fmt.Errorf("%w from %s to %s: %s", ErrNoAnswer, url.ID, nameOf(request), url.Conceal(err.Error()))
+		return nil, fmt.Errorf("%w from %s to %s: %s", ErrNoAnswer, url.ID, nameOf(request), mix.Conceal(err.Error(), url.Secrets()))
 	}
 	return got, nil
 }

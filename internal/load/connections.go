@@ -44,20 +44,26 @@ type connections struct {
 }
 
 // load sends one stretch of load. One in which routebench was stopped, as by
-// Ctrl-Z, is dropped and repeated. It is false where the target dropped out.
+// Ctrl-Z, is dropped and repeated. It is false where the target dropped out, or ctx ended too soon for figures.
 func (in *instance) load(ctx context.Context, traffic traffic, schedule loadgen.Schedule) (got *loadgen.Result, ok bool) {
 	for repeats := 0; in.alive(); repeats++ {
 		schedule.EndIfStopped = repeats < mostRepeats
+		schedule.EndIfCancelled = in.Case.isWatched()
 		err := in.connect(ctx, traffic)
 		if err == nil {
+			stop := in.followLoad(schedule)
 			got, err = in.pool.Load(ctx, schedule)
+			stop()
 		}
 		if err != nil {
-			in.fail(err)
-			break
+			in.fail(ctx, err)
+			return nil, false
 		}
 		in.lastUsed = time.Now()
-		in.account(got, *traffic.requests)
+		in.account(ctx, got, *traffic.requests)
+		if ctx.Err() != nil && got.Window < leastWindow {
+			return nil, false
+		}
 		if !got.Stopped || !schedule.EndIfStopped {
 			in.used.Right, in.used.Active = in.used.Right+got.Right, in.used.Active+got.Active
 			break
@@ -74,7 +80,7 @@ func (in *instance) connect(ctx context.Context, traffic traffic) (err error) {
 	}
 	in.disconnect()
 	plan := in.plan(in.Case, traffic)
-	plan.Endpoint = in.server.Endpoint()
+	plan.Endpoint, plan.FirstRows = in.server.Endpoint(), in.nextRows
 	pool, err := in.connectPool(ctx, plan)
 	if err != nil {
 		return err

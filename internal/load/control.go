@@ -43,7 +43,7 @@ func (in *instance) countGoroutines(ctx context.Context) {
 	with, errWith := count(true)
 	without, errWithout := count(false)
 	if err := errors.Join(errWith, errWithout); err != nil {
-		in.fail(err)
+		in.fail(ctx, err)
 		return
 	}
 	in.facts.Goroutines = &result.Goroutines{Requests: requests, KeepAlive: with, NoKeepAlive: without}

@@ -16,6 +16,7 @@ const (
 	// leastWatch holds at least one pause of a server that has one every 10 s.
 	leastWatch     = 12 * time.Second
 	defaultWatches = 3
+	defaultRamp    = time.Minute
 	// longestByDefault bounds how far a low rate lengthens the default, to get a p99.
 	longestByDefault = 2 * time.Minute
 	// A watch is divided into seconds, but into no fewer and no more steps than these.
@@ -29,12 +30,21 @@ type fixedRate struct{ *caseRun }
 // timing prefers few long rounds to many short ones.
 func (p fixedRate) timing() Timing {
 	rounds := cmp.Or(p.Rounds, defaultWatches)
+	if p.Case.Params.RampTo > 0 {
+		rounds = cmp.Or(p.Rounds, 1)
+	}
 	if p.Duration > 0 {
 		rounds = max(min(int(p.Duration/leastWatch), rounds), 1)
-		return Timing{rounds, p.Duration / time.Duration(rounds)}
+		return Timing{Rounds: rounds, Window: p.Duration / time.Duration(rounds)}
 	}
-	forP99 := min(timeForTail(99, p.Case.Params.Rate), longestByDefault)
-	return Timing{rounds, max(leastWatch, forP99/time.Duration(rounds))}
+	if p.Case.Params.RampTo > 0 {
+		return Timing{Rounds: rounds, Window: defaultRamp}
+	}
+	return Timing{Rounds: rounds, Window: max(leastWatch, p.timeForP99()/time.Duration(rounds))}
+}
+
+func (b *caseRun) timeForP99() time.Duration {
+	return min(timeForTail(99, b.Case.Params.Rate), longestByDefault)
 }
 
 // timeForTail is how long a rate takes to give a percentile, in whole seconds and with some to spare.
@@ -43,17 +53,27 @@ func timeForTail(percent, rate float64) time.Duration {
 }
 
 func (p fixedRate) play(ctx context.Context, round int, targets []*target) {
-	p.oneByOne(ctx, targets, func(in *instance) {
-		if watched, ok := in.watch(ctx, p.paced(p.Case.Params.Rate, p.timing().Window)); ok {
+	p.watchEach(ctx, round, targets, p.timing().Window)
+}
+
+func (b *caseRun) watchEach(ctx context.Context, round int, targets []*target, window time.Duration) {
+	schedule := b.paced(b.Case.Params.Rate, window)
+	schedule.RampTo = b.Case.Params.RampTo
+	b.oneByOne(ctx, targets, func(in *instance) {
+		if watched, ok := in.watch(ctx, schedule); ok {
 			watched.Number = round
 			in.rounds = append(in.rounds, watched)
 		}
 	})
 }
 
+func stepsIn(window time.Duration) int {
+	return min(max(int(window.Round(time.Second)/time.Second), leastSteps), mostSteps)
+}
+
 // watch is one load with figures by the second, and with what else the machine did meanwhile.
 func (in *instance) watch(ctx context.Context, schedule loadgen.Schedule) (diagnose.Round, bool) {
-	schedule.Steps = min(max(int(schedule.Window.Round(time.Second)/time.Second), leastSteps), mostSteps)
+	schedule.Steps = stepsIn(schedule.Window)
 	witness := in.witness([]*target{in.target})
 	watched, ok := in.measure(ctx, in.measured(), schedule)
 	if ok {
@@ -80,13 +100,16 @@ func (b *caseRun) paced(rate float64, window time.Duration) loadgen.Schedule {
 func (p fixedRate) complete(t *target, row *result.Row) {
 	if _, has := row.Metrics[result.LatencyP99]; !has {
 		row.Notes = append(row.Notes, fmt.Sprintf("has no p99, and so no rank: that takes %d requests, and it had %d; raise --rate, or give -d %v",
-			100*tailSamples, diagnose.Pooled(t.rounds, latency).Count(), timeForTail(99, p.Case.Params.Rate)))
+			100*tailSamples, diagnose.Pooled(t.allRounds(), latency).Count(), timeForTail(99, p.Case.Params.Rate)))
 	}
 	warn(row, diagnose.FixedRate(p.evidence(t, t.rounds)))
 }
 
 func (p fixedRate) reach() string {
 	timing := p.timing()
+	if p.Case.Params.RampTo > 0 {
+		return "On a ramp, the figures above are of all its rates together. It passes each rate briefly, so confirm one with --rate or --slo."
+	}
 	reach := watchedFor(timing.Window) + " A longer -d sees rarer ones."
 	if timing.Rounds < max(p.Rounds, LeastRounds) {
 		reach += fmt.Sprintf(" It also gives more rounds, which take %s each and show how far processes differ.", diagnose.Span(leastWatch))

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"slices"
 
-	"routebench/internal/load/host"
 	"routebench/internal/printable"
+	"routebench/internal/workload/mix"
 )
 
-// harmlessHeaders are those of a borrowed server's answer whose values are kept. Any
+// harmlessHeaders are those of a foreign server's answer whose values are kept. Any
 // other may hold a token or repeat the request.
 var harmlessHeaders = []string{
 	"Accept-Ranges", "Cache-Control", "Connection", "Content-Encoding", "Content-Length", "Content-Type",
@@ -19,8 +19,8 @@ var harmlessHeaders = []string{
 func (t *target) headerLines(header http.Header) (lines []string) {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
-			if name == "Set-Cookie" || t.Borrowed && !slices.Contains(harmlessHeaders, name) {
-				value = host.Hidden
+			if name == "Set-Cookie" || t.foreign && !slices.Contains(harmlessHeaders, name) {
+				value = mix.Hidden
 			}
 			lines = append(lines, printable.Line(name+": "+value))
 		}

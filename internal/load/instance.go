@@ -36,7 +36,9 @@ func (b *caseRun) launch(ctx context.Context, t *target) *instance {
 	server, err := t.host.Start(ctx)
 	<-b.starting
 	if err != nil {
-		t.markFailed(err, "")
+		if ctx.Err() == nil || !b.Case.isWatched() {
+			t.markFailed(err, "")
+		}
 		return nil
 	}
 	in := &instance{target: t, caseRun: b, server: server}
@@ -84,7 +86,7 @@ func (in *instance) relaunchIfClogged(ctx context.Context, after *loadgen.Result
 	c := in.client()
 	defer c.close()
 	c.patience = in.Case.Delay + 100*time.Millisecond
-	if _, err := c.ask(ctx, &in.requests[0], true); err == nil {
+	if _, err := c.ask(ctx, new(in.requests[0].Drawn(in.draw(0))), true); err == nil {
 		return false
 	}
 	in.notePeak(ctx)
@@ -101,23 +103,26 @@ func (in *instance) relaunch(ctx context.Context) {
 }
 
 func (in *instance) client() *client {
-	return &client{Endpoint: in.server.Endpoint(), patience: in.Case.Delay + max(in.Timeout, firstAnswerPatience)}
+	return &client{Endpoint: in.server.Endpoint(), patience: in.Case.Delay + max(in.Timeout, firstAnswerPatience), readsOn: in.Case.Own}
 }
 
 // fail marks the target as failed. If the server has ended, that is the better reason.
-func (in *instance) fail(err error) {
-	in.markFailed(cmp.Or(in.server.Ended(deathNotice), err), in.server.Output())
+// An interruption is no fault of the server's, and must not cost it the figures that it has.
+func (in *instance) fail(ctx context.Context, err error) {
+	if ctx.Err() == nil || !in.Case.isWatched() {
+		in.markFailed(cmp.Or(in.server.Ended(deathNotice), err), in.server.Output())
+	}
 }
 
-// account books the requests of a load, and drops a target that crashed or answered wrongly.
-func (in *instance) account(got *loadgen.Result, requests []loadgen.Request) {
-	in.counts.Add(got.Counts)
+// account books the requests of a load, and drops a target that crashed, or a subject that answered wrongly.
+func (in *instance) account(ctx context.Context, got *loadgen.Result, requests []loadgen.Request) {
+	in.book(got)
 	var wait time.Duration
 	if got.ConnectionError > 0 {
 		wait = deathNotice
 	}
 	if err := in.server.Ended(wait); err != nil {
-		in.fail(err)
+		in.fail(ctx, err)
 		return
 	}
 	for _, fault := range got.Faults {
@@ -125,19 +130,20 @@ func (in *instance) account(got *loadgen.Result, requests []loadgen.Request) {
 		case fault.Kind == loadgen.ConnectionError:
 			in.lastConnError = fault.Got
 		case fault.Request < 0:
-			in.markWrong(nil, fault.Status, fault.Got)
+			in.noteWrong(nil, fault)
 		default:
-			in.markWrong(&requests[fault.Request], fault.Status, fault.Got)
+			in.noteWrong(&requests[fault.Request], fault)
 		}
 	}
-	switch wrong := in.counts.WrongStatus + in.counts.WrongBody; {
-	case wrong > 0:
-		in.row.Reason = fmt.Sprintf("%d of %d answers under load were wrong; %s", wrong, wrong+in.counts.Right, in.row.Reason)
-	case got.Right > 0 || got.Stopped:
+	switch {
+	case got.Wrong() > 0 && !in.foreign:
+		in.markWrong()
+		in.row.Reason = in.wrongShare() + "; " + in.row.Reason
+	case got.Right+got.Wrong() > 0 || got.Stopped:
 	case got.ConnectionError > 0:
-		in.fail(errors.New("no answer under load: " + in.lastConnError))
+		in.fail(ctx, errors.New("no answer under load: "+in.lastConnError))
 	case got.Sent > 0:
-		in.fail(fmt.Errorf("no answer under load within %v; --timeout allows longer", in.Timeout+in.Case.Delay))
+		in.fail(ctx, fmt.Errorf("no answer under load within %v; --timeout allows longer", in.Timeout+in.Case.Delay))
 	}
 }
 
@@ -145,5 +151,9 @@ func (in *instance) account(got *loadgen.Result, requests []loadgen.Request) {
 func (in *instance) measure(ctx context.Context, traffic traffic, schedule loadgen.Schedule) (diagnose.Round, bool) {
 	in.readMeter()
 	got, ok := in.load(ctx, traffic, schedule)
-	return diagnose.Round{Result: got, Rate: schedule.Rate, Server: in.readMeter()}, ok
+	round := diagnose.Round{Result: got, Rate: schedule.Rate, Server: in.readMeter()}
+	if ok && schedule.RampTo > 0 { // an interrupted ramp ends short of its top
+		round.RampTo = schedule.Rate + (schedule.RampTo-schedule.Rate)*float64(got.Window)/float64(schedule.Window)
+	}
+	return round, ok
 }

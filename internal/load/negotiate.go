@@ -24,17 +24,19 @@ func (in *instance) negotiate(ctx context.Context) {
 	var untrusted *tls.CertificateVerificationError
 	switch {
 	case err != nil && in.server.Ended(deathNotice) != nil:
-		in.fail(err)
+		in.fail(ctx, err)
 	case errors.Is(err, loadgen.ErrNoHTTP2) && c.TLS != nil:
 		in.markUnsupported("was offered HTTP/2, and chose HTTP/1.1")
 	case errors.Is(err, loadgen.ErrNoHTTP2):
 		in.markUnsupported("does not take HTTP/2 by prior knowledge")
 	case errors.As(err, &notTLS) && !in.Borrowed:
 		in.markUnsupported("was asked for TLS, and answered without it")
+	case errors.As(err, &notTLS):
+		in.fail(ctx, errors.New("it answered without TLS; write http:// in place of https://"))
 	case errors.As(err, &untrusted) && in.Borrowed:
-		in.fail(fmt.Errorf("%w; --insecure accepts any certificate", err))
+		in.fail(ctx, fmt.Errorf("its certificate is not trusted (%w); --insecure accepts any", untrusted.Err))
 	case err != nil:
-		in.fail(fmt.Errorf("no answer to %s: %w", nameOf(&in.requests[0]), err))
+		in.fail(ctx, in.explainSilence(ctx, &in.requests[0], nil, err))
 	case in.Generator == loadgen.Wrk: // which has a TLS of its own
 		in.facts.Session = &result.Session{Protocol: session.Protocol}
 	default:

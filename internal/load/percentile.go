@@ -22,17 +22,9 @@ var (
 func latency(r diagnose.Round) loadgen.Histogram  { return r.Latency }
 func fromSend(r diagnose.Round) loadgen.Histogram { return r.FromSend }
 
-func addLatency(played []diagnose.Round, row *result.Row, rankedByP99 bool) {
-	scheduled := newDistribution(played, latency)
-	if len(played[0].Steps) > 0 {
-		scheduled.blocks = nil
-		for _, round := range played {
-			for _, step := range round.Steps {
-				scheduled.blocks = append(scheduled.blocks, step.Latency)
-			}
-		}
-	}
-	sent := newDistribution(played, fromSend)
+func (b *caseRun) addLatency(t *target, row *result.Row) {
+	scheduled, sent := newDistribution(t.allRounds(), latency).inBlocks(true), newDistribution(t.allRounds(), fromSend).inBlocks(false)
+	described := b.Case.Describe()
 	for _, figure := range []struct {
 		name    string
 		of      distribution
@@ -45,8 +37,11 @@ func addLatency(played []diagnose.Round, row *result.Row, rankedByP99 bool) {
 			continue
 		}
 		metric := figure.of.percentile(figure.percent)
-		if figure.name != result.LatencyP99 || !rankedByP99 {
+		if figure.name != described.RankedBy && figure.name != described.GatedBy {
 			metric.Bounds = nil
+		}
+		if turns := slices.DeleteFunc(slices.Clone(t.turnRounds), hasNoLatency); figure.percent == 50 && len(turns) > 0 {
+			metric = figure.of.byRound(turns, 50)
 		}
 		row.Metrics[figure.name] = metric
 	}
@@ -57,22 +52,37 @@ func addLatency(played []diagnose.Round, row *result.Row, rankedByP99 bool) {
 	}
 }
 
+func hasNoLatency(r diagnose.Round) bool { return r.FromSend.Count() == 0 }
+
 // distribution is the latencies of all rounds together, so that a stall in one of them shows.
 type distribution struct {
 	played []diagnose.Round
 	of     func(diagnose.Round) loadgen.Histogram
 	all    loadgen.Histogram
-	// blocks divide all by time. Slow requests come in bursts, so it is the blocks
-	// that are independent, and not the requests.
-	blocks []loadgen.Histogram
+	blocks []loadgen.Sketch
 }
 
 func newDistribution(played []diagnose.Round, of func(diagnose.Round) loadgen.Histogram) distribution {
-	d := distribution{played: played, of: of, all: diagnose.Pooled(played, of)}
-	for _, round := range played {
-		d.blocks = append(d.blocks, of(round))
+	return distribution{played: played, of: of, all: diagnose.Pooled(played, of)}
+}
+
+// inBlocks divides the latencies by time. Slow requests come in bursts, so it is the blocks
+// that are independent, and not the requests.
+func (d distribution) inBlocks(bySteps bool) distribution {
+	for _, round := range d.played {
+		if !bySteps || round.Steps == nil {
+			d.blocks = append(d.blocks, d.of(round).Sketch())
+			continue
+		}
+		for _, step := range round.Steps {
+			d.blocks = append(d.blocks, step.Latency)
+		}
 	}
 	return d
+}
+
+func (d distribution) byRound(played []diagnose.Round, percent float64) result.Metric {
+	return summarize(played, func(r diagnose.Round) float64 { return result.Milliseconds(d.of(r).At(percent)) })
 }
 
 func (d distribution) supports(percent float64) bool {
@@ -86,11 +96,12 @@ func (d distribution) at(percent float64) float64 { return result.Milliseconds(d
 // the percentile could be off, and reads the latencies at those shares. That is
 // widened where the rounds disagree, though never past the slowest request.
 func (d distribution) percentile(percent float64) result.Metric {
-	metric := summarize(d.played, func(r diagnose.Round) float64 { return result.Milliseconds(d.of(r).At(percent)) })
+	metric := d.byRound(d.played, percent)
 	metric.Value = d.at(percent)
 	var over, all []float64
+	limit := d.all.At(percent)
 	for _, block := range d.blocks {
-		over, all = append(over, float64(block.Over(d.all.At(percent)))), append(all, float64(block.Count()))
+		over, all = append(over, block.Over(limit)), append(all, float64(block.Count()))
 	}
 	return bounded(metric, func(alpha float64) (low, high float64) {
 		margin := 100 * stats.ShareMargin(over, all, 1-percent/100, alpha)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"routebench/internal/load/diagnose"
 	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
 	"routebench/internal/progress"
@@ -47,16 +48,20 @@ type caseRun struct {
 	Case     Case
 	round    int           // the one being played
 	starting chan struct{} // holds a token for each server that is starting
+	began    time.Time
+	shown    time.Time // when figures were last shown
 }
 
 func (r *Runner) newCaseRun(c Case) *caseRun {
-	return &caseRun{Runner: r, Case: c, starting: make(chan struct{}, r.CPUs.Workers+3)}
+	return &caseRun{Runner: r, Case: c, began: time.Now(), starting: make(chan struct{}, r.CPUs.Workers+3)}
 }
 
 func (b *caseRun) player() player {
 	switch {
 	case b.Case.SLO != nil:
 		return &sloSearch{caseRun: b, found: map[*target][]search{}}
+	case b.Compares && b.Case.Describe().GatedBy != "":
+		return pacedTurns{fixedRate{b}}
 	case b.Case.Params.Rate > 0:
 		return fixedRate{b}
 	}
@@ -66,7 +71,7 @@ func (b *caseRun) player() player {
 // Timing says how a case will be measured.
 func (r *Runner) Timing(c Case) Timing { return r.newCaseRun(c).player().timing() }
 
-// Measure returns a ranked row for every host. Its results mean nothing if ctx has ended.
+// Measure returns a ranked row for every host. If ctx has ended, it returns what a watched case has so far, or else none.
 func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result.Case, []result.Row) {
 	defer loadgen.Confine(r.CPUs.Generator)() // keeps routebench's other threads off the server's CPUs
 	b, targets := r.newCaseRun(c), newTargets(c, hosts)
@@ -99,6 +104,12 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 			}
 		},
 	}.Run(ctx)
+	if ctx.Err() != nil && c.isWatched() && slices.ContainsFunc(targets, func(t *target) bool { return t.rounds != nil }) {
+		rows = summarize()
+		rounds.Rank(rows, described.RankedBy)
+		described.Notes = append(described.Notes, "The run was interrupted after "+diagnose.Span(time.Since(b.began))+", and these are its figures until then.")
+		return described, rows
+	}
 	described.Notes = slices.Concat(described.Notes, handshakeNote(c.Params, rows), []string{player.reach()})
 	return described, rows
 }

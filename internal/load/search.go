@@ -48,7 +48,7 @@ type attempt struct {
 
 func (p *sloSearch) timing() Timing {
 	rounds := cmp.Or(p.Rounds, defaultSearches)
-	return Timing{rounds, max(p.Duration/time.Duration(rounds), cmp.Or(p.leastHold, DefaultHold))}
+	return Timing{Rounds: rounds, Window: max(p.Duration/time.Duration(rounds), cmp.Or(p.leastHold, DefaultHold))}
 }
 
 func (p *sloSearch) play(ctx context.Context, round int, targets []*target) {
@@ -77,7 +77,7 @@ func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess 
 		return 0
 	}
 	p.recover(ctx, in, s.capacity)
-	s.missedAt = 1.25 * s.capacity.RequestsPerSecond
+	s.missedAt = 1.25 * max(diagnose.Answered(s.capacity), 1)
 	// Until a rate has missed, the upper end is doubled: a pause may have hidden the capacity.
 	for steps, anyMissed := 0, false; steps < bisections; {
 		rate := math.Round(s.missedAt)
@@ -138,7 +138,7 @@ func (p *sloSearch) try(ctx context.Context, in *instance, rate float64, length 
 		return attempt{}
 	}
 	p.recover(ctx, in, round)
-	return attempt{round, slo.heldBy(round)}
+	return attempt{round, slo.heldBy(round) && !p.overBudget(round.Counts)}
 }
 
 func (p *sloSearch) recover(ctx context.Context, in *instance, after diagnose.Round) {

@@ -53,10 +53,8 @@ func (m *model) Load(_ context.Context, s loadgen.Schedule) (*loadgen.Result, er
 		step := &r.Steps[due*time.Duration(s.Steps)/s.Window]
 		step.Length = s.Window / time.Duration(s.Steps)
 		step.Latency.Record(start-due+modelService, 1)
+		r.Latency.Record(start-due+modelService, 1)
 		r.Sent, r.Right = r.Sent+1, r.Right+1
-	}
-	for _, step := range r.Steps {
-		r.Latency.Merge(step.Latency)
 	}
 	m.now += s.Window
 	return r, nil

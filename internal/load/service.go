@@ -2,9 +2,7 @@ package load
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"routebench/internal/load/host"
@@ -47,7 +45,7 @@ func (in *instance) verifyService(ctx context.Context) {
 		var problem *result.Problem
 		switch {
 		case err != nil && (isOrder || ctx.Err() != nil):
-			in.fail(fmt.Errorf("no answer to %s: %w", exchange.Name(), err))
+			in.fail(ctx, fmt.Errorf("no answer to %s: %w", exchange.Name(), err))
 			return
 		case err != nil:
 			// Dropping the connection, or ending, is what a server without recovery does.
@@ -70,20 +68,14 @@ func (in *instance) verifyService(ctx context.Context) {
 	}
 }
 
-// exchange asks twice where the server closed a used connection without notice, as it may.
 func (in *instance) exchange(ctx context.Context, c *client, exchange service.Exchange) (*response, error) {
-	request := in.host.Direct([]loadgen.Request{requestOf(exchange)})[0]
-	got, err := c.ask(ctx, &request, true)
-	if err != nil && got == nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-		c.close()
-		return c.ask(ctx, &request, true)
-	}
+	got, _, err := c.askAgainIfClosed(ctx, &in.host.Direct([]loadgen.Request{requestOf(exchange)})[0])
 	return got, err
 }
 
 func (t *target) markProblem(problem result.Problem, status, wantStatus int) {
 	if t.Borrowed && status != 0 {
-		problem.Got, problem.Private = describePrivately(status, wantStatus), t.host.Conceal(problem.Got)
+		problem.Got, problem.Private = describePrivately(status, &loadgen.Answer{Status: wantStatus}, ""), t.conceal(problem.Got)
 	}
 	service.MarkWrong(&t.row, problem)
 }

@@ -39,16 +39,20 @@ type Settings struct {
 	Seed      uint64
 	Subjects  int  // how many routebench starts itself
 	AnyJIT    bool // some subject compiles as it runs
+	Compares  bool // there is a baseline
+	// MaxErrors is the share of a foreign server's requests that may fail. Where it is nil, no answer may be wrong.
+	MaxErrors *float64
 }
 
 // Timing is how long a case is measured, for each subject.
 type Timing struct {
 	Rounds int
 	Window time.Duration // of one round
+	Watch  time.Duration // that comes before the rounds
 }
 
 // Total is the measured time of all rounds.
-func (t Timing) Total() time.Duration { return time.Duration(t.Rounds) * t.Window }
+func (t Timing) Total() time.Duration { return t.Watch + time.Duration(t.Rounds)*t.Window }
 
 // Validate refuses a case that could not be run, before anything is started.
 func (r *Runner) Validate(c Case, urls []*host.URL) error {
@@ -75,11 +79,11 @@ func (r *Runner) Validate(c Case, urls []*host.URL) error {
 	}
 	plan := r.plan(c, traffic{r.Generator, c.Params.Connections, &requests})
 	plan.HTTP2 = c.Params.HTTP2
-	schedule := loadgen.Schedule{Rate: c.Params.Rate, Window: least}
+	schedule := loadgen.Schedule{Rate: c.Params.Rate, RampTo: c.Params.RampTo, Window: least}
 	if err := cmp.Or(plan.Validate(), schedule.Validate(r.Generator), r.Limits.allow(c.Params.Connections)); err != nil {
 		return err
 	}
-	if total := r.Timing(c).Total(); c.Params.Rate > 0 && c.Params.Rate*total.Seconds() < LeastRounds {
+	if total := r.Timing(c).Total(); c.Params.Rate > 0 && max(c.Params.Rate, c.Params.RampTo)*total.Seconds() < LeastRounds {
 		return fmt.Errorf("--rate %g sends fewer than %d requests in %v; raise it, or -d", c.Params.Rate, LeastRounds, total)
 	}
 	if r.Generator == loadgen.Wrk {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"maps"
 	"slices"
 
 	"routebench/internal/load/diagnose"
@@ -18,7 +19,14 @@ func (b *caseRun) summarize(t *target, player player) result.Row {
 		return row
 	}
 	row.Load = &load
-	if !t.alive() {
+	load.WrongStatuses = maps.Clone(t.wrongStatuses)
+	if t.foreign {
+		b.judgeErrors(t, &row)
+	}
+	if b.Case.Mix != nil || b.Case.Table != nil && t.alive() {
+		load.ByRequest = b.byRequest(t)
+	}
+	if !t.alive() && (!t.foreign || t.rounds == nil) {
 		return row
 	}
 	row.Metrics = result.Metrics{}
@@ -28,8 +36,8 @@ func (b *caseRun) summarize(t *target, player player) result.Row {
 	}
 	if len(t.rounds) > 0 {
 		b.addThroughput(t, &row)
-		addLatency(t.rounds, &row, b.Case.Params.Rate > 0)
-		load.Timeline = timeline(t.rounds)
+		b.addLatency(t, &row)
+		load.Timeline = b.timeline(t.rounds)
 	}
 	t.startups.addTo(row.Metrics)
 	player.complete(t, &row)
@@ -38,7 +46,7 @@ func (b *caseRun) summarize(t *target, player player) result.Row {
 
 func (b *caseRun) addThroughput(t *target, row *result.Row) {
 	metrics, load := row.Metrics, row.Load
-	for _, round := range t.rounds {
+	for _, round := range t.allRounds() {
 		row.Iterations += round.Right
 		load.WatchedSeconds += round.Window.Seconds()
 	}
@@ -62,14 +70,23 @@ func (b *caseRun) addThroughput(t *target, row *result.Row) {
 
 func cpuMicros(r diagnose.Round) float64 { return r.Server.MicrosEach() }
 
-func timeline(played []diagnose.Round) (moments []result.Moment) {
+// timeline gives a round of turns one moment, if the requests are the user's own.
+func (b *caseRun) timeline(played []diagnose.Round) (moments []result.Moment) {
 	for _, round := range played {
-		for i, step := range round.Steps {
+		steps := round.WholeSteps()
+		if round.Steps == nil && b.Case.Own {
+			steps = []loadgen.Step{{Length: round.Window, Answers: round.RequestsPerSecond * round.Window.Seconds(), Errors: round.Errors(), Latency: round.Latency.Sketch()}}
+		}
+		for i, step := range steps {
 			at := func(percent float64) float64 { return result.Milliseconds(step.Latency.At(percent)) }
-			moments = append(moments, result.Moment{
-				Round: round.Number, Second: float64(i) * step.Length.Seconds(),
+			moment := result.Moment{
+				Round: round.Number, Second: float64(i) * steps[0].Length.Seconds(), Seconds: step.Length.Seconds(), Errors: step.Errors,
 				RequestsPerSecond: step.Answers / step.Length.Seconds(), P50MS: at(50), P99MS: at(99), MaxMS: at(100),
-			})
+			}
+			if round.RampTo > 0 {
+				moment.Offered = round.OfferedIn(i)
+			}
+			moments = append(moments, moment)
 		}
 	}
 	return moments

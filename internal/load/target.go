@@ -1,7 +1,7 @@
 package load
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +12,7 @@ import (
 	"routebench/internal/printable"
 	"routebench/internal/result"
 	"routebench/internal/route"
+	"routebench/internal/workload/mix"
 )
 
 // target is one subject in one case: all that outlasts its processes.
@@ -20,6 +21,12 @@ type target struct {
 	host     host.Host
 	requests []loadgen.Request // expecting the form of answer that it gave when verified
 	verified bool
+	// foreign is a server that routebench did not start, or one that gets the user's own requests.
+	// Its answers may be private, and it keeps its figures whatever goes wrong.
+	foreign     bool
+	ownRequests bool
+	secrets     []string
+	nextRows    []int64 // of each request's data
 	// identities is set where the scenario takes a table. asked then goes with requests.
 	identities *identities
 	asked      []route.Request
@@ -27,6 +34,9 @@ type target struct {
 	row           result.Row
 	facts         result.Load
 	counts        loadgen.Counts
+	wrongStatuses loadgen.StatusCounts
+	tallies       loadgen.Tallies // of every load, without latencies
+	wrongAnswers  []wrongAnswer   // examples
 	lastConnError string
 	peakMemory    int64
 	startups      startups
@@ -35,6 +45,7 @@ type target struct {
 
 	rounds       []diagnose.Round // that its figures come from
 	commonRounds []diagnose.Round // at the common rate
+	turnRounds   []diagnose.Round // that follow a watch, where it is compared at a fixed rate
 	// cycle is how long its connections take to get one answer each, in a closed
 	// loop at its best. It is 0 where that is unknown, or some timed out.
 	cycle time.Duration
@@ -48,8 +59,13 @@ func newTargets(c Case, hosts []host.Host) (targets []*target) {
 		if c.Table != nil {
 			t.identities, t.asked = newIdentities(c.Table.Table), c.Table.Timed
 		}
-		if c.Scenario == Own && t.requests[0].Want.AnyBody {
-			t.row.Notes = append(t.row.Notes, "only the status of its answers was checked; --expect-body checks the body too")
+		t.foreign, t.secrets = t.Borrowed || c.Own, h.Secrets()
+		if c.Mix != nil {
+			t.secrets = append(t.secrets, c.Mix.Secrets...)
+		}
+		if c.Own {
+			t.ownRequests, t.nextRows = true, make([]int64, len(t.requests))
+			t.noteUnchecked()
 		}
 		targets = append(targets, t)
 	}
@@ -64,56 +80,30 @@ func (t *target) noteOnce(note string) {
 	}
 }
 
+func (t *target) allRounds() []diagnose.Round { return slices.Concat(t.rounds, t.turnRounds) }
+
+func (t *target) book(got *loadgen.Result) {
+	t.counts.Add(got.Counts)
+	t.wrongStatuses.Add(got.WrongStatuses)
+	t.tallies.AddCounts(got.ByName)
+	copy(t.nextRows, got.NextRows)
+}
+
+func (t *target) conceal(text string) string { return mix.Conceal(text, t.secrets) }
+
+// markFailed saves nothing that a foreign server printed, since it may log the requests.
 func (t *target) markFailed(err error, output string) {
-	t.row.Status, t.row.Reason = result.Failed, printable.Line(t.host.Conceal(err.Error()))
-	got := strings.TrimSpace(t.row.Reason + "\n" + printable.Text(output))
-	t.row.Problems = append(t.row.Problems, result.Problem{Kind: result.ProblemCrash, Got: got})
-}
-
-// markWrong records a wrong answer with this status, which got describes. The
-// request is nil where wrk met it.
-func (t *target) markWrong(request *loadgen.Request, status int, got string) {
-	problem := result.Problem{Kind: result.ProblemWrongAnswer, Got: got}
-	if request == nil {
-		t.row.Status, t.row.Reason = result.Wrong, "answered with "+got
-		t.row.Problems = append(t.row.Problems, problem)
-		return
+	problem := result.Problem{Kind: result.ProblemCrash}
+	ended, hasEnded := errors.AsType[*host.EndedError](err)
+	if t.foreign {
+		if hasEnded && t.counts.Sent > 0 {
+			err = &host.EndedError{Status: ended.Status}
+		} else if !hasEnded {
+			problem.Kind = result.ProblemNoAnswer
+		}
+		problem.Private, output = t.conceal(strings.TrimSpace(output)), ""
 	}
-	want := request.Want
-	problem.Request, problem.Expected = nameOf(request), describe(want.Status, want.Body)
-	if want.AnyBody || t.Borrowed {
-		problem.Expected = fmt.Sprint("status ", want.Status)
-	}
-	if t.Borrowed {
-		problem.Got, problem.Private = describePrivately(status, want.Status), t.host.Conceal(got)
-	}
-	t.row.Status, t.row.Reason = result.Wrong, printable.Shorten(fmt.Sprintf("answered %s with %s", problem.Request, problem.Got), 160)
+	t.row.Status, t.row.Reason = result.Failed, printable.Line(t.conceal(err.Error()))
+	problem.Got = strings.TrimSpace(t.row.Reason + "\n" + printable.Text(output))
 	t.row.Problems = append(t.row.Problems, problem)
-}
-
-// nameOf leaves out the query, which may hold a secret.
-func nameOf(request *loadgen.Request) string {
-	name, _, _ := strings.Cut(request.String(), "?")
-	return name
-}
-
-// quotedBytes is how much of a body is shown.
-const quotedBytes = 200
-
-func describe(status int, body []byte) string {
-	if len(body) > quotedBytes {
-		return fmt.Sprintf("status %d, a body starting %q", status, body[:quotedBytes])
-	}
-	return fmt.Sprintf("status %d, %q", status, body)
-}
-
-// describePrivately quotes nothing, since a wrong body may hold most of the right one.
-func describePrivately(status, want int) string {
-	switch status {
-	case 0:
-		return "something other than HTTP"
-	case want:
-		return fmt.Sprintf("status %d, but not the expected answer", status)
-	}
-	return fmt.Sprint("status ", status)
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -23,6 +24,13 @@ type taker struct {
 	turns
 	taken int
 	total loadgen.Result
+}
+
+func (b *caseRun) roundsOfTurns() int {
+	if b.AnyJIT {
+		return cmp.Or(b.Rounds, DefaultRoundsWithJIT)
+	}
+	return cmp.Or(b.Rounds, DefaultRounds)
 }
 
 // takeTurns plays a round in which all targets have a process at once. Each is
@@ -85,6 +93,7 @@ func (t *taker) takeSlice(ctx context.Context) {
 	}
 	t.total.Append(got)
 	t.taken++
+	t.showSoFar(&t.total)
 	if got.TimedOut+got.Unanswered > 0 { // which it would serve in its next slice
 		t.taken = t.slices
 	}
@@ -97,7 +106,14 @@ func (in *instance) thawed(stayOpen bool, work func()) {
 	if !stayOpen {
 		in.disconnect()
 	}
-	in.server.Pause()
+	in.freeze()
+}
+
+// freeze is left out where latency is ranked, since timers would fall due meanwhile and delay the next turn's requests.
+func (in *instance) freeze() {
+	if in.Case.Params.Rate == 0 {
+		in.server.Pause()
+	}
 }
 
 // launchFrozen starts the servers side by side, except for one whose start is timed.
@@ -105,7 +121,7 @@ func (b *caseRun) launchFrozen(ctx context.Context, targets []*target) []*instan
 	instances := make([]*instance, len(targets))
 	launch := func(i int) {
 		if instances[i] = b.launch(ctx, targets[i]); instances[i] != nil {
-			instances[i].server.Pause()
+			instances[i].freeze()
 		}
 	}
 	var untimed []int

@@ -39,17 +39,17 @@ func TestTimings(t *testing.T) {
 		choice   Choice
 		want     Timing
 	}{
-		"closed":                {Settings{Duration: 6 * s}, Choice{}, Timing{12, s / 2}},
-		"long delay":            {Settings{}, delayOf(s), Timing{5, s}},
-		"a few subjects":        {Settings{Subjects: 4, Rounds: 8}, Choice{}, Timing{8, s}},
-		"more subjects":         {Settings{Subjects: 5, Rounds: 5}, Choice{}, Timing{5, s}},
-		"a JIT":                 {Settings{Duration: 6 * s, AnyJIT: true}, Choice{}, Timing{6, s}},
-		"rate":                  {Settings{}, Choice{Rate: 100}, Timing{3, 12 * s}},
-		"rate too low for p99":  {Settings{}, Choice{Rate: 7}, Timing{3, 25 * s}},
-		"short rate":            {Settings{Duration: 15 * s, Rounds: 12}, Choice{Rate: 100}, Timing{1, 15 * s}},
-		"long rate":             {Settings{Duration: 600 * s}, Choice{Rate: 100}, Timing{3, 200 * s}},
-		"SLO":                   {Settings{}, Choice{SLO: slo}, Timing{3, 10 * s}},
-		"SLO holds at least 10": {Settings{Duration: s, Rounds: 6}, Choice{SLO: slo}, Timing{6, 10 * s}},
+		"closed":                {Settings{Duration: 6 * s}, Choice{}, Timing{Rounds: 12, Window: s / 2}},
+		"long delay":            {Settings{}, delayOf(s), Timing{Rounds: 5, Window: s}},
+		"a few subjects":        {Settings{Subjects: 4, Rounds: 8}, Choice{}, Timing{Rounds: 8, Window: s}},
+		"more subjects":         {Settings{Subjects: 5, Rounds: 5}, Choice{}, Timing{Rounds: 5, Window: s}},
+		"a JIT":                 {Settings{Duration: 6 * s, AnyJIT: true}, Choice{}, Timing{Rounds: 6, Window: s}},
+		"rate":                  {Settings{}, Choice{Rate: 100}, Timing{Rounds: 3, Window: 12 * s}},
+		"rate too low for p99":  {Settings{}, Choice{Rate: 7}, Timing{Rounds: 3, Window: 25 * s}},
+		"short rate":            {Settings{Duration: 15 * s, Rounds: 12}, Choice{Rate: 100}, Timing{Rounds: 1, Window: 15 * s}},
+		"long rate":             {Settings{Duration: 600 * s}, Choice{Rate: 100}, Timing{Rounds: 3, Window: 200 * s}},
+		"SLO":                   {Settings{}, Choice{SLO: slo}, Timing{Rounds: 3, Window: 10 * s}},
+		"SLO holds at least 10": {Settings{Duration: s, Rounds: 6}, Choice{SLO: slo}, Timing{Rounds: 6, Window: 10 * s}},
 	} {
 		if got := (&Runner{Settings: c.settings}).Timing(oneCase(t, c.choice)); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)

@@ -3,11 +3,9 @@ package load
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"mime"
 	"net/http"
-	"os"
 	"time"
 
 	"routebench/internal/load/diagnose"
@@ -18,34 +16,34 @@ import (
 // verify sends each request once. Where a right answer has several forms, it
 // makes the form that this server gives the one to expect under load.
 func (in *instance) verify(ctx context.Context, requests []loadgen.Request) {
-	if in.Case.Exchanges != nil {
+	switch {
+	case in.Case.Exchanges != nil:
 		in.verifyService(ctx)
-		return
+	case in.Case.Own:
+		in.verifyOwn(ctx, requests)
+	default:
+		in.verifyScenario(ctx, requests)
 	}
+}
+
+func (in *instance) verifyScenario(ctx context.Context, requests []loadgen.Request) {
 	c := in.client()
 	defer c.close()
 	for i := 0; i < len(requests) && in.alive(); i++ {
 		request := &requests[i]
-		sent := time.Now()
-		got, err := c.ask(ctx, request, true)
-		// A server may close without notice between requests.
-		closed := err != nil && got == nil && i > 0 && !errors.Is(err, os.ErrDeadlineExceeded)
-		wasStopped := err != nil && time.Since(sent) > c.patience+time.Second
-		if closed || wasStopped {
-			sent = time.Now()
-			got, err = c.ask(ctx, request, true)
-		}
+		got, took, err := c.askAgainIfClosed(ctx, request)
 		brokeOff := err != nil && (got == nil || request.Want.AnyBody || bytes.HasPrefix(request.Want.Body, got.body))
 		if brokeOff {
-			in.fail(fmt.Errorf("no answer to %s: %w", nameOf(request), err))
+			in.fail(ctx, fmt.Errorf("no answer to %s: %w", nameOf(request), err))
 			return
 		}
 		request.Want = adoptForm(in.Case.Scenario, request.Want, got)
 		if in.identities != nil && !in.verified {
 			request.Want = in.identities.adopt(in.asked[i], request.Want, got)
 		}
-		if fault := in.faultOf(request, got, time.Since(sent)); fault != "" {
-			in.markWrong(request, got.status, fault)
+		if fault := in.faultOf(request, got, took); fault != "" {
+			in.noteWrong(request, loadgen.Fault{Status: got.status, Got: fault})
+			in.markWrong()
 		} else if in.facts.Headers == nil {
 			in.facts.Headers = in.headerLines(got.header)
 		}

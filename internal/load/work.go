@@ -10,17 +10,25 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/route"
 	"routebench/internal/workload"
+	"routebench/internal/workload/mix"
 	"routebench/internal/workload/scenario"
 	"routebench/internal/workload/service"
 )
 
-// Own is the scenario in which a URL gets the user's own request.
-var Own = &scenario.Scenario{Name: "url", Description: "your own request", Connections: []int{100}}
+// The scenarios in which a server gets the user's own request, or a mix of them.
+var (
+	Own   = &scenario.Scenario{Name: "url", Description: "your own request", Connections: []int{100}}
+	Mixed = &scenario.Scenario{Name: "requests", Description: "your own requests", Connections: []int{100}}
+)
+
+// mostNamedRoutes is the largest table whose routes get figures. On a larger one each gets too few requests.
+const mostNamedRoutes = 2000
 
 // Work is what a server is asked to do, and what it must answer.
 type Work struct {
 	host.Duty
 	Table    *workload.Case // where the scenario takes one
+	Mix      *mix.Mix       // in the scenario Mixed
 	Requests []loadgen.Request
 	// Exchanges verify a scenario that is an application. They start with one for each of Requests.
 	Exchanges []service.Exchange
@@ -31,7 +39,7 @@ func newWork(s *scenario.Scenario, delay time.Duration, seed uint64) Work {
 	if s.App != nil {
 		return newServiceWork(s, seed)
 	}
-	work := Work{Duty: host.Duty{Scenario: s, Delay: delay}}
+	work := Work{Duty: host.Duty{Scenario: s, Delay: delay, Own: s == Own}}
 	method, path, hasRoute := strings.Cut(s.Route, " ")
 	add := func(target string, values ...string) {
 		want := loadgen.Answer{Status: http.StatusOK, Body: s.Answer(0, values)}
@@ -52,9 +60,17 @@ func newWork(s *scenario.Scenario, delay time.Duration, seed uint64) Work {
 func newTableWork(s *scenario.Scenario, table workload.Case) Work {
 	work := Work{Duty: host.Duty{Scenario: s}, Table: &table}
 	for _, r := range table.Timed {
-		work.Requests = append(work.Requests, routed(s, r))
+		request := routed(s, r)
+		if r.Route != route.Miss && len(table.Table) > 1 && len(table.Table) <= mostNamedRoutes {
+			request.Name = table.Table[r.Route].String()
+		}
+		work.Requests = append(work.Requests, request)
 	}
 	return work
+}
+
+func newMixedWork(m *mix.Mix) Work {
+	return Work{Duty: host.Duty{Scenario: Mixed, Own: true}, Mix: m, Requests: m.Requests}
 }
 
 func routed(s *scenario.Scenario, r route.Request) loadgen.Request {

@@ -36,22 +36,35 @@ func (s *shard) answered(c *conn, at int, got *answer, flaw error, now instant) 
 	}
 	s.window.requestEnded(now)
 	switch want := &f.request.Want; {
-	case got.status != want.Status:
-		s.result.WrongStatus++
-		s.noteWrong(WrongStatus, f.request, got, flaw)
-	case flaw != nil || !got.bodyIsRight(f.request):
-		s.result.WrongBody++
-		s.noteWrong(WrongBody, f.request, got, flaw)
+	case !want.Accepts(got.status):
+		s.wrong(WrongStatus, &f, got, flaw)
+	case flaw != nil:
+		s.wrong(WrongBody, &f, got, flaw)
 	case want.Header != "" && !got.hasHeader:
-		s.result.WrongBody++
-		s.noteWrong(WrongBody, f.request, got, fmt.Errorf("a missing or wrong %s", want.Header))
+		s.wrong(WrongBody, &f, got, fmt.Errorf("a missing or wrong %s", want.Header))
+	case got.needsKeeping(want) && !f.request.head:
+		s.inspect(&f, got, now)
+	case !got.bodyIsRight(f.request):
+		s.wrong(WrongBody, &f, got, nil)
 	default:
 		s.right(&f, got.size, now)
 	}
 }
 
+func (s *shard) inspect(f *flight, got *answer, now instant) {
+	draw := f.draw()
+	decoded, err := s.inspector.inspect(&f.request.Want, got.kept, got.coding, &draw)
+	if err == nil {
+		s.right(f, got.size, now)
+		return
+	}
+	got.kept, got.bodySize = append(got.kept[:0], decoded...), int64(len(decoded))
+	s.wrong(WrongBody, f, got, err)
+}
+
 func (s *shard) right(f *flight, size int64, now instant) {
 	s.result.Right++
+	s.tallyOf(f).Right++
 	latency := now - f.sent
 	fastest := min(cmp.Or(s.result.Fastest, latency), latency)
 	s.result.Fastest = fastest
@@ -62,6 +75,7 @@ func (s *shard) right(f *flight, size int64, now instant) {
 		share = s.window.closedShare(now, latency, fastest)
 	}
 	s.answers += share
+	s.step.Answers += share
 	s.bytes += share * float64(size)
 	s.noteAnswer(now, f.sent)
 	if s.belongs(f, now) {
@@ -79,7 +93,10 @@ func (s *shard) belongs(f *flight, now instant) bool {
 }
 
 func (s *shard) record(f *flight, took time.Duration) {
-	s.latency.Record(took+f.queued, 1)
+	s.recordLatency(took+f.queued, 1)
+	if f.request.tally > 0 {
+		s.tallyOf(f).Latency.Record(took+f.queued, 1)
+	}
 	if !s.openLoop() {
 		return
 	}
@@ -93,17 +110,35 @@ func (s *shard) record(f *flight, took time.Duration) {
 	}
 }
 
-func (s *shard) noteWrong(kind FaultKind, request *prepared, r *answer, flaw error) {
+func (s *shard) recordLatency(latency time.Duration, count int64) {
+	s.latency.Record(latency, count)
+	if s.window.Steps > 0 {
+		s.step.Latency.Record(latency, count)
+	}
+}
+
+func (s *shard) wrong(kind FaultKind, f *flight, r *answer, flaw error) {
+	s.step.Errors++
+	if kind == WrongStatus {
+		s.result.WrongStatus++
+		s.result.WrongStatuses.count(r.status, 1)
+		s.tallyOf(f).WrongStatuses.count(r.status, 1)
+	} else {
+		s.result.WrongBody++
+		s.tallyOf(f).WrongBody++
+	}
 	if s.result.hasFault(kind) {
 		return
 	}
+	request := f.request
 	got := r.describe(request)
 	if r.status == 0 {
 		got = flaw.Error()
 	} else if flaw != nil {
 		got = flaw.Error() + ": " + got
 	}
-	s.result.Faults = append(s.result.Faults, Fault{kind, request.index, r.status, got})
+	check, _ := errors.AsType[CheckError](flaw)
+	s.result.Faults = append(s.result.Faults, Fault{kind, request.index, r.status, got, check})
 }
 
 // broken counts a flight as a connection error. It has the latency of a timeout,
@@ -117,6 +152,8 @@ func (s *shard) broken(c *conn, at int, err error, now instant) {
 		s.result.Faults = append(s.result.Faults, Fault{Kind: ConnectionError, Request: f.request.index, Got: err.Error()})
 	}
 	s.result.ConnectionError++
+	s.tallyOf(&f).ConnectionError++
+	s.step.Errors++
 	s.window.requestEnded(now)
 	if s.belongs(&f, now) {
 		s.record(&f, max(now-f.sent, s.plan.Timeout))
@@ -146,6 +183,8 @@ func (s *shard) abandon(c *conn, at int, count *int64, now instant) {
 	s.window.requestEnded(now)
 	s.record(&f, now-f.sent)
 	*count++
+	s.tallyOf(&f).TimedOut++
+	s.step.Errors++
 }
 
 // abandonAll also hangs up, or the answers would be taken for those of later requests.

@@ -20,8 +20,8 @@ var (
 	errLongHead = fmt.Errorf("over %d KiB of headers", maxHead>>10)
 )
 
-// answer is what has arrived for one request, in any protocol. Its body is
-// compared on the way, and not kept.
+// answer is what has arrived for one request, in any protocol. A body whose
+// very bytes are known is compared on the way, and not kept.
 type answer struct {
 	status    int
 	hasHeader bool  // the one that the request wants, with the right value
@@ -29,11 +29,24 @@ type answer struct {
 	size      int64 // bytes on the wire, before any encryption
 	bodySize  int64
 	sample    []byte // the start of a body that differs
+	coding    coding
+	kept      []byte // the whole body, where that is needed
 }
 
-func (a *answer) reset() { *a = answer{sample: a.sample[:0]} }
+func (a *answer) reset() { *a = answer{sample: a.sample[:0], kept: a.kept[:0]} }
+
+func (a *answer) needsKeeping(want *Answer) bool {
+	return want.inspects() || a.coding != identity && !want.AnyBody
+}
 
 func (a *answer) takeBody(part []byte, want *Answer) error {
+	if a.needsKeeping(want) {
+		if a.bodySize += int64(len(part)); a.bodySize > MaxInspected {
+			return errTooLong
+		}
+		a.kept = append(a.kept, part...)
+		return nil
+	}
 	if !want.AnyBody {
 		a.compare(part, want.Body)
 	}
@@ -64,7 +77,10 @@ func (a *answer) bodyIsRight(request *prepared) bool {
 
 // start is as much of the body as is known.
 func (a *answer) start(want *Answer) []byte {
-	if a.differs {
+	switch {
+	case a.needsKeeping(want):
+		return a.kept[:min(len(a.kept), maxSample)]
+	case a.differs:
 		return a.sample
 	}
 	return want.Body[:min(a.bodySize, maxSample)]
@@ -72,7 +88,7 @@ func (a *answer) start(want *Answer) []byte {
 
 // describe says what has arrived, for a Fault.
 func (a *answer) describe(request *prepared) string {
-	if request.Want.AnyBody {
+	if !request.Want.ChecksBody() {
 		return fmt.Sprintf("status %d", a.status)
 	}
 	body := a.start(&request.Want)

@@ -52,7 +52,11 @@ type flight struct {
 	queued   time.Duration // waiting for a slot before that
 	stream   *stream       // once it is written in HTTP/2
 	refusals int
+	seed     uint64 // of its values
+	row      int64
 }
+
+func (f *flight) draw() Draw { return Draw{f.seed, f.row, epoch.Add(f.sent)} }
 
 // protocol turns flights into bytes, and bytes into answers.
 type protocol interface {
@@ -87,10 +91,9 @@ func (s *shard) release(c *conn, slots int, now instant) {
 }
 
 func (s *shard) enqueue(l *lane, now instant, queued time.Duration) {
-	l.conn.flights = append(l.conn.flights, flight{request: &s.requests[s.next], sent: now, queued: queued})
-	if s.next++; s.next == len(s.requests) {
-		s.next = 0
-	}
+	c := l.conn
+	c.flights = append(c.flights, flight{sent: now, queued: queued})
+	s.picker.pick(&c.flights[len(c.flights)-1])
 	s.inFlight++
 	s.result.Sent++
 }

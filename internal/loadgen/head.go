@@ -25,6 +25,7 @@ type head struct {
 	http10    bool
 	keepAlive bool
 	close     bool
+	content   coding
 }
 
 type field uint8
@@ -34,6 +35,7 @@ const (
 	lengthField
 	encodingField
 	connectionField
+	codingField
 )
 
 // closes reports whether the server ends the connection after this answer.
@@ -93,6 +95,8 @@ func (h *head) takeItem(item []byte) (ok bool) {
 	case connectionField:
 		h.close = h.close || isWord(item, "close")
 		h.keepAlive = h.keepAlive || isWord(item, "keep-alive")
+	case codingField:
+		h.content = h.content.then(item)
 	}
 	return true
 }
@@ -105,6 +109,8 @@ func fieldNamed(name []byte) field {
 		return encodingField
 	case isWord(name, "connection"):
 		return connectionField
+	case isWord(name, "content-encoding"):
+		return codingField
 	}
 	return otherField
 }

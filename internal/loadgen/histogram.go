@@ -67,17 +67,17 @@ func (h Histogram) At(percent float64) time.Duration {
 	return time.Duration(h.hdr.ValueAtPercentile(percent)) * histogramUnit
 }
 
-// Over is the number of durations that are longer than limit.
-func (h Histogram) Over(limit time.Duration) (count int64) {
+// Sketch is the same durations, more coarsely.
+func (h Histogram) Sketch() (sketch Sketch) {
 	if h.Count() == 0 {
-		return 0
+		return nil
 	}
 	for _, bar := range h.hdr.Distribution() {
-		if time.Duration(bar.From)*histogramUnit > limit {
-			count += bar.Count
+		if bar.Count > 0 {
+			sketch.Record(time.Duration(bar.From)*histogramUnit, bar.Count)
 		}
 	}
-	return count
+	return sketch
 }
 
 // MarshalText gives HdrHistogram's compressed form, which is empty for no durations.

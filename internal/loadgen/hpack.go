@@ -21,7 +21,8 @@ var (
 type fieldSummary struct {
 	status    int   // 0 without a valid one
 	length    int64 // -1 without a content-length
-	watched   bool  // it has the watched header
+	coding    coding
+	watched   bool // it has the watched header
 	digest    uint64
 	regular   bool // a header that is no pseudo-header has come
 	malformed bool
@@ -33,13 +34,14 @@ const (
 	otherEntry entryKind = iota
 	statusEntry
 	lengthEntry
+	codingEntry
 	watchedEntry
 	forbiddenEntry
 )
 
 // entry is a header, reduced to its meaning and its size.
 type entry struct {
-	number              int64 // the value, or -1 if that is no number; the digest of a watched value
+	number              int64 // the value, or -1 if that is no number; a coding; the digest of a watched value
 	nameSize, valueSize int32
 	kind                entryKind
 }
@@ -109,6 +111,8 @@ func (f *fieldSummary) add(e entry) {
 	case lengthEntry:
 		f.malformed = f.malformed || e.number < 0 || f.length >= 0 && f.length != e.number
 		f.length = e.number
+	case codingEntry:
+		f.coding = coding(e.number)
 	case watchedEntry:
 		f.watched, f.digest = true, uint64(e.number)
 	case forbiddenEntry:
@@ -181,6 +185,8 @@ func (d *decoder) named(name []byte) entry {
 		e.kind = statusEntry
 	case string(name) == "content-length":
 		e.kind = lengthEntry
+	case string(name) == "content-encoding":
+		e.kind = codingEntry
 	case len(name) == 0 || isConnectionHeader(string(name)) || hasBadLetter(name):
 		e.kind = forbiddenEntry
 	case string(name) == d.watched:
@@ -207,6 +213,8 @@ func (e entry) withValue(value []byte) entry {
 		if e.number, ok = parseDecimal(value); !ok || len(value) == 0 {
 			e.number = -1
 		}
+	case codingEntry:
+		e.number = int64(identity.then(value))
 	case watchedEntry:
 		e.number = int64(maphash.Bytes(digestSeed, value))
 	}

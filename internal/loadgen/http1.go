@@ -20,10 +20,10 @@ func (h *http1) write(c *conn, now instant) {
 		return
 	}
 	data := unwritten[0].request.wire
-	if len(unwritten) > 1 {
+	if len(unwritten) > 1 || data == nil {
 		h.batch = h.batch[:0]
-		for _, f := range unwritten {
-			h.batch = append(h.batch, f.request.wire...)
+		for i := range unwritten {
+			h.appendRequest(&unwritten[i])
 		}
 		data = h.batch
 	}

@@ -63,6 +63,7 @@ type stream struct {
 	answer
 	id       uint32
 	window   int64
+	body     []byte // of a request that varies
 	unsent   []byte // of the request's body
 	unacked  int
 	declared int64 // the answer's content-length, or -1
@@ -116,7 +117,12 @@ func (h *http2) openStream(x *http2Conn, f *flight) {
 	f.stream = st
 	x.nextID += 2
 	x.retired = h.plan.NoKeepAlive || x.nextID > math.MaxInt32
-	h.putHeaders(x, st, f.request)
+	if f.request.template != nil {
+		h.encodeVarying(x, f)
+	} else {
+		h.encode(x, f.request)
+	}
+	h.putHeaders(x, st)
 	h.putBody(x, st)
 }
 

@@ -113,7 +113,7 @@ func (h *http2) takeHeaders(c *conn, f *frame, now instant) (err error) {
 func (st *stream) takeFields(fields *fieldSummary, request *prepared, ends bool) (flaw error) {
 	trailers := st.status != 0
 	if !trailers && fields.status >= http.StatusOK {
-		st.status, st.declared = fields.status, fields.length
+		st.status, st.declared, st.coding = fields.status, fields.length, fields.coding
 		st.hasHeader = fields.watched && fields.digest == request.headerDigest
 	}
 	switch {

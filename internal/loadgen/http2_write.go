@@ -59,8 +59,8 @@ func (h *http2) encode(x *http2Conn, request *prepared) {
 	}
 }
 
-func (h *http2) putHeaders(x *http2Conn, st *stream, request *prepared) {
-	h.encode(x, request)
+// putHeaders frames what h.block holds.
+func (h *http2) putHeaders(x *http2Conn, st *stream) {
 	kind, flags := h2.FrameHeaders, h2.Flags(0)
 	if len(st.unsent) == 0 {
 		flags = h2.FlagHeadersEndStream

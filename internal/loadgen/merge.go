@@ -18,12 +18,16 @@ func (r *Result) Merge(other *Result) {
 	r.Ignored += other.Ignored
 	for i, step := range other.Steps {
 		if i == len(r.Steps) {
-			r.Steps = append(r.Steps, Step{Length: step.Length})
+			r.Steps = append(r.Steps, Step{})
 		}
-		r.Steps[i].Answers += step.Answers
-		r.Steps[i].Latency.Merge(step.Latency)
+		r.Steps[i].merge(&step)
 	}
 	r.Silences, r.Lapses = union(r.Silences, other.Silences), union(r.Lapses, other.Lapses)
+}
+
+func (s *Step) merge(other *Step) {
+	s.Length, s.Answers, s.Errors = max(s.Length, other.Length), s.Answers+other.Answers, s.Errors+other.Errors
+	s.Latency.Merge(other.Latency)
 }
 
 // Append adds the result of a later load on the same connections, as if its
@@ -53,6 +57,14 @@ func (r *Result) pool(other *Result) {
 	r.Latency.Merge(other.Latency)
 	r.FromSend.Merge(other.FromSend)
 	r.Lag.Merge(other.Lag)
+	r.WrongStatuses.Add(other.WrongStatuses)
+	r.ByName.Add(other.ByName)
+	for i, row := range other.NextRows {
+		if i == len(r.NextRows) {
+			r.NextRows = append(r.NextRows, 0)
+		}
+		r.NextRows[i] = max(r.NextRows[i], row)
+	}
 	r.CPU += other.CPU
 	r.StreamLimit = max(r.StreamLimit, other.StreamLimit)
 	if other.Fastest > 0 {

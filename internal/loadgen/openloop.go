@@ -31,7 +31,7 @@ func (s *shard) dispatch() (due instant) {
 // would be idle for over a second. A server closes those, and every request would
 // then pay for a handshake, or meet the closing. So a few are kept busy instead.
 func (s *shard) nextFree() slot {
-	if s.window.Rate < float64(s.plan.Connections) && s.plan.depth() == 1 {
+	if min(s.window.Rate, s.window.lastRate()) < float64(s.plan.Connections) && s.plan.depth() == 1 {
 		return s.free.popNewest()
 	}
 	return s.free.pop()
@@ -44,6 +44,6 @@ func (s *shard) recordUnsent(now instant) {
 	s.result.Unsent = max(end-s.paced, 0)
 	stride := s.result.Unsent/steps + 1
 	for n := s.paced; n < end; n += stride {
-		s.latency.Record(now-s.window.start-s.pacer.due(n), min(stride, end-n))
+		s.recordLatency(now-s.window.start-s.pacer.due(n), min(stride, end-n))
 	}
 }

@@ -47,14 +47,15 @@ func ours(b *testing.B, plan trial) spent {
 	return spentOf(float64(r.Right), r.RequestsPerSecond, time.Duration(after.Utime.Nano()-before.Utime.Nano()), time.Duration(after.Stime.Nano()-before.Stime.Nano()))
 }
 
-// peers runs wrk, with no script to slow it, or h2load.
-func peers(b *testing.B, plan trial) spent {
+// peers runs wrk, with no script to slow it unless its options name one, or h2load.
+func peers(b *testing.B, plan trial, options ...string) spent {
 	seconds, connections, url := wholeSeconds(plan.Window), strconv.Itoa(plan.Connections), plan.Scheme()+"://"+plan.Address+"/"
 	command, patterns := exec.Command(testenv.Program(b, "wrk"), "-t1", "-c", connections, "-d", seconds, url), []string{`(\d+) requests in`, `Requests/sec:\s+([\d.]+)`}
 	if plan.HTTP2 {
 		command = exec.Command(testenv.Program(b, "h2load"), "-t1", "-c", connections, "-m", fmt.Sprint(plan.Streams), "-D", seconds, url)
 		patterns = []string{`(\d+) succeeded`, `([\d.]+) req/s`}
 	}
+	command.Args = append(command.Args, options...)
 	var output bytes.Buffer
 	command.Stdout = &output
 	if err := onCPUs(plan.CPUs, command.Run); err != nil {
@@ -108,14 +109,18 @@ func reportRatio(b *testing.B, over, under []spent, figure func(spent) float64, 
 // space; 1.1 times wrk's with TLS; and 1.2 times h2load's.
 func BenchmarkTargetGeneratorCPU(b *testing.B) {
 	micros := func(s spent) float64 { return s.micros }
-	for _, protocol := range []string{"http", "https", "h2c", "h2"} {
+	for _, protocol := range []string{"http", "https", "h2c", "h2", "h2c-node"} {
 		b.Run(protocol, func(b *testing.B) {
 			var plan trial
 			contenders := []func() spent{func() spent { return ours(b, plan) }, func() spent { return peers(b, plan) }}
-			if protocol == "http" {
+			switch protocol {
+			case "http":
 				plan = minimalServer(b, 0)
 				contenders = append(contenders, func() spent { return spent{micros: bareLoop(b, plan)} })
-			} else {
+			case "h2c-node": // which writes many answers at once, where nginx writes each alone
+				plan = planOn(b, func(cpus []int) Endpoint { return nodeServer(b, "h2c", cpus) })
+				ours(b, plan) // warms its JIT
+			default:
 				plan = fastNginx(b, protocol)
 			}
 			plan.Window = 2 * time.Second

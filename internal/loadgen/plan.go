@@ -8,7 +8,7 @@
 // Connections are divided among shards. A shard holds all the logic and is
 // driven by a transport: an epoll loop on Linux, and goroutines elsewhere. TLS and
 // the protocol lie between the two, so both transports have them all. Without TLS,
-// the epoll path allocates nothing for a request.
+// the epoll path allocates nothing for a fixed request.
 package loadgen
 
 import (
@@ -48,7 +48,8 @@ const (
 type Plan struct {
 	Generator Generator // Default where empty
 	Endpoint
-	Requests []Request // sent in this order, over and over; repeat one to give it weight
+	Requests  []Request // sent over and over
+	FirstRows []int64   // of each one's columns; all 0 where nil
 
 	Connections int
 	Pipeline    int // requests in flight on one connection of HTTP/1.1; 0 means 1
@@ -92,7 +93,7 @@ func (p *Plan) Validate() error {
 		if name := request.Want.Header; name != "" && !strings.EqualFold(name, watched) {
 			return errors.New("only one header of the answers can be checked")
 		}
-		for name := range request.Header {
+		for name := range request.Drawn(Draw{}).Header {
 			if p.HTTP2 && isConnectionHeader(strings.ToLower(name)) {
 				return fmt.Errorf("leave out the header %s: HTTP/2 forbids it", name)
 			}

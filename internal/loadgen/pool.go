@@ -23,6 +23,12 @@ type Pool interface {
 	Close()
 }
 
+// Watchable is a pool that can be asked while a load goes on.
+type Watchable interface {
+	// Latest is the last step that has ended, whose Length is 0 before there is one, and the errors of all steps.
+	Latest() (step Step, errors int64)
+}
+
 // Connect opens the plan's connections, and sends nothing.
 func Connect(ctx context.Context, plan Plan) (Pool, error) {
 	if err := plan.Validate(); err != nil {
@@ -91,6 +97,10 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 		release = holdCollector()
 	}
 	w := newWindow(clock(), &schedule, p.plan.Connections)
+	if schedule.EndIfCancelled && ctx.Err() == nil {
+		defer context.AfterFunc(ctx, func() { w.cut(clock()) })()
+		ctx = context.WithoutCancel(ctx)
+	}
 	err := p.drive(ctx, func(s *shard, now instant) (instant, bool) {
 		if s.window != w {
 			s.begin(w, now)
@@ -107,6 +117,16 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 		total.Merge(s.outcome())
 	}
 	return &total, nil
+}
+
+func (p *pool) Latest() (all Step, errors int64) {
+	for _, s := range p.shards {
+		if step := s.latest.Load(); step != nil {
+			all.merge(step)
+			errors += s.stepErrors.Load()
+		}
+	}
+	return all, errors
 }
 
 func (p *pool) Close() {

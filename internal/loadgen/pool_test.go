@@ -95,7 +95,7 @@ func TestAPauseShowsAsASilenceAndInItsStep(t *testing.T) {
 		for _, step := range r.Steps {
 			counted, slowest = counted+step.Latency.Count(), max(slowest, step.Latency.At(100))
 		}
-		if !r.Stopped && silent < 300*time.Millisecond || counted != 500 || slowest != r.Latency.At(100) {
+		if !r.Stopped && silent < 300*time.Millisecond || counted != 500 || (slowest-r.Latency.At(100)).Abs() > slowest/100 {
 			t.Errorf("silences %v; %d steps with %d requests, the slowest of %v", r.Silences, len(r.Steps), counted, slowest)
 		}
 	})

@@ -61,7 +61,7 @@ func (r *reader) readBody(data []byte, request *prepared) ([]byte, error) {
 			r.state = complete
 		}
 	}
-	r.lineBytes = 0
+	r.lineBytes, r.coding = 0, r.content
 	return data[n:], r.takeBody(data[:n], &request.Want)
 }
 

@@ -17,22 +17,15 @@ import (
 
 // Request is something to send, with the answer that is right for it.
 type Request struct {
-	Method string // GET where empty
-	Target string // path and query, already escaped
-	Header http.Header
-	Body   []byte
-	Want   Answer
-}
-
-// Answer is what a request must get.
-type Answer struct {
-	Status  int
+	Method  string // GET where empty
+	Target  string // path and query, already escaped
+	Header  http.Header
 	Body    []byte
-	AnyBody bool
-	// JSON accepts Body's value in any other form of up to 200 bytes, at the cost of decoding that.
-	JSON bool
-	// Header names one that the answer must have, with HeaderValue.
-	Header, HeaderValue string
+	Varying *Varying // only with a Weight
+	Want    Answer
+
+	Name   string  // if set, a result has a Tally for the requests that share it
+	Weight float64 // its share of the load; where none has one, they are sent in order
 }
 
 func (r *Request) method() string { return cmp.Or(r.Method, http.MethodGet) }
@@ -42,6 +35,10 @@ func (r *Request) String() string { return r.method() + " " + r.Target }
 
 // Validate reports what would keep the request from being one well-formed message.
 func (r *Request) Validate() error {
+	if r.Varying != nil {
+		example := r.Drawn(Draw{})
+		return example.Validate()
+	}
 	if !isToken(r.method()) {
 		return fmt.Errorf("%q is not an HTTP method", r.Method)
 	}
@@ -85,6 +82,9 @@ func (r *Request) hasLength() bool {
 	return len(r.Body) > 0 || r.Method == http.MethodPost || r.Method == http.MethodPut || r.Method == http.MethodPatch
 }
 
+// The places of two pseudo-headers among a request's fields.
+const methodField, pathField = 0, 3
+
 // fields are the request's headers in HTTP/2.
 func (r *Request) fields(to Endpoint) []hpack.HeaderField {
 	fields := []hpack.HeaderField{
@@ -111,21 +111,30 @@ type prepared struct {
 	head         bool // the answer has no body, whatever its headers say
 	wire         []byte
 	fields       []hpack.HeaderField
-	header       string // Want.Header, in lower case
-	headerDigest uint64 // of Want.HeaderValue
+	template     *template // in place of those two, where it varies
+	tally        int       // its place among a shard's; 0 without a name
+	header       string    // Want.Header, in lower case
+	headerDigest uint64    // of Want.HeaderValue
 }
 
 func (p *Plan) prepare() []prepared {
-	all := make([]prepared, len(p.Requests))
+	all, tallies := make([]prepared, len(p.Requests)), map[string]int{"": 0}
 	for i := range p.Requests {
 		request := &p.Requests[i]
 		all[i] = prepared{
 			Request: request, index: i, head: request.Method == http.MethodHead,
 			header: strings.ToLower(request.Want.Header), headerDigest: maphash.String(digestSeed, request.Want.HeaderValue),
 		}
-		if p.HTTP2 {
+		if _, known := tallies[request.Name]; !known {
+			tallies[request.Name] = len(tallies)
+		}
+		all[i].tally = tallies[request.Name]
+		switch {
+		case request.Varying != nil:
+			all[i].template = p.template(request)
+		case p.HTTP2:
 			all[i].fields = request.fields(p.Endpoint)
-		} else {
+		default:
 			all[i].wire = request.Encode(p.Address, !p.NoKeepAlive)
 		}
 	}

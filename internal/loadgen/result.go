@@ -7,10 +7,13 @@ import (
 
 // Result is the outcome of one Load, or of several together.
 type Result struct {
-	Counts          // of all phases
-	Faults  []Fault // the first of each kind
-	Served  []int64 // answers on each connection
-	Ignored int     // connections that waited in vain for their first answer
+	Counts                // of all phases
+	Faults        []Fault // the first of each kind
+	WrongStatuses StatusCounts
+	ByName        Tallies
+	NextRows      []int64 // the FirstRows of a plan that is to go on from here
+	Served        []int64 // answers on each connection
+	Ignored       int     // connections that waited in vain for their first answer
 	// StreamLimit is the server's limit on a connection's streams, where requests waited for it.
 	StreamLimit int
 
@@ -45,7 +48,8 @@ type Result struct {
 type Step struct {
 	Length  time.Duration
 	Answers float64 // right ones
-	Latency Histogram
+	Errors  int64
+	Latency Sketch
 }
 
 // Span is a stretch of time, counted from the opening of the window.
@@ -70,6 +74,12 @@ type Counts struct {
 	Unsent          int64 // due under a fixed rate, but no connection came free
 	Resent          int64 // times that a request which the server had not processed was sent again
 }
+
+// Wrong is how many answers were.
+func (c Counts) Wrong() int64 { return c.WrongStatus + c.WrongBody }
+
+// Errors is how many of the requests that were sent got no right answer.
+func (c Counts) Errors() int64 { return c.Sent - c.Right }
 
 // Add adds other to c.
 func (c *Counts) Add(other Counts) {
@@ -97,9 +107,10 @@ const (
 // Fault is an example of a failed request.
 type Fault struct {
 	Kind    FaultKind
-	Request int    // its index in the plan; -1 from wrk
-	Status  int    // of the answer, where it had one
-	Got     string // may quote the answer
+	Request int        // its index in the plan; -1 from wrk
+	Status  int        // of the answer, where it had one
+	Got     string     // may quote the answer
+	Check   CheckError // the one that its body failed, if that is known
 }
 
 func (r *Result) hasFault(kind FaultKind) bool {

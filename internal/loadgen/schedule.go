@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -10,6 +11,8 @@ import (
 // wait for the last answers.
 type Schedule struct {
 	Rate float64 // requests a second in total; 0 is a closed loop
+	// RampTo, if set, is the rate at the window's end. It gets there evenly.
+	RampTo float64
 
 	// Stagger spreads a closed loop's first requests over this much of Settle.
 	// Where answers take a fixed time, requests that start together stay
@@ -21,7 +24,7 @@ type Schedule struct {
 	Window         time.Duration // the least, in a closed loop: see window
 	Drain          time.Duration // the longest wait for answers after the window; the timeout where 0
 
-	// Steps divides the window of a fixed rate into equal parts, each with figures of its own.
+	// Steps divides the window into equal parts, each with figures of its own.
 	Steps int
 	// The window ends early once more than MostLate requests have taken over
 	// LateAfter. That is off where LateAfter is 0.
@@ -30,13 +33,20 @@ type Schedule struct {
 	// EndIfStopped ends the window early where the generator finds that it was
 	// itself stopped, as by Ctrl-Z.
 	EndIfStopped bool
+	// EndIfCancelled does so where the load's context ends, which then gives a result and no error.
+	EndIfCancelled bool
 }
+
+func (s *Schedule) lastRate() float64 { return cmp.Or(s.RampTo, s.Rate) }
 
 // Validate reports why a generator cannot follow the schedule.
 func (s *Schedule) Validate(generator Generator) error {
+	for _, rate := range []float64{s.Rate, s.RampTo} {
+		if rate != 0 && !(rate >= 1e-3 && rate <= MaxRate) {
+			return fmt.Errorf("the rate must be from 0.001 to %.0f requests a second, not %g", MaxRate, rate)
+		}
+	}
 	switch {
-	case s.Rate != 0 && !(s.Rate >= 1e-3 && s.Rate <= MaxRate):
-		return fmt.Errorf("the rate must be from 0.001 to %.0f requests a second, not %g", MaxRate, s.Rate)
 	case s.Window <= 0:
 		return errors.New("the duration must be above zero")
 	case s.Rate > 0 && generator == Wrk:

@@ -3,6 +3,8 @@ package loadgen
 import (
 	"cmp"
 	"crypto/tls"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"routebench/internal/machine"
@@ -39,13 +41,18 @@ type shard struct {
 	conns     []conn
 	streams   []*stream // that no flight has
 	requests  []prepared
-	next      int // in requests
+	picker    picker
+	tallies   []Tally
+	inspector inspector
+	scratch   []byte // for a part of a request that varies
 	ramp      ramp
 	free      slotQueue
 	inFlight  int
 	usage     machine.Scheduled
 	// These have room for any duration, so that recording allocates nothing.
 	latency, fromSend, lag Histogram
+	latest                 atomic.Pointer[Step] // the last that has ended
+	stepErrors             atomic.Int64         // of all that have
 
 	progress
 }
@@ -62,7 +69,7 @@ type progress struct {
 	stoppedFor           time.Duration
 
 	answers, bytes float64 // in the window
-	answersBefore  float64 // the step in hand
+	step           Step    // the one in hand
 	late           int64   // requests over the schedule's LateAfter
 
 	// Under a fixed rate.
@@ -78,8 +85,8 @@ func newShard(plan *Plan, requests []prepared, index int) *shard {
 	shards := plan.threads()
 	s := &shard{
 		plan: plan, index: index, requests: requests,
-		lanes: make([]lane, (plan.Connections+shards-1-index)/shards),
-		next:  len(requests) * index / shards, tls: plan.TLSConfig(),
+		lanes:  make([]lane, (plan.Connections+shards-1-index)/shards),
+		picker: newPicker(plan, requests, index), tallies: make([]Tally, len(requests)+1), tls: plan.TLSConfig(),
 	}
 	depth, sockets := plan.depth(), len(s.lanes)
 	s.free.slots, s.protocol = make([]slot, len(s.lanes)*depth), &http1{shard: s}
@@ -110,7 +117,9 @@ func (s *shard) openLoop() bool { return s.window.Rate > 0 }
 
 // begin forgets the last load, and frees every slot for the next.
 func (s *shard) begin(w *window, now instant) {
-	s.progress = progress{window: w, wake: now, pacer: pacer{w.Rate, int64(s.index), int64(s.plan.threads())}}
+	s.progress = progress{window: w, wake: now, pacer: newPacer(w.Schedule, s.index, s.plan.threads())}
+	s.latest.Store(nil)
+	s.stepErrors.Store(0)
 	s.latency.allocate()
 	if s.openLoop() {
 		s.fromSend.allocate()
@@ -143,10 +152,10 @@ func (s *shard) load(now instant) (wake instant, done bool) {
 	wake = s.nextSweep
 	closes := s.window.closes()
 	backlog := false
+	for now >= s.stepEnds() && now < closes {
+		s.endStep(s.stepEnds())
+	}
 	if s.openLoop() {
-		for now >= s.stepEnds() && now < closes {
-			s.endStep()
-		}
 		due := s.dispatch()
 		backlog = due < closes
 		if backlog && s.free.count > 0 {
@@ -217,7 +226,12 @@ func (s *shard) finish(now instant) {
 	if s.openLoop() {
 		s.recordUnsent(now)
 	}
-	s.endStep()
+	if s.window.Steps > 0 {
+		s.endStep(s.window.closes())
+	}
+	s.moveTallies()
+	s.result.NextRows = slices.Clone(s.picker.rows)
+	s.latency.moveTo(&s.result.Latency)
 	s.fromSend.moveTo(&s.result.FromSend)
 	s.lag.moveTo(&s.result.Lag)
 }

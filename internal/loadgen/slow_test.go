@@ -144,7 +144,7 @@ func TestWindowEdgesDoNotBias(t *testing.T) {
 func TestPacerSharesOneEvenSchedule(t *testing.T) {
 	for _, rate := range []float64{0.5, 3, 1000, 333_333} {
 		for n := range int64(3000) {
-			p := pacer{rate, n % 3, 3}
+			p := pacer{rate: rate, shard: n % 3, shards: 3}
 			due := p.due(n / 3)
 			if math.Abs(due.Seconds()-float64(n)/rate) > 2e-9 || p.before(due) != n/3 || p.before(due+1) != n/3+1 {
 				t.Fatalf("at %g a second, request %d is due at %v, with %d before it", rate, n, due, p.before(due))

@@ -20,6 +20,7 @@ type socket struct {
 	fd         int
 	generation int32 // tells its events from those of its predecessors
 	unsent     []byte
+	resumed    int // how much of that has since been sent
 }
 
 func sockaddr(peer netip.AddrPort) (family int, address unix.Sockaddr) {
@@ -77,8 +78,10 @@ func (s *socket) write(data []byte) (err error) {
 }
 
 func (s *socket) resume() error {
-	n, err := s.offer(s.unsent)
-	s.unsent = s.unsent[:copy(s.unsent, s.unsent[n:])]
+	n, err := s.offer(s.unsent[s.resumed:])
+	if s.resumed += n; 2*s.resumed >= len(s.unsent) { // moving the rest each time would take quadratic time
+		s.unsent, s.resumed = s.unsent[:copy(s.unsent, s.unsent[s.resumed:])], 0
+	}
 	return err
 }
 
@@ -106,6 +109,6 @@ func (s *socket) close() {
 	if s.fd >= 0 {
 		_ = unix.Close(s.fd)
 	}
-	s.fd, s.unsent = -1, s.unsent[:0]
+	s.fd, s.unsent, s.resumed = -1, s.unsent[:0], 0
 	s.generation++
 }

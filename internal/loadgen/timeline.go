@@ -1,6 +1,9 @@
 package loadgen
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 const (
 	// LeastSilence is the shortest wait for any answer that is noted.
@@ -78,15 +81,17 @@ func (s *shard) stepEnds() instant {
 	if next >= s.window.Steps {
 		return never
 	}
-	return s.window.opens() + s.window.Window*time.Duration(next)/time.Duration(s.window.Steps)
+	return s.stepBegins(next)
 }
 
-// endStep moves the latencies recorded so far into the result.
-func (s *shard) endStep() {
-	if steps := s.window.Steps; steps > 0 {
-		step := Step{Length: s.window.Window / time.Duration(steps), Answers: s.answers - s.answersBefore}
-		step.Latency.Merge(s.latency)
-		s.result.Steps, s.answersBefore = append(s.result.Steps, step), s.answers
-	}
-	s.latency.moveTo(&s.result.Latency)
+func (s *shard) stepBegins(step int) instant {
+	return s.window.opens() + s.window.Window/time.Duration(s.window.Steps)*time.Duration(step)
+}
+
+func (s *shard) endStep(at instant) {
+	ended := s.step
+	ended.Length, ended.Latency = max(at-s.stepBegins(len(s.result.Steps)), 1), slices.Clone(ended.Latency)
+	s.result.Steps, s.step = append(s.result.Steps, ended), Step{Latency: s.step.Latency[:0]}
+	s.stepErrors.Add(ended.Errors)
+	s.latest.Store(&ended)
 }

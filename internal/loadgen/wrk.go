@@ -33,6 +33,8 @@ func (p *Plan) validateForWrk() error {
 	switch {
 	case p.HTTP2:
 		return errors.New("wrk has no HTTP/2; leave out --generator")
+	case slices.ContainsFunc(p.Requests, func(r Request) bool { return r.Weight > 0 || r.Want.inspects() }):
+		return errors.New("wrk can neither send a mix nor check its answers; leave out --generator")
 	case slices.ContainsFunc(p.Requests, func(r Request) bool { return r.Method == http.MethodHead }):
 		return errors.New("wrk waits for a body after HEAD, and so cannot measure such a request; leave out --generator")
 	}
@@ -163,7 +165,10 @@ func parseWrk(output []byte, plan *Plan, window time.Duration, ends endings) (*R
 		return nil, fmt.Errorf("wrk printed no summary: %s", bytes.TrimSpace(output))
 	}
 	result := &Result{Window: window, Active: window, Fastest: time.Duration(summary.Fastest) * time.Microsecond}
-	if !slices.ContainsFunc(plan.Requests, func(r Request) bool { return r.Want.Status >= 400 }) && summary.Status > 0 {
+	wantsRefusal := func(r Request) bool {
+		return r.Want.Status >= 400 || slices.ContainsFunc(r.Want.Statuses, func(s [2]int) bool { return s[1] >= 400 })
+	}
+	if !slices.ContainsFunc(plan.Requests, wantsRefusal) && summary.Status > 0 {
 		result.WrongStatus = summary.Status
 		result.Faults = []Fault{{Kind: WrongStatus, Request: -1, Got: "a status of 400 or more"}}
 	}

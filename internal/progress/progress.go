@@ -13,14 +13,15 @@ import (
 	"routebench/internal/printable"
 )
 
-// Bar shows one stage at a time. It draws only when called, so never while
-// something is timed. A nil Bar shows nothing.
+// Bar shows one stage at a time. It draws only when called, so never
+// behind a measurement's back. A nil Bar shows nothing.
 type Bar struct {
 	mutex       sync.Mutex
 	out         io.Writer
 	terminal    bool
 	done, total int
 	bar         *progressbar.ProgressBar
+	telling     bool // a line stands in the place of the bar
 }
 
 // New returns a Bar that writes to out.
@@ -60,12 +61,27 @@ func (b *Bar) Describe(what string) {
 	})
 }
 
+// InTerminal reports whether anyone would see what Tell is told.
+func (b *Bar) InTerminal() bool { return b != nil && b.terminal }
+
+const lineWidth = 79
+
+// Tell shows a line of figures, which takes the place of the bar for the rest of the stage.
+func (b *Bar) Tell(line string) {
+	b.locked(func() {
+		b.removeBar()
+		if b.telling = b.terminal; b.telling {
+			fmt.Fprintf(b.out, "\r%-*s", lineWidth, printable.Shorten(printable.Line(line), lineWidth))
+		}
+	})
+}
+
 // Advance counts finished steps. The bar stays short of its end until End, since
 // a stage may take more steps than were planned.
 func (b *Bar) Advance(steps int) {
 	b.locked(func() {
 		if b.done += steps; b.bar != nil {
-			_ = b.bar.Set(min(b.done, b.total-1))
+			_ = b.bar.Set(min(max(b.done, 0), b.total-1))
 		}
 	})
 }
@@ -73,11 +89,19 @@ func (b *Bar) Advance(steps int) {
 // End removes the bar.
 func (b *Bar) End() {
 	b.locked(func() {
-		if b.bar != nil {
-			_ = b.bar.Finish()
-			b.bar = nil
+		b.removeBar()
+		if b.telling {
+			fmt.Fprintf(b.out, "\r%*s\r", lineWidth, "")
+			b.telling = false
 		}
 	})
+}
+
+func (b *Bar) removeBar() {
+	if b.bar != nil {
+		_ = b.bar.Finish()
+		b.bar = nil
+	}
 }
 
 func (b *Bar) locked(action func()) {

@@ -17,8 +17,8 @@ import (
 const notInterleaved = "Warning: these runs were not interleaved, so a change may be the machine's and not the code's; " +
 	"the intervals cover only the noise within each run. For a sound answer, measure both in one run with --baseline."
 
-// Comparison draws two compared results as tables for a terminal of the given width.
-func Comparison(c *compare.Comparison, width int) string {
+// Comparison draws two compared results as tables for a terminal of the given width, with the gate's outcome if there is one.
+func Comparison(c *compare.Comparison, gated *result.Document, width int) string {
 	var text strings.Builder
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
@@ -34,6 +34,13 @@ func Comparison(c *compare.Comparison, width int) string {
 		text.WriteString("\n" + comparedCase(compared, width))
 	}
 	section("Not compared:", skippedInWords(c.Skipped))
+	if gated != nil {
+		outcome, reasons := view.Gate(gated)
+		if gated.Partial && gated.Gate.Outcome == result.Inconclusive {
+			reasons = append(reasons, "Not all of the old result could be compared. Give a URL the same NAME= in both runs, and keep the settings the same.")
+		}
+		text.WriteString("\n" + outcome + "\n" + indented(reasons, width))
+	}
 	return text.String()
 }
 
@@ -60,13 +67,13 @@ func comparedCase(c compare.Case, width int) string {
 	}
 	var text strings.Builder
 	var notes []string
-	text.WriteString(printable.Line(view.CaseTitle(c.Case)+": "+column.Title) + " (+ is worse)\n")
+	text.WriteString(printable.Line(view.CaseTitle(c.Case)+": "+column.Title) + " (" + view.WhichIsWorse(column.Key) + ")\n")
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "subject\told\tnew\tchange\tinterval\tverdict")
 	for _, p := range c.Pairs {
 		var change, interval string
 		if s := p.Slowdown; p.Compared {
-			change, interval = view.Signed(s.Value-1, s.Low-1, s.High-1)
+			change, interval = view.ChangeIn(&result.Change{Metric: c.RankedBy, Value: s.Value - 1, Low: s.Low - 1, High: s.High - 1})
 		}
 		id := cmp.Or(p.After, p.Before).ID
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", printable.Line(id), printable.Line(figure(p.Before)), printable.Line(figure(p.After)), change, interval, findings[p.Finding()])

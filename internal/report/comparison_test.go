@@ -55,7 +55,7 @@ func TestComparison(t *testing.T) {
 		}, false, "floor moved by +10%"},
 		{"throughput", func(before, after *result.Document) {
 			*before, *after = *resultOf("load", sampled("a", result.RequestsPerSecond, 100, 100)), *resultOf("load", sampled("a", result.RequestsPerSecond, 80, 80))
-		}, false, "+25.0% to +25.0% slower"},
+		}, false, "-20.0% to -20.0% slower"},
 		{"a bound generator", func(before, after *result.Document) {
 			*before, *after = *resultOf("load", sampled("a", result.RequestsPerSecond, 100, 100)), *resultOf("load", sampled("a", result.RequestsPerSecond, 80, 80))
 			after.Results[0].Load = &result.Load{AtLeast: true}
@@ -67,9 +67,9 @@ func TestComparison(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text := strings.Join(strings.Fields(report.Comparison(c, 80)), " ")
+		text := strings.Join(strings.Fields(report.Comparison(c, nil, 80)), " ")
 		if c.Empty() != test.empty || !strings.Contains(text, test.want) || !strings.Contains(text, "not interleaved") {
-			t.Errorf("%s: empty is %v; want %q in:\n%s", test.name, c.Empty(), test.want, report.Comparison(c, 80))
+			t.Errorf("%s: empty is %v; want %q in:\n%s", test.name, c.Empty(), test.want, report.Comparison(c, nil, 80))
 		}
 	}
 }

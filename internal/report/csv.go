@@ -22,7 +22,7 @@ type csvColumn struct {
 
 // writeCSV writes a line for each subject and case, with unrounded figures.
 func writeCSV(w io.Writer, docs []*result.Document) error {
-	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs), servedColumns(docs), protocolColumns(docs))
+	columns := slices.Concat(identityColumns, metricColumns(docs), remarkColumns, tableColumns(docs), servedColumns(docs), protocolColumns(docs), ownColumns(docs))
 	var heads []string
 	for _, column := range columns {
 		heads = append(heads, column.head)
@@ -194,6 +194,25 @@ func protocolColumns(docs []*result.Document) []csvColumn {
 		textColumn("tls_version", func(r result.Row) string { return session(r).TLSVersion }),
 		textColumn("cipher", func(r result.Row) string { return session(r).Cipher }),
 		loadColumn("resent", func(l *result.Load) any { return l.Requests.Resent }),
+	}
+}
+
+// ownColumns are there where some row has a name for its URL, a ramp or limits.
+func ownColumns(docs []*result.Document) []csvColumn {
+	hasAny := func(row result.Row) bool { return row.URL != "" || row.Params.RampTo > 0 || row.Required != nil }
+	if !slices.ContainsFunc(docs, func(doc *result.Document) bool { return slices.ContainsFunc(doc.Results, hasAny) }) {
+		return nil
+	}
+	return []csvColumn{
+		textColumn("url", func(r result.Row) string { return r.URL }),
+		numberColumn("ramp_to", func(r result.Row) (float64, bool) { return positive(r.Params.RampTo) }),
+		textColumn("required", func(r result.Row) string {
+			var standings []string
+			for _, requirement := range r.Required {
+				standings = append(standings, requirement.Limit+" "+string(requirement.Standing))
+			}
+			return strings.Join(standings, "; ")
+		}),
 	}
 }
 

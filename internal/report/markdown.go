@@ -29,9 +29,9 @@ func writeMarkdown(w io.Writer, docs []*result.Document, verbose bool) error {
 func (m *markdown) document(doc *result.Document) {
 	m.block("## " + view.Heading(doc))
 	m.block(view.When(doc.Partial, "**"+view.PartialNotice+"**"))
-	if outcome, reasons := view.Gate(doc); outcome != "" {
-		m.block("**" + escape(outcome) + "**")
-		m.list(reasons)
+	for _, callout := range view.Callouts(doc) {
+		m.block("**" + escape(callout.Title) + "**")
+		m.list(callout.Lines)
 	}
 	boards := view.Boards(doc)
 	summary := view.NewSummary(doc, boards)
@@ -88,7 +88,23 @@ func (m *markdown) board(doc *result.Document, board *view.Board) {
 	}
 	m.table(heads, rows, 2)
 	m.list(m.boardNotes(board))
+	for _, grid := range board.Grids() {
+		if !grid.Detail || m.verbose {
+			m.grid(grid)
+		}
+	}
 	m.changes(doc, board)
+}
+
+func (m *markdown) grid(grid view.Grid) {
+	for _, row := range grid.Rows {
+		for i := range row {
+			row[i] = escape(row[i])
+		}
+	}
+	m.block(grid.Title + ":")
+	m.table(grid.Heads, grid.Rows, grid.Words)
+	m.block(escape(grid.Note))
 }
 
 func (m *markdown) boardNotes(board *view.Board) []string {
@@ -127,7 +143,7 @@ func (m *markdown) changes(doc *result.Document, board *view.Board) {
 		value, interval := view.Change(row)
 		rows = append(rows, []string{code(row.ID), escape(view.Dots(string(row.Change.Outcome), row.Change.Reason)), value, interval})
 	}
-	m.block(view.When(rows != nil, escape(view.ChangeHeading(doc))+":"))
+	m.block(view.When(rows != nil, escape(board.ChangeHeading(doc))+":"))
 	m.table([]string{"subject", "gate", "change", "interval"}, rows, 2)
 }
 

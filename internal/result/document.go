@@ -44,11 +44,12 @@ type Settings struct {
 	SliceMS float64 `json:"slice_ms,omitempty"`
 	GOGC    int     `json:"gogc,omitempty"`
 
-	Generator     string  `json:"generator,omitempty"` // epoll, portable or wrk
-	TimeoutMS     float64 `json:"timeout_ms,omitempty"`
-	Workers       int     `json:"workers,omitempty"`
-	ServerCPUs    []int   `json:"server_cpus,omitempty"`
-	GeneratorCPUs []int   `json:"generator_cpus,omitempty"`
+	Generator     string   `json:"generator,omitempty"` // epoll, portable or wrk
+	TimeoutMS     float64  `json:"timeout_ms,omitempty"`
+	MaxErrors     *float64 `json:"max_errors,omitempty"` // a share of the requests; 0.01 is 1%
+	Workers       int      `json:"workers,omitempty"`
+	ServerCPUs    []int    `json:"server_cpus,omitempty"`
+	GeneratorCPUs []int    `json:"generator_cpus,omitempty"`
 }
 
 // Environment describes the machine.
@@ -89,6 +90,7 @@ type Case struct {
 	Unit          string   `json:"unit,omitempty"`     // what is timed, where it is not a request
 	Series        *Series  `json:"series,omitempty"`
 	RankedBy      string   `json:"ranked_by,omitempty"` // a metric's name; absent from check
+	GatedBy       string   `json:"gated_by,omitempty"`  // the metric that a gate judges first, where that is another
 	LiveHeapBytes int64    `json:"live_heap_bytes,omitempty"`
 	ProcessMS     float64  `json:"process_ms,omitempty"` // for which run times one process; rarer work can escape
 	Floors        []Floor  `json:"floors,omitempty"`

@@ -27,6 +27,8 @@ type Change struct {
 	Grounds        []Ground `json:"grounds,omitempty"`         // why it has no figures, or did not pass
 	Reason         string   `json:"reason,omitempty"`          // the grounds, in words
 	BaselineAllocs float64  `json:"baseline_allocs,omitempty"` // a request, where allocations are a ground
+	// Tail is the change in p99, where Metric is the median. It has an outcome only where that is clear.
+	Tail *Change `json:"tail,omitempty"`
 }
 
 // Ground is one reason for a change's outcome.
@@ -46,4 +48,26 @@ const (
 	GroundRateMissed             Ground = "rate-missed"
 	GroundBaselineGeneratorBound Ground = "baseline-generator-bound"
 	GroundBaselineRateMissed     Ground = "baseline-rate-missed"
+	GroundTail                   Ground = "tail"        // the change's Tail has its outcome
+	GroundRequest                Ground = "request"     // the change of some request of the mix has its outcome
+	GroundMoreErrors             Ground = "more-errors" // of one request
+)
+
+// Requirement is one limit of --require, held against a row.
+type Requirement struct {
+	Limit  string `json:"limit"`  // such as p99<20ms
+	Figure string `json:"figure"` // p99, max, errors or rate
+	// Value is in milliseconds, a share of the requests, or requests a second. It is absent where it was not measured.
+	Value    *float64 `json:"value,omitempty"`
+	Standing Standing `json:"standing"`
+}
+
+// Standing says whether a requirement is met.
+type Standing string
+
+// The standings of a requirement.
+const (
+	Met     Standing = "met"
+	Broken  Standing = "broken"
+	Unknown Standing = "unknown"
 )

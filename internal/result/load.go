@@ -2,24 +2,39 @@ package result
 
 // Load holds what only a row of load has.
 type Load struct {
-	Requests      Accounting   `json:"requests"`
-	Session       *Session     `json:"session,omitempty"`
-	AtLeast       bool         `json:"at_least,omitempty"`   // the generator limited the throughput
-	Unverified    bool         `json:"unverified,omitempty"` // answers were not checked under load
-	CommonRate    float64      `json:"common_rate,omitempty"`
-	WarmupSeconds float64      `json:"warmup_seconds,omitempty"`
-	Headers       []string     `json:"headers,omitempty"` // of one real answer, as "Name: value"
-	ResponseBytes float64      `json:"response_bytes,omitempty"`
-	Percentiles   []Percentile `json:"percentiles,omitempty"`
-	Curve         []RatePoint  `json:"curve,omitempty"` // of an SLO search, by rising rate
-	PeakInFlight  int          `json:"peak_in_flight,omitempty"`
-	Goroutines    *Goroutines  `json:"goroutines,omitempty"`
-	ServerBusy    float64      `json:"server_busy,omitempty"`    // the share of its CPUs that the server used
-	GeneratorBusy float64      `json:"generator_busy,omitempty"` // the same of the generator's busiest thread
+	Requests      Accounting       `json:"requests"`
+	WrongStatuses map[int]int64    `json:"wrong_statuses,omitempty"` // how often each came; 0 is what was not HTTP
+	ByRequest     []RequestFigures `json:"by_request,omitempty"`     // of a mix; on a table, its slowest routes
+	Session       *Session         `json:"session,omitempty"`
+	AtLeast       bool             `json:"at_least,omitempty"`   // the generator limited the throughput
+	Unverified    bool             `json:"unverified,omitempty"` // answers were not checked under load
+	CommonRate    float64          `json:"common_rate,omitempty"`
+	WarmupSeconds float64          `json:"warmup_seconds,omitempty"`
+	Headers       []string         `json:"headers,omitempty"` // of one real answer, as "Name: value"
+	ResponseBytes float64          `json:"response_bytes,omitempty"`
+	Percentiles   []Percentile     `json:"percentiles,omitempty"`
+	Curve         []RatePoint      `json:"curve,omitempty"` // of an SLO search, by rising rate
+	PeakInFlight  int              `json:"peak_in_flight,omitempty"`
+	Goroutines    *Goroutines      `json:"goroutines,omitempty"`
+	ServerBusy    float64          `json:"server_busy,omitempty"`    // the share of its CPUs that the server used
+	GeneratorBusy float64          `json:"generator_busy,omitempty"` // the same of the generator's busiest thread
 
 	WatchedSeconds float64       `json:"watched_seconds,omitempty"` // the measured time behind its figures
-	Timeline       []Moment      `json:"timeline,omitempty"`        // under a fixed rate
+	Timeline       []Moment      `json:"timeline,omitempty"`        // under a fixed rate, and of a user's own requests
 	Pauses         *PauseSummary `json:"pauses,omitempty"`
+}
+
+// RequestFigures are those of the requests that share a name.
+type RequestFigures struct {
+	Name   string  `json:"name"`
+	Share  float64 `json:"share"` // of the load, as planned
+	Sent   int64   `json:"sent"`
+	Errors int64   `json:"errors"`
+	// ErrorsBy counts them by status, or as "wrong body", "timed out" or "connection error".
+	ErrorsBy map[string]int64 `json:"errors_by,omitempty"`
+	Metrics  Metrics          `json:"metrics,omitempty"`   // p50 and p99
+	PerRound float64          `json:"per_round,omitempty"` // how many latencies lie behind a sample of p50
+	Change   *Change          `json:"change,omitempty"`
 }
 
 // Session is what a server and routebench agreed to speak.
@@ -40,6 +55,9 @@ type Moment struct {
 	P50MS             float64 `json:"p50_ms"`
 	P99MS             float64 `json:"p99_ms"`
 	MaxMS             float64 `json:"max_ms"`
+	Seconds           float64 `json:"seconds,omitempty"` // that it lasted
+	Errors            int64   `json:"errors,omitempty"`
+	Offered           float64 `json:"offered,omitempty"` // requests a second, on a ramp
 }
 
 // PauseSummary describes the times at which a server answered nothing.
@@ -64,6 +82,9 @@ type Accounting struct {
 	// Resent is how often a request was sent again, since the server had not processed it.
 	Resent int64 `json:"resent,omitempty"`
 }
+
+// ErrorShare is that of the requests which got no right answer.
+func (a Accounting) ErrorShare() float64 { return float64(a.Sent-a.Right) / float64(max(a.Sent, 1)) }
 
 // Percentile is one point of the latency distribution over all rounds.
 type Percentile struct {

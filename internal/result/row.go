@@ -2,22 +2,24 @@ package result
 
 // Row is one subject in one case. ID, Case and Params identify it.
 type Row struct {
-	ID         string    `json:"id"`
-	Subject    string    `json:"subject"`
-	Version    string    `json:"version"`
-	Case       string    `json:"case"`
-	Params     Params    `json:"params"`
-	Status     Status    `json:"status"`
-	Rank       int       `json:"rank,omitempty"`
-	Ratio      *Ratio    `json:"ratio,omitempty"`  // absent from the best row, and from one without a rank
-	Reason     string    `json:"reason,omitempty"` // one plain line on why the status is not ok
-	Metrics    Metrics   `json:"metrics,omitempty"`
-	Iterations int64     `json:"iterations,omitempty"`
-	Problems   []Problem `json:"problems"`
-	Warnings   []Warning `json:"warnings"`
-	Notes      []string  `json:"notes,omitempty"`
-	Change     *Change   `json:"change,omitempty"`
-	Load       *Load     `json:"load,omitempty"`
+	ID         string        `json:"id"`
+	Subject    string        `json:"subject"`
+	Version    string        `json:"version"`
+	URL        string        `json:"url,omitempty"` // of a running server that has a name, without its credentials and query
+	Case       string        `json:"case"`
+	Params     Params        `json:"params"`
+	Status     Status        `json:"status"`
+	Rank       int           `json:"rank,omitempty"`
+	Ratio      *Ratio        `json:"ratio,omitempty"`  // absent from the best row, and from one without a rank
+	Reason     string        `json:"reason,omitempty"` // one plain line on why the status is not ok
+	Metrics    Metrics       `json:"metrics,omitempty"`
+	Iterations int64         `json:"iterations,omitempty"`
+	Problems   []Problem     `json:"problems"`
+	Warnings   []Warning     `json:"warnings"`
+	Notes      []string      `json:"notes,omitempty"`
+	Change     *Change       `json:"change,omitempty"`
+	Load       *Load         `json:"load,omitempty"`
+	Required   []Requirement `json:"required,omitempty"`
 
 	DroppedConstraints []Check `json:"dropped_constraints,omitempty"`
 	AnyPerMethod       bool    `json:"any_per_method,omitempty"` // a route for any method was registered once for each method
@@ -39,11 +41,13 @@ type Ratio struct {
 // Params are the conditions of a case.
 type Params struct {
 	TableHash   string   `json:"table_hash,omitempty"`
+	MixHash     string   `json:"mix_hash,omitempty"` // of the names and shares in --requests
 	Procs       int      `json:"procs,omitempty"`
 	Connections int      `json:"connections,omitempty"`
 	DelayMS     *float64 `json:"delay_ms,omitempty"`
-	Rate        float64  `json:"rate,omitempty"` // requests a second; absent from a closed loop
-	SLO         string   `json:"slo,omitempty"`  // such as p99=10ms
+	Rate        float64  `json:"rate,omitempty"`    // requests a second; absent from a closed loop
+	RampTo      float64  `json:"ramp_to,omitempty"` // the rate at the end, where it goes there from Rate
+	SLO         string   `json:"slo,omitempty"`     // such as p99=10ms
 	Pipeline    int      `json:"pipeline,omitempty"`
 	NoKeepAlive bool     `json:"no_keepalive,omitempty"`
 	TLS         bool     `json:"tls,omitempty"` // of subjects; a URL has it in its ID
@@ -105,6 +109,7 @@ const (
 	ProblemMisrouted     = "misrouted"
 	ProblemWrongAnswer   = "wrong-answer"
 	ProblemCrash         = "crash"
+	ProblemNoAnswer      = "no-answer" // from a user's own service, which is not known to have ended
 	ProblemBuild         = "build"
 )
 

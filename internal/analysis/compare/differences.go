@@ -102,10 +102,12 @@ func paramDifferences(a, b result.Params) (d differences) {
 		return *p.DelayMS
 	}
 	d.add("table_hash", a.TableHash, b.TableHash)
+	d.add("mix_hash", a.MixHash, b.MixHash)
 	d.add("procs", a.Procs, b.Procs)
 	d.add("connections", a.Connections, b.Connections)
 	d.add("delay_ms", delay(a), delay(b))
 	d.add("rate", a.Rate, b.Rate)
+	d.add("ramp_to", a.RampTo, b.RampTo)
 	d.add("slo", a.SLO, b.SLO)
 	d.add("pipeline", a.Pipeline, b.Pipeline)
 	d.add("no_keepalive", a.NoKeepAlive, b.NoKeepAlive)

@@ -13,6 +13,7 @@ package gate
 import (
 	"slices"
 
+	"routebench/internal/analysis/rank"
 	"routebench/internal/result"
 	"routebench/internal/stats"
 )
@@ -30,6 +31,7 @@ type Gate struct {
 	Threshold float64 // 0.05 is 5%; with 0, changes are shown and not judged
 	Cases     int     // how many the command measures
 	Rounds    int     // planned for each case
+	MaxErrors float64 // the share of requests that may fail
 }
 
 // Look fills in the Change of a case's ranked rows, and returns how many more
@@ -39,7 +41,7 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 	if at < 0 {
 		return 0
 	}
-	j := judge{baseline: &rows[at], metric: c.RankedBy, threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == ""}
+	j := g.judge(c, &rows[at])
 	if g.Threshold > 0 {
 		// Each end of an interval guards against one of the two errors.
 		j.alpha = 2 * errorRates[look] / float64(max(g.Cases, 1)*max(len(rows)-1, 1))
@@ -55,6 +57,23 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 		}
 	}
 	return moreRounds
+}
+
+func (g Gate) judge(c result.Case, baseline *result.Row) judge {
+	j := judge{baseline: baseline, metric: c.RankedBy, threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == "", slowdown: rank.Slowdown, questions: 1, maxErrors: g.MaxErrors}
+	if c.GatedBy != "" {
+		j.metric, j.tail, j.questions = c.GatedBy, c.RankedBy, 2
+	}
+	j.questions += len(mixOf(baseline))
+	return j
+}
+
+// AcrossRuns fills in the Change of a row against that of another result. There is one
+// look, and Cases counts all such comparisons.
+func (g Gate) AcrossRuns(c result.Case, row, before *result.Row) {
+	j := g.judge(c, before)
+	j.slowdown, j.alpha = rank.SlowdownAcrossRuns, 2*stats.Alpha/float64(max(g.Cases, 1))
+	row.Change, _ = j.compare(row)
 }
 
 // Conclude gives the judgement of a whole result: the worst of its rows'. It first

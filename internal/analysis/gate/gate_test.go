@@ -91,7 +91,7 @@ func TestLook(t *testing.T) {
 		if _, timed := test.baseline.Metrics[c.RankedBy]; !timed {
 			c.RankedBy = result.RankingMetric("load", test.baseline.Params)
 		}
-		more := Gate{"base", 0.05, 1, 12}.Look(c, rows, test.look)
+		more := Gate{Baseline: "base", Threshold: 0.05, Cases: 1, Rounds: 12}.Look(c, rows, test.look)
 		if got := rows[0].Change; more != test.more || got.Outcome != test.outcome || fmt.Sprint(got.Grounds) != "["+test.grounds+"]" || rows[1].Change != nil {
 			t.Errorf("%s: %+v and %d more rounds; want %s, %q and %d", test.name, got, more, test.outcome, test.grounds, test.more)
 		}
@@ -101,7 +101,7 @@ func TestLook(t *testing.T) {
 func TestBaselineAloneShowsAPlainInterval(t *testing.T) {
 	rows := []result.Row{timed(100, 0, 0), timed(110, 20, 5), {Status: result.Wrong}}
 	rows[0].ID = "base"
-	more := Gate{"base", 0, 30, 12}.Look(result.Case{RankedBy: result.NsPerRequest}, rows, 0)
+	more := Gate{Baseline: "base", Threshold: 0, Cases: 30, Rounds: 12}.Look(result.Case{RankedBy: result.NsPerRequest}, rows, 0)
 	want, _ := rank.Slowdown(&rows[1], &rows[0], result.NsPerRequest, 0.05)
 	high := want.High - 1
 	if got := rows[1].Change; more != 0 || got.Outcome != "" || math.Abs(got.High-high) > 1e-4 || rows[2].Change != nil {
@@ -134,7 +134,7 @@ func TestTheFigureThatIsShownIsGated(t *testing.T) {
 			{ID: "base", Status: result.OK, Metrics: result.Metrics{test.metric: test.baseline}},
 			{Status: result.OK, Metrics: result.Metrics{test.metric: test.row}},
 		}
-		Gate{"base", 0.05, 1, 12}.Look(result.Case{RankedBy: test.metric}, rows, 0)
+		Gate{Baseline: "base", Threshold: 0.05, Cases: 1, Rounds: 12}.Look(result.Case{RankedBy: test.metric}, rows, 0)
 		change := rows[1].Change
 		if got := fmt.Sprintf("%s %v %.3g", change.Outcome, change.Grounds, change.Value); got != test.want {
 			t.Errorf("got %s; want %s", got, test.want)
@@ -206,7 +206,7 @@ func TestACacheByURLHidesNoRegression(t *testing.T) {
 	} {
 		document := &result.Document{Results: []result.Row{test.baseline, test.row}}
 		document.Results[0].ID, document.Settings.Baseline = "base", "base"
-		Gate{"base", 0.05, 1, 12}.Look(result.Case{RankedBy: result.NsPerRequest}, document.Results, 0)
+		Gate{Baseline: "base", Threshold: 0.05, Cases: 1, Rounds: 12}.Look(result.Case{RankedBy: result.NsPerRequest}, document.Results, 0)
 		outcome := Conclude(document)
 		if got := fmt.Sprint(outcome, " ", document.Results[1].Change.Grounds); got != test.want || Unmeasured(document) != nil {
 			t.Errorf("%s: %s, want %s", name, got, test.want)

@@ -11,10 +11,15 @@ const leastAllocationRise = 0.5 - 1e-9
 
 // judge is one look at one case.
 type judge struct {
-	baseline   *result.Row
-	metric     string
-	threshold  float64
-	alpha      float64
+	baseline  *result.Row
+	metric    string
+	threshold float64
+	alpha     float64
+	// slowdown pairs the rounds of one run, or compares those of two.
+	slowdown   func(row, other *result.Row, metric string, alpha float64) (stats.Interval, bool)
+	tail       string // a further metric, which can only make the outcome worse
+	maxErrors  float64
+	questions  int  // that are asked of one row, any of which could fail it
 	perRequest bool // what is timed is a request, and not the building of a table
 }
 
@@ -42,31 +47,48 @@ func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 	if !row.Gateable() {
 		return unranked(row, j.metric), false
 	}
-	change = &result.Change{Metric: j.metric}
-	slowdown, compared := rank.Slowdown(row, j.baseline, j.metric, j.alpha)
+	change, compared := j.change(row, j.baseline, j.metric)
 	if !compared {
-		change.Grounds = []result.Ground{result.GroundTooFewSamples}
-		if gated {
-			change.Outcome = result.Inconclusive
-		}
 		return change, gated
 	}
-	change.Value, change.Low, change.High = slowdown.Value-1, slowdown.Low-1, slowdown.High-1
+	if gated {
+		j.speed(change)
+	}
+	j.parts(change, row)
 	if !gated {
 		return change, false
 	}
-	j.speed(change, slowdown)
 	j.allocations(change, row)
-	return change, j.limits(change, row)
+	return change, j.limits(change, row) || change.Outcome == result.Pass && j.suspectsARequest(row)
 }
 
-func (j judge) speed(change *result.Change, slowdown stats.Interval) {
+// change is false where there are too few samples. A row passes only if every question does,
+// so only the low end, which could fail it, must allow for their number.
+func (j judge) change(row, baseline *result.Row, metric string) (change *result.Change, compared bool) {
+	change = &result.Change{Metric: metric}
+	slowdown, compared := j.slowdown(row, baseline, metric, j.alpha)
+	if !compared {
+		change.Grounds = []result.Ground{result.GroundTooFewSamples}
+		if j.threshold > 0 {
+			change.Outcome = result.Inconclusive
+		}
+		return change, false
+	}
+	if j.threshold > 0 && j.questions > 1 {
+		stricter, _ := j.slowdown(row, baseline, metric, j.alpha/float64(j.questions))
+		slowdown.Low = stricter.Low
+	}
+	change.Value, change.Low, change.High = slowdown.Value-1, slowdown.Low-1, slowdown.High-1
+	return change, true
+}
+
+func (j judge) speed(change *result.Change) {
 	switch {
-	case slowdown.High <= 1+j.threshold:
+	case change.High <= j.threshold:
 		decide(change, result.Pass)
-	case slowdown.Low > 1+j.threshold && slowdown.Value == rank.Boundless:
+	case change.Low > j.threshold && change.Value >= rank.Boundless-1:
 		decide(change, result.Regression, result.GroundNothingServed)
-	case slowdown.Low > 1+j.threshold:
+	case change.Low > j.threshold:
 		decide(change, result.Regression, result.GroundSlower)
 	default:
 		decide(change, result.Inconclusive, result.GroundNearThreshold)

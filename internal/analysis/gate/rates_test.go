@@ -49,7 +49,7 @@ func TestErrorRatesOfAGateAtFivePercent(t *testing.T) {
 	} {
 		random, percent := rand.New(rand.NewPCG(1, 2)), 0.0
 		for range runs {
-			if simulate(random, Gate{"base", 0.05, test.cases, 12}, test.subjects, test.slowdown, test.noise) == test.outcome {
+			if simulate(random, Gate{Baseline: "base", Threshold: 0.05, Cases: test.cases, Rounds: 12}, test.subjects, test.slowdown, test.noise) == test.outcome {
 				percent += 100.0 / runs
 			}
 		}

@@ -40,10 +40,16 @@ func FixedRate(e Evidence) (f Findings) {
 	if len(e.Rounds) == 0 {
 		return f
 	}
-	f.stalls(e)
-	f.rateMissed(e)
+	if e.Params.RampTo > 0 {
+		f.fellBehind(e)
+	} else {
+		f.stalls(e)
+		f.rateMissed(e)
+	}
 	f.pauses(e)
-	f.degrades(e)
+	if e.Params.RampTo == 0 {
+		f.degrades(e)
+	}
 	f.surroundings(e)
 	return f
 }

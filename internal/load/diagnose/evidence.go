@@ -28,6 +28,7 @@ type Round struct {
 	*loadgen.Result
 	Number  int
 	Rate    float64 // offered; 0 in a closed loop
+	RampTo  float64 // the rate at its end, where that is another
 	Server  Usage
 	Machine Machine
 }
@@ -52,6 +53,11 @@ type Machine struct {
 
 // Throughput is a round's right answers a second.
 func Throughput(r Round) float64 { return r.RequestsPerSecond }
+
+// Answered is Throughput with the wrong answers, which a budget may allow.
+func Answered(r Round) float64 {
+	return r.RequestsPerSecond * (1 + float64(r.Wrong())/float64(max(r.Right, 1)))
+}
 
 // GeneratorBusy is the share of a round for which the generator's busiest thread ran.
 func GeneratorBusy(r Round) float64 { return r.Busy }

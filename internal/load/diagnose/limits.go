@@ -50,7 +50,7 @@ func FellShort(r Round) bool {
 	if last := len(r.Silences) - 1; last >= 0 && r.Silences[last].To+r.Silences[last].Length() > r.Window {
 		paused = r.Silences[last].Length()
 	}
-	return r.RequestsPerSecond < 0.97*r.Rate-(1+r.Rate*paused.Seconds())/r.Window.Seconds()
+	return Answered(r) < 0.97*r.Rate-(1+r.Rate*paused.Seconds())/r.Window.Seconds()
 }
 
 func (f *Findings) rateMissed(e Evidence) {
@@ -63,7 +63,7 @@ func (f *Findings) rateMissed(e Evidence) {
 		}
 	}
 	missed := 2*short >= len(e.Rounds)
-	symptom := fmt.Sprintf("answered %.0f of the %.0f requests offered a second", all.RequestsPerSecond, all.Rate)
+	symptom := fmt.Sprintf("answered %.0f of the %.0f requests offered a second", Answered(all), all.Rate)
 	switch {
 	case missed && unqueued(e, all.FromSend):
 		f.warn(result.RateMissed, symptom, "requests waited for a free connection, so -c is the limit and not the server", "raise -c")

@@ -133,5 +133,5 @@ func (f *Findings) degrades(e Evidence) {
 // overloadedAtOnce tells a rate that was too high from the start, which has a warning of its own.
 func overloadedAtOnce(e Evidence, steps []loadgen.Step) bool {
 	first := steps[0]
-	return FellShort(Round{Rate: e.Params.Rate, Result: &loadgen.Result{RequestsPerSecond: first.Answers / first.Length.Seconds(), Window: first.Length}})
+	return FellShort(Round{Rate: e.Params.Rate, Result: &loadgen.Result{RequestsPerSecond: (first.Answers + float64(first.Errors)) / first.Length.Seconds(), Window: first.Length}})
 }

@@ -24,8 +24,8 @@ type Host interface {
 	Direct(requests []loadgen.Request) []loadgen.Request
 	// WithTable is the same subject with other routes, or nil where routebench does not choose them.
 	WithTable(table route.Table) Host
-	// Conceal takes the user's secrets out of a text that quotes the server.
-	Conceal(text string) string
+	// Secrets are what the host adds to requests, and no message may quote.
+	Secrets() []string
 }
 
 // Traits are what a measurement must allow for.
@@ -41,6 +41,7 @@ type Traits struct {
 type Duty struct {
 	Scenario *scenario.Scenario
 	Delay    time.Duration
+	Own      bool // the requests are the user's, and so is the knowledge of what serves them
 }
 
 // Server is a server that listens. What a host cannot do or know, it leaves

@@ -39,7 +39,7 @@ func NewLocal(built *build.Built, duty Duty, params result.Params, placement Pla
 	switch {
 	case !built.Speaks(protocol):
 		row.Status, row.Reason, row.Problems = result.Unsupported, "has no "+protocol.Spelled(), nil
-	case !built.Serves(duty.Scenario.Name):
+	case !duty.Own && !built.Serves(duty.Scenario.Name):
 		row.Status, row.Reason, row.Problems = result.Unsupported, built.Lacks(duty.Scenario.Name), nil
 	}
 	return &Local{Built: built, Duty: duty, Protocol: protocol, Standing: row, Placement: placement}
@@ -61,5 +61,5 @@ func (l *Local) WithTable(table route.Table) Host {
 	return &other
 }
 
-// Conceal implements Host. A subject is sent no secrets.
-func (l *Local) Conceal(text string) string { return text }
+// Secrets implements Host.
+func (l *Local) Secrets() []string { return nil }

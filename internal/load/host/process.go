@@ -17,6 +17,7 @@ import (
 	"routebench/internal/proc"
 	"routebench/internal/subject"
 	"routebench/internal/wire"
+	"routebench/internal/workload/scenario"
 )
 
 // Patience is how long a server may take to open its port.
@@ -97,6 +98,9 @@ func (s *process) prepare(l *Local) (variables map[string]string, err error) {
 	variables = map[string]string{
 		"HOST": host, "PORT": strconv.Itoa(bound.Port), "SCENARIO": l.Scenario.Name,
 		"DELAY_MS": strconv.FormatInt(l.Delay.Milliseconds(), 10), "TMPDIR": s.scratch,
+	}
+	if l.Own { // a service of the user's ignores it, and any other then serves what all have
+		variables["SCENARIO"] = scenario.Hello.Name
 	}
 	switch err = s.setProtocol(cmp.Or(l.Protocol, wire.HTTP), variables); {
 	case err != nil:

@@ -9,6 +9,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,25 +22,39 @@ import (
 
 // URL is a server that routebench did not start.
 type URL struct {
-	ID       string // the URL without its credentials and query
+	ID       string // its name, or else Public
+	Public   string // the URL without its credentials and query
 	url      *url.URL
 	endpoint loadgen.Endpoint
 	request  loadgen.Request
 	row      result.Row
 }
 
-// ParseURL reads a URL. The request, less its target, is what it is sent where a
-// scenario has no requests; its headers go with a scenario's requests too.
+var named = regexp.MustCompile(`^([\pL\pN][\pL\pM\pN._@+/-]{0,63})=`)
+
+// SplitName reads NAME=URL. The name is "" where there is none.
+func SplitName(text string) (name, url string) {
+	if found := named.FindStringSubmatch(text); found != nil {
+		return found[1], text[len(found[0]):]
+	}
+	return "", text
+}
+
+// ParseURL reads a URL, which may have a name. The request, less its target, is what it is sent
+// where a scenario has no requests; its headers go with a scenario's requests too.
 func ParseURL(text string, request loadgen.Request, insecure bool) (*URL, error) {
+	name, text := SplitName(text)
 	parsed, err := url.Parse(text)
 	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
 		return nil, fmt.Errorf("%q is not a URL such as http://host:8080/path", text)
 	}
-	u := &URL{ID: parsed.Scheme + "://" + parsed.Host + parsed.EscapedPath(), url: parsed, request: request}
+	u := &URL{Public: parsed.Scheme + "://" + parsed.Host + parsed.EscapedPath(), url: parsed, request: request}
+	u.ID = cmp.Or(name, u.Public)
 	port := cmp.Or(parsed.Port(), "80")
 	if parsed.Scheme == "https" {
 		port = cmp.Or(parsed.Port(), "443")
-		u.endpoint.TLS = &loadgen.TLS{ServerName: parsed.Hostname(), Insecure: insecure}
+		asked := url.URL{Host: cmp.Or(request.Header.Get("Host"), parsed.Host)}
+		u.endpoint.TLS = &loadgen.TLS{ServerName: asked.Hostname(), Insecure: insecure}
 	}
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return nil, fmt.Errorf("%s has no valid port; one is from 1 to 65535", u.ID)
@@ -58,13 +74,25 @@ func (u *URL) Secure() bool { return u.endpoint.TLS != nil }
 
 // OnThisMachine reports whether the server shares this machine, as far as its URL tells.
 func (u *URL) OnThisMachine() bool {
-	host := u.url.Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+	host := strings.ToLower(u.url.Hostname())
+	ip := net.ParseIP(host)
+	own, _ := net.InterfaceAddrs() // without them, only the usual names tell
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified() ||
+		slices.ContainsFunc(own, func(address net.Addr) bool {
+			network, ok := address.(*net.IPNet)
+			return ok && network.IP.Equal(ip)
+		})
 }
+
+// HasQuery reports whether the URL has one.
+func (u *URL) HasQuery() bool { return u.url.RawQuery != "" }
 
 // In returns the host of this server in a case.
 func (u URL) In(name string, params result.Params) Host {
 	u.row = result.Row{ID: u.ID, Subject: u.ID, Case: name, Params: params, Status: result.OK}
+	if u.ID != u.Public {
+		u.row.URL = u.Public
+	}
 	u.endpoint.HTTP2 = params.HTTP2
 	return &u
 }

@@ -20,6 +20,7 @@ type chart struct {
 	Y              view.Column
 	Series         []*series
 	XTicks, YTicks []tick
+	Dense          bool     // its points lie close, and zero is one of their values
 	Height         int      // in pixels
 	Heads          []string // of the table behind the chart
 }
@@ -65,7 +66,7 @@ func (c *chart) addReference(name string, x, y float64) {
 }
 
 func (c *chart) addTo(target series, p point) {
-	if !(p.Y > 0 && p.X >= 0) || math.IsInf(p.Y, 0) {
+	if !((p.Y > 0 || c.Dense && p.Y == 0) && p.X >= 0) || math.IsInf(p.Y, 0) {
 		return
 	}
 	at := slices.IndexFunc(c.Series, func(s *series) bool { return s.ID == target.ID && s.Name == target.Name })
@@ -94,7 +95,11 @@ func (c *chart) layOut() bool {
 		return false
 	}
 	place, ticks := c.X.Fit(xs)
-	scale := view.NewScale(ys).UpToTick(yTicks)
+	scale := view.NewScale(ys)
+	if slices.Min(ys) == 0 { // which a log scale cannot show
+		scale = view.Scale{High: scale.High}
+	}
+	scale = scale.UpToTick(yTicks)
 	left := func(x float64) float64 { return 0.03 + 0.94*place(x) }
 	top := func(y float64) float64 { return 1 - 0.96*scale.At(y) }
 	for _, x := range ticks {

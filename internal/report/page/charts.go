@@ -11,13 +11,13 @@ import (
 
 // caseCharts are the charts that one case can fill.
 func caseCharts(board *view.Board) []*chart {
-	return drawn(
+	return drawn(append(overTime(board),
 		rateCurve(board),
 		percentiles(board),
 		scatter(board, "Time against garbage", result.BytesPerRequest, result.NsPerRequest),
 		scatter(board, "Time against the table's memory", result.TableBytes, result.NsPerRequest),
 		scatter(board, "CPU against memory", result.ServerRSS, result.ServerCPUPerRequest),
-	)
+	)...)
 }
 
 func scatter(board *view.Board, title, xMetric, yMetric string) *chart {
@@ -99,6 +99,7 @@ func trendsOf(board *view.Board) []trend {
 		return ": " + view.CaseTitle(c)
 	}
 	switch params := board.Params; {
+	case params.RampTo > 0:
 	case params.Rate > 0:
 		found = append(found, trend{"Latency against rate" + without(func(p *result.Params) { p.Rate = 0 }),
 			result.LatencyP99, chosenAxis("requests offered per second", ""), params.Rate})

@@ -46,8 +46,7 @@ type part struct {
 	Matrices    []view.Matrix
 	Listings    []view.Listing
 	Migrates    bool
-	GateOutcome string
-	GateReasons []string
+	Callouts    []view.Callout
 }
 
 // suite is a line of the case picker.
@@ -89,7 +88,7 @@ func Write(w io.Writer, docs []*result.Document) error {
 func newPart(doc *result.Document, id string) *part {
 	p := &part{Document: doc, ID: id, Heading: view.Heading(doc), Troubles: view.Troubles(doc), Matrices: view.Matrices(doc)}
 	p.Listings, p.Migrates = view.Listings(doc), view.Migrates(doc)
-	p.GateOutcome, p.GateReasons = view.Gate(doc)
+	p.Callouts = view.Callouts(doc)
 	if doc.Kind() == "check" {
 		p.Summary, p.Scorecards, p.Warnings = view.NewSummary(doc, nil), view.Scorecards(doc), view.Warnings(doc.Results)
 		return p
@@ -143,7 +142,6 @@ func functions(numbers map[string]int) template.FuncMap {
 		"machine":          view.Machine,
 		"command":          view.Command,
 		"rankRule":         view.RankRule,
-		"changeHeading":    view.ChangeHeading,
 		"behaviourHeading": view.BehaviourHeading,
 		"tableHeading":     func() string { return view.TableHeading },
 		"partialNotice":    func() string { return view.PartialNotice },

@@ -49,6 +49,9 @@ func (p *printer) board(doc *result.Document, board *view.Board) {
 		p.hanging(plain, p.paint(bad, "! "), 2, remark.Sentence(board.Listed()))
 	}
 	p.warnings(board.Rows, board.Listed())
+	for _, grid := range board.Grids() {
+		p.plainTable(grid)
+	}
 	p.changes(doc, board)
 }
 
@@ -67,7 +70,7 @@ func (p *printer) ranking(doc *result.Document, board *view.Board) {
 	}
 	keys := []column{
 		each("#", true, func(e view.Entry) string { return e.Place }),
-		each("subject", true, p.name),
+		each("subject", true, func(e view.Entry) string { return p.name(e, board) }),
 	}
 	lead := append(slices.Clone(keys),
 		each(board.Lead.Head, false, func(e view.Entry) string { return p.stress(e, e.Lead.Text) }),
@@ -100,8 +103,8 @@ func (p *printer) ranking(doc *result.Document, board *view.Board) {
 	p.spill(keys, rest[count:])
 }
 
-func (p *printer) name(entry view.Entry) string {
-	name := p.stress(entry, shorten(entry.Label(), widestName))
+func (p *printer) name(entry view.Entry, board *view.Board) string {
+	name := p.stress(entry, shortID(entry.ID, board.Rows)+strings.TrimPrefix(entry.Label(), entry.ID))
 	if entry.Flagged() {
 		name += p.paint(warn, " !")
 	}
@@ -187,12 +190,12 @@ func (p *printer) changes(doc *result.Document, board *view.Board) {
 		return
 	}
 	p.gap()
-	p.prose(plain, "", view.ChangeHeading(doc))
+	p.prose(plain, "", board.ChangeHeading(doc))
 	columns := []column{{head: "subject", left: true}, {head: "change"}, {head: "interval"}, {head: "gate", left: true}}
 	for _, row := range rows {
 		value, interval := view.Change(row)
 		outcome := p.paint(outcomeStyle(row.Change.Outcome), string(row.Change.Outcome))
-		for i, cell := range []string{shorten(row.ID, widestName), value, interval, outcome} {
+		for i, cell := range []string{shortID(row.ID, board.Rows), value, interval, outcome} {
 			columns[i].cells = append(columns[i].cells, cell)
 		}
 	}

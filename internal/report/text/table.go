@@ -58,12 +58,17 @@ func (p *printer) table(columns []column) {
 
 // spill prints columns in as many tables as they need, each led by the keys.
 func (p *printer) spill(keys, columns []column) {
-	for len(columns) > 0 {
-		count := max(fitting(keys, columns, p.Width, 1), 1)
+	if len(columns) > 0 {
 		p.gap()
-		p.table(slices.Concat(keys, columns[:count]))
-		columns = columns[count:]
+		p.spillBelow(keys, columns)
 	}
+}
+
+// spillBelow leaves no gap above the first.
+func (p *printer) spillBelow(keys, columns []column) {
+	count := max(fitting(keys, columns, p.Width, 1), 1)
+	p.table(slices.Concat(keys, columns[:count]))
+	p.spill(keys, columns[count:])
 }
 
 // bar draws a share of a width, in eighths of a character.

@@ -90,17 +90,21 @@ func (p *printer) about(doc *result.Document) {
 }
 
 func (p *printer) conclusion(doc *result.Document) {
-	if outcome, reasons := view.Gate(doc); outcome != "" {
-		p.gap()
-		p.prose(outcomeStyle(doc.Gate.Outcome).Bold(), "", outcome)
-		for _, reason := range reasons {
-			p.prose(plain, "  - ", reason)
-		}
-	}
+	p.callouts(doc)
 	if len(doc.Verdict) > 0 {
 		p.heading("Verdict")
 		for _, sentence := range doc.Verdict {
 			p.prose(plain, "  - ", sentence)
+		}
+	}
+}
+
+func (p *printer) callouts(doc *result.Document) {
+	for _, callout := range view.Callouts(doc) {
+		p.gap()
+		p.prose(outcomeStyle(callout.Outcome).Bold(), "", callout.Title)
+		for _, line := range callout.Lines {
+			p.prose(plain, "  - ", line)
 		}
 	}
 }

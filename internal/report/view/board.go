@@ -66,7 +66,7 @@ func newBoard(doc *result.Document, group result.Group) *Board {
 		if !ranked {
 			b.Unranked = merge(b.Unranked, Remark{Label: unrankedLabel(row), Text: unrankedReason(row)}, row.ID)
 		}
-		if row.Status != result.OK || len(row.Metrics) == 0 {
+		if len(row.Metrics) == 0 {
 			continue
 		}
 		entry := Entry{Row: row, Place: "–", Lead: b.Lead.Cell(row)}
@@ -159,10 +159,15 @@ func Title(name string, params result.Params) string {
 	return Dots(name, delay,
 		When(params.Connections > 0, Plural(params.Connections, "connection")+When(params.Streams > 1, fmt.Sprintf(" × %d streams", params.Streams))),
 		strings.Join(present(When(params.HTTP2, "HTTP/2"), When(params.TLS, "TLS")), " over "),
-		When(params.Rate > 0, Count(params.Rate)+" req/s offered"),
+		When(params.Rate > 0, OfferedRate(params)+" req/s offered"),
 		When(params.SLO != "", "SLO "+params.SLO),
 		When(params.Pipeline > 1, fmt.Sprintf("pipelined ×%d", params.Pipeline)),
 		When(params.NoKeepAlive, "no keep-alive"))
+}
+
+// OfferedRate is the fixed rate, or the two ends of a ramp.
+func OfferedRate(params result.Params) string {
+	return Count(params.Rate) + When(params.RampTo > 0, " to "+Count(params.RampTo))
 }
 
 func (b *Board) facts(doc *result.Document) []string {
@@ -170,6 +175,7 @@ func (b *Board) facts(doc *result.Document) []string {
 	hasGo := doc.Kind() == "run" || slices.ContainsFunc(b.Rows, func(r result.Row) bool { return doc.Subject(r.ID).RequestType != "" })
 	return present(
 		SharedSession(b.Rows),
+		When(doc.Settings.MaxErrors != nil, "errors allowed: "+Count(100**cmp.Or(doc.Settings.MaxErrors, new(0.0)))+"%"),
 		When(b.Routes > 0, Plural(b.Routes, "route")),
 		When(b.Unit != "", "operation: "+b.Unit),
 		When(b.Params.Procs > 0, fmt.Sprint("GOMAXPROCS ", b.Params.Procs)),

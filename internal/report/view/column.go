@@ -140,7 +140,7 @@ func (b *Board) Column(metric string) Column {
 		column.Head = strings.Replace(column.Head, "/req", "/op", 1)
 		column.Title = strings.Replace(column.Title, "per request", "per operation", 1)
 	case column.Key == result.RequestsPerSecond && b.Params.Rate > 0:
-		column.Head, column.Title = "achieved", "requests per second achieved, of "+Count(b.Params.Rate)+" offered"
+		column.Head, column.Title = "achieved", "requests per second achieved, of "+OfferedRate(b.Params)+" offered"
 	case column.Key == result.RequestsPerSecond && b.Params.SLO != "":
 		column.Head, column.Title = "achieved", "requests per second achieved"
 	case column.Key == result.ServerCPUAtCommonRate:

@@ -3,6 +3,8 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"routebench/internal/result"
@@ -21,6 +23,9 @@ func Gate(doc *result.Document) (outcome string, reasons []string) {
 		reasons = append(reasons, fmt.Sprintf("%s in %s, %s: %s", row.ID, CaseTitle(doc.CaseOf(row)),
 			row.Change.Outcome, cmp.Or(row.Change.Reason, value+" ("+interval+")")))
 	}
+	if doc.Gate.Outcome == result.Pass {
+		reasons = unproven(doc)
+	}
 	return fmt.Sprintf("Gate: %s (threshold %s%%%s)", doc.Gate.Outcome, Count(doc.Gate.Threshold*100),
 		When(doc.Settings.Baseline != "", ", against "+doc.Settings.Baseline)), reasons
 }
@@ -32,9 +37,50 @@ func Compared(row result.Row) bool {
 	return change != nil && (change.Value != 0 || change.Low != 0 || change.High != 0 || row.Rankable() && change.Reason == "" && change.Grounds == nil)
 }
 
-// ChangeHeading says what the changes are measured against.
-func ChangeHeading(doc *result.Document) string {
-	return "Change against " + cmp.Or(doc.Settings.Baseline, "the baseline") + " (+ is worse)"
+// unproven names the figures that a gate which passed has not shown to be within its threshold.
+func unproven(doc *result.Document) (remarks []string) {
+	for _, row := range doc.Results {
+		if row.Change == nil {
+			continue
+		}
+		var open []string
+		if tail := row.Change.Tail; tail != nil && tail.Outcome == "" {
+			open = append(open, "p99 ("+intervalOf(tail)+")")
+		}
+		if row.Change.High > doc.Gate.Threshold {
+			open = append(open, "the median of the whole mix ("+intervalOf(row.Change)+")")
+		}
+		for _, request := range mixOf(row) {
+			if request.Change == nil || request.Change.Outcome == "" {
+				open = append(open, strconv.Quote(request.Name))
+			}
+		}
+		if open != nil {
+			remarks = append(remarks, row.ID+": not shown to be worse, but too unsteady to be held to the threshold: "+Few(open, 5))
+		}
+	}
+	return remarks
+}
+
+func mixOf(row result.Row) []result.RequestFigures {
+	if row.Load == nil || row.Params.MixHash == "" {
+		return nil
+	}
+	return row.Load.ByRequest
+}
+
+// ChangeHeading says what changed, and against what.
+func (b *Board) ChangeHeading(doc *result.Document) string {
+	column := b.Column(cmp.Or(b.GatedBy, b.RankedBy))
+	return "Change in " + column.Title + " against " + cmp.Or(doc.Settings.Baseline, "the baseline") + " (" + WhichIsWorse(column.Key) + ")"
+}
+
+// WhichIsWorse explains the sign of a change.
+func WhichIsWorse(metric string) string {
+	if result.HigherIsBetter(metric) {
+		return "+ is better"
+	}
+	return "+ is worse"
 }
 
 // Change gives a row's difference from the baseline with its interval, if it has one.
@@ -42,7 +88,54 @@ func Change(row result.Row) (value, interval string) {
 	if !Compared(row) {
 		return "", ""
 	}
-	return Signed(row.Change.Value, row.Change.Low, row.Change.High)
+	return ChangeIn(row.Change)
+}
+
+// ChangeIn gives a change in its metric's own direction. A result stores it as a slowdown.
+func ChangeIn(change *result.Change) (value, interval string) {
+	if !result.HigherIsBetter(change.Metric) {
+		return Signed(change.Value, change.Low, change.High)
+	}
+	inverse := func(slowdown float64) float64 { return 1/(1+slowdown) - 1 }
+	return Signed(inverse(change.Value), inverse(change.High), inverse(change.Low))
+}
+
+func intervalOf(change *result.Change) string {
+	_, interval := ChangeIn(change)
+	return interval
+}
+
+// worsening says how a figure got worse, or may have.
+func worsening(change *result.Change) string {
+	value, interval := ChangeIn(change)
+	size := strings.TrimLeft(value, "+-") + " (" + interval + ")"
+	figure := map[string]string{result.LatencyP50: "the median", result.LatencyP99: "p99"}[change.Metric]
+	switch {
+	case slices.Contains(change.Grounds, result.GroundNearThreshold):
+		return strings.TrimSpace(figure+" "+value) + " (" + interval + ") may be over the threshold or under it"
+	case result.HigherIsBetter(change.Metric):
+		return "throughput fell by " + size
+	case figure != "":
+		return figure + " rose by " + size
+	}
+	return "slower by " + size
+}
+
+// requestsInWords names the requests that gave a row its outcome, the worst first.
+func requestsInWords(row result.Row) string {
+	requests := slices.DeleteFunc(slices.Clone(mixOf(row)), func(r result.RequestFigures) bool {
+		return r.Change == nil || r.Change.Outcome != row.Change.Outcome
+	})
+	slices.SortStableFunc(requests, func(a, b result.RequestFigures) int { return cmp.Compare(b.Change.Value, a.Change.Value) })
+	var words []string
+	for _, request := range requests {
+		what := worsening(request.Change)
+		if slices.Contains(request.Change.Grounds, result.GroundMoreErrors) {
+			what = fmt.Sprintf("%s of %s failed", Count(float64(request.Errors)), Count(float64(request.Sent)))
+		}
+		words = append(words, "in "+strconv.Quote(request.Name)+", "+what)
+	}
+	return Few(words, 3)
 }
 
 // ChangeReason puts the grounds of a row's change into words.
@@ -51,7 +144,11 @@ func ChangeReason(row result.Row) string {
 	for i, ground := range row.Change.Grounds {
 		reasons[i] = groundInWords(ground, row)
 	}
-	return strings.Join(reasons, ", and ")
+	mayMove := func(ground result.Ground) bool {
+		return ground == result.GroundNearThreshold || ground == result.GroundTail || ground == result.GroundRequest
+	}
+	isOpen := row.Change.Outcome == result.Inconclusive && slices.ContainsFunc(row.Change.Grounds, mayMove)
+	return strings.Join(reasons, ", and ") + When(isOpen, "; raise --rounds or -d, or use a quieter machine")
 }
 
 func groundInWords(ground result.Ground, row result.Row) string {
@@ -60,14 +157,15 @@ func groundInWords(ground result.Ground, row result.Row) string {
 		rateMissed     = "did not keep up with the rate, so its latency measures a backlog; lower --rate"
 	)
 	change := row.Change
-	value, interval := Signed(change.Value, change.Low, change.High)
 	allocs := fmt.Sprintf("from %.2f to %.2f a request", change.BaselineAllocs, row.Metrics[result.AllocsPerRequest].Value)
 	return map[result.Ground]string{
 		result.GroundUnranked:               When(change.Outcome == result.Regression, "lost its rank; ") + WhyUnranked(row),
 		result.GroundTooFewSamples:          "there are too few requests or rounds for an interval of " + change.Metric + "; raise -d or --rounds",
 		result.GroundNothingServed:          "its rate fell to zero",
-		result.GroundSlower:                 "slower by " + Percent(change.Value) + " (" + interval + ")",
-		result.GroundNearThreshold:          value + " (" + interval + ") may be over the threshold or under it; raise --rounds or -d, or use a quieter machine",
+		result.GroundSlower:                 worsening(change),
+		result.GroundNearThreshold:          worsening(change),
+		result.GroundTail:                   worsening(cmp.Or(change.Tail, change)),
+		result.GroundRequest:                requestsInWords(row),
 		result.GroundMoreAllocs:             "allocations rose " + allocs,
 		result.GroundUnsteadyAllocs:         "allocations went " + allocs + ", but vary between rounds; raise --rounds",
 		result.GroundCachesURLs:             "it seems to remember the timed URLs (caches-urls) and the baseline does not, which could hide a slowdown; turn the cache off in its adapter",

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ func Errors(row result.Row) string {
 	}{
 		{requests.TimedOut, "timed out"},
 		{requests.ConnectionError, "met a connection error"},
-		{requests.WrongStatus, "got a wrong status"},
+		{requests.WrongStatus, "got a wrong status" + wrongStatuses(row.Load)},
 		{requests.WrongBody, "got a wrong body"},
 	} {
 		if kind.count > 0 {
@@ -89,12 +90,20 @@ func Errors(row result.Row) string {
 	return When(len(parts) > 0, "of "+Count(float64(requests.Sent))+" requests, "+List(parts))
 }
 
+func wrongStatuses(load *result.Load) string {
+	var statuses []string
+	for _, status := range slices.Sorted(maps.Keys(load.WrongStatuses)) {
+		statuses = append(statuses, cmp.Or(When(status == 0, "not HTTP"), fmt.Sprint(status)))
+	}
+	return When(statuses != nil, " ("+Few(statuses, 4)+")")
+}
+
 // Errors lists the subjects whose requests timed out or went wrong.
 func (b *Board) Errors() []Remark {
 	var remarks []Remark
 	for _, row := range b.Rows {
 		if text := Errors(row); text != "" {
-			remarks = merge(remarks, Remark{Label: "errors", Text: text}, row.ID)
+			remarks = merge(remarks, Remark{Label: "errors", Text: strings.Join(append([]string{text}, requestErrors(row)...), "; ")}, row.ID)
 		}
 	}
 	return remarks
@@ -107,6 +116,7 @@ func (b *Board) Asides() []Remark {
 		label string
 		texts func(result.Row) []string
 	}{
+		{"at", func(row result.Row) []string { return present(row.URL) }},
 		{"protocol", func(row result.Row) []string { return present(When(len(sessions(b.Rows)) > 1, Session(row))) }},
 		{"goroutines", goroutines},
 		{"extra headers", extraHeaders},

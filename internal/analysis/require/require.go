@@ -1,0 +1,170 @@
+// Package require holds the rows of load to the limits of --require.
+package require
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"routebench/internal/result"
+)
+
+// The figures that are no percentile of latency.
+const (
+	Errors = "errors"
+	Rate   = "rate"
+)
+
+// Limit is one bound on one figure.
+type Limit struct {
+	Text, Figure string
+	Bound        float64 // in the unit of result.Requirement's Value
+	orEqual      bool
+}
+
+var (
+	comparison = regexp.MustCompile(`^([a-z0-9.]+)([<>])(=?)(.+)$`)
+	percents   = map[string]float64{"p50": 50, "p75": 75, "p90": 90, "p95": 95, "p98": 98, "p99": 99, "p99.5": 99.5, "p99.9": 99.9, "p999": 99.9, "p99.99": 99.99, "max": 100}
+)
+
+// Parse reads a list such as p99<20ms,errors<0.1%,rate>=5000.
+func Parse(list string) (limits []Limit, err error) {
+	list = strings.NewReplacer(" ", "", "≤", "<=", "≥", ">=").Replace(strings.ToLower(list))
+	for text := range strings.SplitSeq(list, ",") {
+		limit, err := parseLimit(text)
+		if err != nil {
+			return nil, fmt.Errorf("%q %w", text, err)
+		}
+		limits = append(limits, limit)
+	}
+	return limits, nil
+}
+
+func parseLimit(text string) (limit Limit, err error) {
+	parts := comparison.FindStringSubmatch(text)
+	if parts == nil {
+		return limit, errors.New("is no limit; write a list such as 'p99<20ms,errors<0.1%,rate>=5000', in quotes for the shell")
+	}
+	limit = Limit{Text: text, Figure: parts[1], orEqual: parts[3] != ""}
+	bound, example := parts[4], "rate>=5000"
+	switch _, isLatency := percents[limit.Figure]; {
+	case isLatency:
+		var d time.Duration
+		d, err = time.ParseDuration(bound)
+		limit.Bound, example = result.Milliseconds(d), limit.Figure+"<20ms"
+	case limit.Figure == Errors:
+		limit.Bound, err = ParseShare(bound)
+		example = "errors<0.1%, or errors<=0% for none"
+	case limit.Figure == Rate:
+		limit.Bound, err = strconv.ParseFloat(strings.TrimSuffix(bound, "/s"), 64)
+	default:
+		return limit, errors.New("names no figure; choose from p50, p75, p90, p95, p98, p99, p99.5, p99.9, p99.99, max, errors and rate")
+	}
+	canBeMet := limit.Bound > 0 || limit.Bound == 0 && limit.orEqual && limit.Figure == Errors
+	if err != nil || !canBeMet || math.IsInf(limit.Bound, 0) || (parts[2] == ">") != (limit.Figure == Rate) {
+		return limit, errors.New("will not do; write it as in " + example)
+	}
+	return limit, nil
+}
+
+// ParseShare reads a percentage such as 0.1%. Without its sign it could be a share or a count, and is refused.
+func ParseShare(text string) (float64, error) {
+	number, marked := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if err != nil || !(percent >= 0 && percent < 100) || !marked && percent != 0 {
+		return 0, errors.New("write a percentage under 100%, with its sign, such as 0.1%")
+	}
+	return percent / 100, nil
+}
+
+// ErrorBudget is the strictest limit on errors, or nil.
+func ErrorBudget(limits []Limit) (budget *float64) {
+	for _, limit := range limits {
+		if limit.Figure == Errors && (budget == nil || limit.Bound < *budget) {
+			budget = &limit.Bound
+		}
+	}
+	return budget
+}
+
+// Hold fills in what is required of each row. The baseline is exempt, so that a change which mends it can pass.
+func Hold(rows []result.Row, limits []Limit, baseline string) {
+	for i := range rows {
+		for _, limit := range limits {
+			if row := &rows[i]; row.ID != baseline {
+				row.Required = append(row.Required, limit.against(row))
+			}
+		}
+	}
+}
+
+func (l Limit) against(row *result.Row) result.Requirement {
+	requirement := result.Requirement{Limit: l.Text, Figure: l.Figure, Standing: result.Unknown}
+	value, measured := l.figure(row)
+	if !measured {
+		return requirement
+	}
+	requirement.Value = &value
+	switch isRate := l.Figure == Rate; {
+	case value == l.Bound && l.orEqual, isRate && value > l.Bound, !isRate && value < l.Bound:
+		requirement.Standing = result.Met
+	case !isRate || !row.AtLeast():
+		requirement.Standing = result.Broken
+	}
+	return requirement
+}
+
+func (l Limit) figure(row *result.Row) (value float64, measured bool) {
+	if row.Load == nil {
+		return 0, false
+	}
+	switch l.Figure {
+	case Errors:
+		return row.Load.Requests.ErrorShare(), true
+	case Rate:
+		return rate(row)
+	case "p50":
+		median, measured := row.Metrics[result.LatencyP50]
+		return median.Value, measured
+	}
+	at := slices.IndexFunc(row.Load.Percentiles, func(p result.Percentile) bool { return p.Percent == percents[l.Figure] })
+	if at < 0 {
+		return 0, false
+	}
+	return row.Load.Percentiles[at].MS, true
+}
+
+// rate is the offered one where the server kept up, since a window's edges take a request or two from that.
+func rate(row *result.Row) (value float64, measured bool) {
+	achieved, measured := row.Metrics[result.RequestsPerSecond]
+	switch offered := row.Params.Rate; {
+	case row.Params.SLO != "":
+		return row.Metrics[result.SustainedRate].Value, row.Metrics != nil
+	case offered > 0 && row.Params.RampTo == 0 && achieved.Value >= 0.99*offered*(1-row.Load.Requests.ErrorShare()) && !row.Warned(result.RateMissed):
+		return offered, measured
+	}
+	return achieved.Value, measured
+}
+
+// Conclude gives the worst standing in a result, or "" if nothing was required. A server that answered
+// wrongly or failed meets no limit, whatever its figures.
+func Conclude(document *result.Document) (worst result.Standing) {
+	for _, row := range document.Results {
+		for _, requirement := range row.Required {
+			switch {
+			case requirement.Standing == result.Broken, row.Status == result.Wrong, row.Status == result.Failed && row.Metrics != nil:
+				return result.Broken
+			case requirement.Standing == result.Unknown || row.Status != result.OK || document.Partial:
+				worst = result.Unknown
+			case worst == "":
+				worst = result.Met
+			}
+		}
+	}
+	return worst
+}

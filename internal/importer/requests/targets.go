@@ -1,0 +1,106 @@
+package requests
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"routebench/internal/importer/source"
+)
+
+// This file reads vegeta's targets, in its http format and in its JSON.
+
+var (
+	targetLine = regexp.MustCompile(`^([A-Z]+)\s+((?:https?://|/)\S*)$`)
+	headerLine = regexp.MustCompile(`^([\w.-]+)\s*:\s*(.*)`)
+	bodyLine   = regexp.MustCompile(`^@([^=]+)$`)
+)
+
+func fitsTargets(line string) bool {
+	return targetLine.MatchString(line) || headerLine.MatchString(line) || bodyLine.MatchString(line)
+}
+
+type jsonTarget struct {
+	Method, URL string
+	Body        []byte
+	Header      map[string][]string
+}
+
+// parseJSONTarget refuses other fields, which a line of a log has.
+func parseJSONTarget(line string) (target jsonTarget, ok bool) {
+	decoder := json.NewDecoder(strings.NewReader(line))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&target)
+	return target, err == nil && target.Method != "" && strings.HasPrefix(target.URL, "http")
+}
+
+func isJSONTarget(line string) bool {
+	_, ok := parseJSONTarget(line)
+	return ok
+}
+
+func (r *reading) readTargets(raw io.Reader) error {
+	text, err := source.ReadText(raw, &r.notes)
+	if err != nil {
+		return err
+	}
+	list, number := targetList{recording: r.record(), bodies: map[string]string{}}, 0
+	for line := range strings.Lines(text) {
+		number++
+		if err := list.readLine(strings.TrimSpace(line)); err != nil {
+			return atLine(number, err)
+		}
+	}
+	list.begin(recorded{})
+	return list.finish()
+}
+
+type targetList struct {
+	*recording
+	last   recorded
+	bodies map[string]string // by file
+}
+
+func (l *targetList) begin(next recorded) {
+	if l.last.method != "" {
+		l.add(l.last)
+	}
+	l.last = next
+}
+
+func (l *targetList) readLine(line string) (err error) {
+	request, header, body := targetLine.FindStringSubmatch(line), headerLine.FindStringSubmatch(line), bodyLine.FindStringSubmatch(line)
+	switch {
+	case line == "" || line[0] == '#' || strings.HasPrefix(line, "//"):
+	case request != nil:
+		l.begin(recorded{method: request[1], target: request[2], header: http.Header{}})
+	case line[0] == '{':
+		return l.readJSON(line)
+	case header != nil && l.last.header != nil && !strings.HasPrefix(header[2], "//"):
+		l.last.header.Add(header[1], header[2])
+	case body != nil && l.last.header != nil:
+		if _, known := l.bodies[body[1]]; !known {
+			l.bodies[body[1]], err = l.readBodyFile(body[1])
+		}
+		l.last.body = l.bodies[body[1]]
+	default:
+		return errors.New("this is no target, header or @FILE; write a target as GET http://host/path")
+	}
+	return err
+}
+
+func (l *targetList) readJSON(line string) error {
+	target, ok := parseJSONTarget(line)
+	if !ok {
+		return errors.New("this is no target; one has a method and a url, and perhaps a header and a body in Base64")
+	}
+	header := http.Header{}
+	for name, values := range target.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	l.begin(recorded{strings.ToUpper(target.Method), target.URL, header, string(target.Body)})
+	return nil
+}
