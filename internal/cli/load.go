@@ -95,6 +95,8 @@ func (f *loadFlags) complete(given func(flag string) bool) (err error) {
 		return err
 	}
 	switch {
+	case given("requests") && f.Requests.File == "", given("data") && f.Requests.Options.Data == "":
+		return errors.New("--requests and --data each need the name of a file, and one is empty")
 	case f.Choice.RampTo > 0 && given("fail-over"):
 		return errors.New("a ramp has no one figure to gate; give --rate one rate, or leave out --fail-over")
 	case given("rate") && !(f.Choice.Rate > 0):

@@ -12,6 +12,10 @@ var rateForm = regexp.MustCompile(`^(.+?)(k?)(?:(?:req|r)?/1?(s|sec|m|min)|rps)?
 // parseRate reads a rate, or a ramp such as 1000..20000, whose end is 0 otherwise.
 func parseRate(text string) (rate, rampTo float64, err error) {
 	from, to, isRamp := strings.Cut(strings.ToLower(strings.ReplaceAll(text, " ", "")), "..")
+	to = strings.TrimPrefix(to, ".")
+	if _, unit, has := strings.Cut(to, "/"); has && !strings.Contains(from, "/") {
+		from += "/" + unit
+	}
 	if rate, err = perSecond(from); err != nil || !isRamp {
 		return rate, 0, err
 	}

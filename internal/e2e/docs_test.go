@@ -29,6 +29,8 @@ printf 'openapi: 3.0.0\npaths:\n  /users: {get: {}}\n  /users/{id}: {get: {}}\n'
 echo '::1 - - [10/Oct/2025:13:55:36 +0000] "GET /users/7 HTTP/1.1" 200 5' >access.log
 gzip -c access.log >access.log.gz
 echo '{}' >order.json
+printf 'sku\na\n' >skus.csv
+export TOKEN=token
 echo '{"op": "GET", "call": {"where": "/users/7"}, "result": 200}' >app.log
 rails() { printf 'Prefix Verb URI Pattern Controller#Action\n  user GET  /users/:id(.:format) users#show\n'; }
 benchstat() { grep -c ^Benchmark; }
@@ -42,13 +44,17 @@ routebench() {
 set -o pipefail
 `
 
-var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+var shellBlock, httpBlock = regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile("(?s)```http\n(.*?)```")
 
 // The walks for authors and for a new server have tests of their own, as has serve, which never ends.
 func TestTheManualsCommandsRun(t *testing.T) {
 	testenv.Thorough(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
+		if strings.HasPrefix(r.URL.Path, "/orders/") {
+			_, _ = w.Write([]byte(`{"state":"paid"}`))
+			return
+		}
 		if r.URL.Path == "/orders" {
 			w.WriteHeader(http.StatusCreated)
 			_, _ = w.Write([]byte(`{"ok":true}`))
@@ -65,6 +71,9 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		t.Run(path.Base(name), func(t *testing.T) {
 			reader := newAuthor(t)
 			page, _, _ := strings.Cut(page, addingAServer)
+			if requests := httpBlock.FindStringSubmatch(page); requests != nil {
+				reader.want("cat >api.http <<'END'\n"+requests[1]+"END", 0)
+			}
 			for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
 				for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", "")) {
 					line = strings.Replace(anyURL.ReplaceAllString(line, server.URL), "go run . ", "routebench ", 1)

@@ -179,3 +179,22 @@ func TestARampShowsWhereAServerFallsBehind(t *testing.T) {
 		t.Errorf("%+v\n%s", timeline, outcome.Stdout)
 	}
 }
+
+func TestSlowRequestsInAMixDoNotMissTheRate(t *testing.T) {
+	t.Parallel()
+	url := openShop(t, &shop.Shop{Work: slowToCreate(900 * time.Millisecond)})
+	outcome, document, _ := loadShop(t, url, "--insecure", "--rate", "100", "-d", "2s")
+	if row := document.Results[0]; row.Metrics[result.RequestsPerSecond].Value < 95 {
+		t.Error(outcome.Stdout)
+	}
+}
+
+func TestErrorsAtEveryRateHoldNoSLO(t *testing.T) {
+	testenv.Thorough(t)
+	t.Parallel()
+	url := openShop(t, &shop.Shop{FailEvery: 3, Work: func(string) { time.Sleep(50 * time.Millisecond) }})
+	outcome, document, _ := loadShop(t, url, "--insecure", "--slo", "p99=5s", "--max-errors", "1%", "--rounds", "2", "-c", "1")
+	if row := document.Results[0]; row.Status != result.Wrong || outcome.Status != 3 {
+		t.Error(outcome.Stdout)
+	}
+}

@@ -152,9 +152,12 @@ func TestCheckShowsAMigration(t *testing.T) {
 	document := testenv.Run(t, "check", "--from", "gorilla", "-s", "chi,gorilla", "--suite", "gplus/all", "--json").Document(t)
 	var changes []string
 	for _, probe := range document.Behaviour {
+		if probe.Group == result.GroupMiddleware {
+			continue
+		}
 		changes = append(changes, fmt.Sprint(probe.Request, ": ", probe.Answers[0].Outcome, " to ", probe.Answers[1].Outcome))
 	}
-	if document.Settings.From != "gorilla" || len(document.Subjects) != 2 || len(changes) > 14 ||
+	if document.Settings.From != "gorilla" || len(document.Subjects) != 2 || len(changes) > 8 ||
 		!slices.Contains(changes, `GET /activities/a%2Fb: 404 to "a%2Fb"`) {
 		t.Errorf("from %q, %d subjects, changes %q", document.Settings.From, len(document.Subjects), changes)
 	}

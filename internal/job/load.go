@@ -115,7 +115,7 @@ func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err e
 	runner := &load.Runner{Settings: spec.Settings, Progress: a.Progress}
 	runner.Seed, runner.Limits, runner.Compares = spec.Seed, load.ReadLimits(), spec.Gate.Baseline != ""
 	if isForeign := spec.URLs != nil || spec.Requests.File != ""; isForeign && runner.MaxErrors == nil {
-		runner.MaxErrors = require.ErrorBudget(spec.Limits)
+		runner.MaxErrors, runner.Unbudgeted = require.ErrorBudget(spec.Limits), spec.Gate.Baseline
 	}
 	if runner.Generator == "" {
 		runner.Generator = loadgen.Default()

@@ -35,6 +35,9 @@ func (a *App) mixedCases(ctx context.Context, spec LoadSpec) (_ []load.Case, err
 	if err != nil {
 		return nil, err
 	}
+	if read.Source != "" {
+		a.Note("Taking the requests to %s.", read.Source)
+	}
 	for _, note := range read.Notes {
 		a.Note("%s", note)
 	}

@@ -143,6 +143,9 @@ func (m *measurement) showPrivate() {
 					what = "printed:\n" + printable.Text(problem.Private)
 				}
 				fmt.Fprintf(m.asides(), "\nNot saved, since it may be private: %s %s\n", printable.Line(row.ID), what)
+				if !m.common.Verbose {
+					break
+				}
 			}
 		}
 	}

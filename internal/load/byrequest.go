@@ -24,12 +24,15 @@ func (b *caseRun) byRequest(t *target) (all []result.RequestFigures) {
 	for _, round := range t.allRounds() {
 		pooled.Add(round.ByName)
 	}
-	parts := mix.Parts(t.requests)
+	parts, counted := mix.Parts(t.requests), t.tallies
+	if b.Case.SLO != nil && t.rounds != nil { // whose other steps provoke errors
+		counted = pooled
+	}
 	if b.Case.Table != nil {
 		parts = slowest(parts, pooled)
 	}
 	for _, part := range parts {
-		counts := cmp.Or(t.tallies[part.Name], &loadgen.Tally{})
+		counts := cmp.Or(counted[part.Name], &loadgen.Tally{})
 		figures := result.RequestFigures{Name: part.Name, Share: part.Share, Sent: counts.Right + counts.Errors(), Errors: counts.Errors(), ErrorsBy: errorsBy(counts)}
 		if measured := pooled[part.Name]; measured != nil && measured.Latency != nil {
 			t.addLatencies(&figures, measured.Latency)

@@ -61,8 +61,7 @@ func (p closedLoop) play(ctx context.Context, round int, targets []*target) {
 		slices := 1
 		// A borrowed server that has no rival is spared the gaps, in which it would rest.
 		if in.cycle > 0 && p.Generator != loadgen.Wrk && (len(targets) > 1 || !in.Borrowed) {
-			slice := in.slice()
-			slices = max(int((window+slice/2)/slice), 1)
+			slices = max(int(window/in.slice()), 1)
 		}
 		schedule := in.closed(window / time.Duration(slices))
 		if p.Case.Own && slices == 1 && window > 2*time.Second {

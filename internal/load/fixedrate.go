@@ -60,7 +60,8 @@ func (b *caseRun) watchEach(ctx context.Context, round int, targets []*target, w
 	schedule := b.paced(b.Case.Params.Rate, window)
 	schedule.RampTo = b.Case.Params.RampTo
 	b.oneByOne(ctx, targets, func(in *instance) {
-		if watched, ok := in.watch(ctx, schedule); ok {
+		// One that crashed has a record of how it got there.
+		if watched, ok := in.watch(ctx, schedule); ok || in.foreign && watched.Result != nil && watched.Right > 0 {
 			watched.Number = round
 			in.rounds = append(in.rounds, watched)
 		}
@@ -74,6 +75,7 @@ func stepsIn(window time.Duration) int {
 // watch is one load with figures by the second, and with what else the machine did meanwhile.
 func (in *instance) watch(ctx context.Context, schedule loadgen.Schedule) (diagnose.Round, bool) {
 	schedule.Steps = stepsIn(schedule.Window)
+	schedule.Settle += in.slowAnswer // or the slow answers that miss the window's end would have none to make up for them
 	witness := in.witness([]*target{in.target})
 	watched, ok := in.measure(ctx, in.measured(), schedule)
 	if ok {

@@ -152,7 +152,7 @@ func (in *instance) measure(ctx context.Context, traffic traffic, schedule loadg
 	in.readMeter()
 	got, ok := in.load(ctx, traffic, schedule)
 	round := diagnose.Round{Result: got, Rate: schedule.Rate, Server: in.readMeter()}
-	if ok && schedule.RampTo > 0 { // an interrupted ramp ends short of its top
+	if got != nil && schedule.RampTo > 0 { // an interrupted ramp ends short of its top
 		round.RampTo = schedule.Rate + (schedule.RampTo-schedule.Rate)*float64(got.Window)/float64(schedule.Window)
 	}
 	return round, ok

@@ -18,6 +18,14 @@ import (
 // tries is how often a user's request is sent before it counts as broken, since a real service fails now and then.
 const tries = 3
 
+const mostLeadUp = time.Second
+
+func (t *target) noteLatency(latency time.Duration) {
+	if t.ownRequests {
+		t.slowAnswer = max(t.slowAnswer, min(latency, mostLeadUp))
+	}
+}
+
 // noteUnchecked names the requests whose answers could be any text.
 func (t *target) noteUnchecked() {
 	parts := mix.Parts(t.requests)
@@ -57,8 +65,9 @@ func (in *instance) verifyOwn(ctx context.Context, requests []loadgen.Request) {
 		}
 		right := false
 		for try := 0; try < tries && !right; try++ {
-			var answered bool
-			if right, answered = in.tryOwn(ctx, c, part.First); !answered {
+			var err error
+			if right, err = in.tryOwn(ctx, c, part.First); err != nil && (in.MaxErrors == nil || try == tries-1) {
+				in.fail(ctx, err)
 				return
 			}
 		}
@@ -71,13 +80,17 @@ func (in *instance) verifyOwn(ctx context.Context, requests []loadgen.Request) {
 	}
 }
 
-func (in *instance) tryOwn(ctx context.Context, c *client, at int) (right, answered bool) {
+// tryOwn books one request. Its error says why that got no answer.
+func (in *instance) tryOwn(ctx context.Context, c *client, at int) (right bool, err error) {
 	request, draw := &in.requests[at], in.draw(at)
-	got, _, err := c.askAgainIfClosed(ctx, new(request.Drawn(draw)))
+	got, took, err := c.askAgainIfClosed(ctx, new(request.Drawn(draw)))
 	if err != nil {
-		in.fail(ctx, in.explainSilence(ctx, request, got, err))
-		return false, false
+		if in.MaxErrors != nil {
+			in.book(&loadgen.Result{Counts: loadgen.Counts{Sent: 1, ConnectionError: 1}, ByName: loadgen.Tallies{request.Name: {ConnectionError: 1}}})
+		}
+		return false, in.explainSilence(ctx, request, got, err)
 	}
+	in.noteLatency(took)
 	outcome := loadgen.Result{Counts: loadgen.Counts{Sent: 1}}
 	var tally loadgen.Tally
 	fault := loadgen.Fault{Status: got.status}
@@ -100,7 +113,7 @@ func (in *instance) tryOwn(ctx context.Context, c *client, at int) (right, answe
 	} else if in.facts.Headers == nil {
 		in.facts.Headers = in.headerLines(got.header)
 	}
-	return outcome.Right > 0, true
+	return outcome.Right > 0, nil
 }
 
 // explainSilence says why a request got no whole answer, as far as that can be found out.

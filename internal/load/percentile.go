@@ -45,9 +45,10 @@ func (b *caseRun) addLatency(t *target, row *result.Row) {
 		}
 		row.Metrics[figure.name] = metric
 	}
+	unbroken := newDistribution(t.rounds, latency) // turns at a fixed rate would hide a growing queue
 	for _, percent := range curvePercents {
-		if scheduled.supports(percent) {
-			row.Load.Percentiles = append(row.Load.Percentiles, result.Percentile{Percent: percent, MS: scheduled.at(percent)})
+		if unbroken.supports(percent) {
+			row.Load.Percentiles = append(row.Load.Percentiles, result.Percentile{Percent: percent, MS: unbroken.at(percent)})
 		}
 	}
 }

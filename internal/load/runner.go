@@ -110,7 +110,9 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 		described.Notes = append(described.Notes, "The run was interrupted after "+diagnose.Span(time.Since(b.began))+", and these are its figures until then.")
 		return described, rows
 	}
-	described.Notes = slices.Concat(described.Notes, handshakeNote(c.Params, rows), []string{player.reach()})
+	if slices.ContainsFunc(rows, func(row result.Row) bool { return row.Metrics != nil }) {
+		described.Notes = slices.Concat(described.Notes, handshakeNote(c.Params, rows), []string{player.reach()})
+	}
 	return described, rows
 }
 

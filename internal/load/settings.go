@@ -41,7 +41,8 @@ type Settings struct {
 	AnyJIT    bool // some subject compiles as it runs
 	Compares  bool // there is a baseline
 	// MaxErrors is the share of a foreign server's requests that may fail. Where it is nil, no answer may be wrong.
-	MaxErrors *float64
+	MaxErrors  *float64
+	Unbudgeted string // the ID of one that is ok whatever its share
 }
 
 // Timing is how long a case is measured, for each subject.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -94,7 +95,7 @@ func (b *caseRun) timeline(played []diagnose.Round) (moments []result.Moment) {
 
 func (b *caseRun) evidence(t *target, played []diagnose.Round) diagnose.Evidence {
 	return diagnose.Evidence{
-		Rounds: played, Params: b.Case.Params, Delay: b.Case.Delay, Borrowed: t.Borrowed,
+		Rounds: played, Params: b.Case.Params, Delay: b.Case.Delay, Borrowed: t.Borrowed, MaxErrors: *cmp.Or(b.MaxErrors, new(0.0)),
 		Workers: b.CPUs.Workers, Unpinned: b.CPUs.Unpinned, Backlog: b.Limits.Backlog, Ports: b.Limits.ports(),
 	}
 }

@@ -49,6 +49,8 @@ type target struct {
 	// cycle is how long its connections take to get one answer each, in a closed
 	// loop at its best. It is 0 where that is unknown, or some timed out.
 	cycle time.Duration
+	// slowAnswer is about how long the slower of a user's requests take, up to mostLeadUp.
+	slowAnswer time.Duration
 	// settlesAfter is how long a JIT's first process went on improving.
 	settlesAfter time.Duration
 }

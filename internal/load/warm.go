@@ -141,6 +141,7 @@ func (w *warmUp) step(ctx context.Context, traffic traffic) (round diagnose.Roun
 		rested = time.Since(began)
 	}
 	w.spent += round.Active + rested
+	w.noteLatency(round.Latency.At(90))
 	w.facts.WarmupSeconds = max(w.facts.WarmupSeconds, math.Ceil(w.spent.Seconds()*100)/100)
 	if round.TimedOut == 0 {
 		cycle := max(w.Case.Delay, time.Duration(float64(w.Case.slots())/max(round.RequestsPerSecond, 1)*float64(time.Second)))
@@ -158,7 +159,7 @@ func (in *instance) rewarm(ctx context.Context) {
 
 // warmSchedule is load that is checked but not measured.
 func (in *instance) warmSchedule(window time.Duration) loadgen.Schedule {
-	if rate := in.Case.Params.Rate; rate > 0 && in.Borrowed { // which must get no more than it was promised
+	if rate := in.Case.Params.Rate; rate > 0 && in.foreign { // which must get no more than it was promised
 		return in.paced(rate, window)
 	}
 	return in.closed(window)

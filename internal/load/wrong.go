@@ -75,11 +75,15 @@ func (b *caseRun) judgeErrors(t *target, row *result.Row) {
 	case b.MaxErrors == nil:
 		t.showWrong(row)
 		row.Reason = t.wrongShare() + " (--max-errors allows some); " + row.Reason
-	case b.Case.SLO == nil:
-		t.showWrong(row)
-		row.Reason = strings.TrimSuffix(fmt.Sprintf("%.3g%% of its requests failed, and --max-errors allows %.3g%%; %s",
-			100*row.Load.Requests.ErrorShare(), 100**b.MaxErrors, row.Reason), "; ")
+	case b.Case.SLO == nil && row.ID != b.Unbudgeted:
+		b.showOverBudget(t, row, t.counts)
 	}
+}
+
+func (b *caseRun) showOverBudget(t *target, row *result.Row, counts loadgen.Counts) {
+	t.showWrong(row)
+	row.Reason = strings.TrimSuffix(fmt.Sprintf("%.3g%% of its requests failed, where %.3g%% may; %s",
+		100*result.Accounting(counts).ErrorShare(), 100**b.MaxErrors, row.Reason), "; ")
 }
 
 func remedyFor(status int, inMix bool) string {

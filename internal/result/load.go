@@ -3,6 +3,7 @@ package result
 // Load holds what only a row of load has.
 type Load struct {
 	Requests      Accounting       `json:"requests"`
+	Held          *Accounting      `json:"held,omitempty"`           // the same for the hold that an SLO search reports
 	WrongStatuses map[int]int64    `json:"wrong_statuses,omitempty"` // how often each came; 0 is what was not HTTP
 	ByRequest     []RequestFigures `json:"by_request,omitempty"`     // of a mix; on a table, its slowest routes
 	Session       *Session         `json:"session,omitempty"`

@@ -58,12 +58,13 @@ func (j judge) request(request *result.RequestFigures, sameLoad bool) (steady bo
 	}
 	before := &baselines[at]
 	now, then := &result.Row{Metrics: request.Metrics}, &result.Row{Metrics: before.Metrics}
-	if sameLoad {
+	if steady = min(request.PerRound, before.PerRound) >= steadyPerRound && j.tail != ""; steady {
+		var compared bool
+		if request.Change, compared = j.change(now, then, result.LatencyP50); compared && j.threshold > 0 {
+			j.speed(request.Change)
+		}
+	} else if sameLoad {
 		request.Change = j.unsteady(now, then, result.LatencyP50)
-	}
-	steady = request.Change != nil && min(request.PerRound, before.PerRound) >= steadyPerRound && j.tail != ""
-	if steady && j.threshold > 0 {
-		j.speed(request.Change)
 	}
 	expected := max(float64(before.Errors+1)/float64(before.Sent+1), j.maxErrors)
 	if j.threshold > 0 && request.Errors >= leastErrors && float64(request.Errors) > errorsRise*expected*float64(request.Sent) {
@@ -106,7 +107,7 @@ func worsen(whole, part *result.Change, ground result.Ground) {
 	switch {
 	case part == nil || part.Outcome == "" || part.Outcome == result.Pass:
 	case part.Outcome == whole.Outcome && !slices.Contains(whole.Grounds, ground):
-		whole.Grounds = append(whole.Grounds, ground)
+		whole.Grounds = slices.Insert(whole.Grounds, 0, ground) // a part says more than the whole
 	case part.Outcome != whole.Outcome && whole.Outcome != result.Regression:
 		decide(whole, part.Outcome, ground)
 	}

@@ -40,6 +40,9 @@ func TestAServiceIsJudgedByItsParts(t *testing.T) {
 		change change
 		want   string
 	}{
+		"one round": {func(_ *result.Row, requests []result.RequestFigures) {
+			requests[0].Metrics[result.LatencyP50] = metric(500)
+		}, "inconclusive [request] 12"},
 		"equal":                      {one(0, 100, 1), "pass [] 0"},
 		"one slower":                 {one(0, 110, 1), "regression [request] 0"},
 		"one unclear":                {one(0, 104, 10), "inconclusive [request] 12"},

@@ -2,6 +2,7 @@
 package require
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -30,6 +31,7 @@ type Limit struct {
 var (
 	comparison = regexp.MustCompile(`^([a-z0-9.]+)([<>])(=?)(.+)$`)
 	percents   = map[string]float64{"p50": 50, "p75": 75, "p90": 90, "p95": 95, "p98": 98, "p99": 99, "p99.5": 99.5, "p99.9": 99.9, "p999": 99.9, "p99.99": 99.99, "max": 100}
+	shownAs    = map[float64]string{50: result.LatencyP50, 99: result.LatencyP99, 99.9: result.LatencyP999, 100: result.LatencyMax}
 )
 
 // Parse reads a list such as p99<20ms,errors<0.1%,rate>=5000.
@@ -125,18 +127,17 @@ func (l Limit) figure(row *result.Row) (value float64, measured bool) {
 	}
 	switch l.Figure {
 	case Errors:
-		return row.Load.Requests.ErrorShare(), true
+		return cmp.Or(row.Load.Held, &row.Load.Requests).ErrorShare(), true
 	case Rate:
 		return rate(row)
-	case "p50":
-		median, measured := row.Metrics[result.LatencyP50]
-		return median.Value, measured
 	}
-	at := slices.IndexFunc(row.Load.Percentiles, func(p result.Percentile) bool { return p.Percent == percents[l.Figure] })
-	if at < 0 {
-		return 0, false
+	// Where builds take turns, the curve is that of the unbroken watch alone. The worse counts.
+	percent := percents[l.Figure]
+	shown, measured := row.Metrics[shownAs[percent]]
+	if at := slices.IndexFunc(row.Load.Percentiles, func(p result.Percentile) bool { return p.Percent == percent }); at >= 0 {
+		return max(shown.Value, row.Load.Percentiles[at].MS), true
 	}
-	return row.Load.Percentiles[at].MS, true
+	return shown.Value, measured
 }
 
 // rate is the offered one where the server kept up, since a window's edges take a request or two from that.
@@ -145,7 +146,7 @@ func rate(row *result.Row) (value float64, measured bool) {
 	switch offered := row.Params.Rate; {
 	case row.Params.SLO != "":
 		return row.Metrics[result.SustainedRate].Value, row.Metrics != nil
-	case offered > 0 && row.Params.RampTo == 0 && achieved.Value >= 0.99*offered*(1-row.Load.Requests.ErrorShare()) && !row.Warned(result.RateMissed):
+	case offered > 0 && row.Params.RampTo == 0 && achieved.Value >= 0.99*offered && !row.Warned(result.RateMissed):
 		return offered, measured
 	}
 	return achieved.Value, measured

@@ -33,6 +33,11 @@ func TestStandings(t *testing.T) {
 		{"rate>=1", func(r *result.Row) { r.Params.SLO = "p99=1ms" }, result.Broken},
 		{"p99<1s", func(r *result.Row) { r.Status = result.Wrong }, result.Broken},
 		{"p99<1s", func(r *result.Row) { *r = result.Row{Status: result.Failed} }, result.Unknown},
+		{"p50<20ms", func(r *result.Row) {
+			r.Metrics[result.LatencyP50], r.Load.Percentiles = result.Exact(5), []result.Percentile{{Percent: 50, MS: 600}}
+		}, result.Broken},
+		{"errors<=0%", func(r *result.Row) { r.Load.Held = &result.Accounting{Sent: 9, Right: 9} }, result.Met},
+		{"rate>=6000", func(r *result.Row) { r.Params.Rate, r.Load.Requests.Right = 6000, 8000 }, result.Broken},
 		{"p99<1ms", func(r *result.Row) { r.ID = "old" }, ""},
 	} {
 		limits, err := Parse(c.limits)

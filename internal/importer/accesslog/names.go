@@ -36,6 +36,7 @@ const (
 	statusRole
 	messageRole // perhaps a line of another log
 	countRole
+	queryRole // where the target lacks it
 	roles
 )
 
@@ -65,6 +66,7 @@ var (
 			"path", "rawpath", "pathname", "urlpath", "uripath", "uri", "url", "urloriginal", "urlfull", "original", "full", "fullpath", "fullurl"},
 		statusRole:  {"statuscode", "status", "code"},
 		messageRole: {"log", "message", "msg", "textpayload", "body", "raw", "content"},
+		queryRole:   {"uriquery", "querystring", "rawquery", "query", "args"},
 		countRole:   {"count", "hits", "requests", "totalrequests", "calls"},
 	}
 	// routeNames tend to hold a pattern, so any other field with a path is better.

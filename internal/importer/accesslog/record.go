@@ -34,6 +34,10 @@ func (r *record) offer(m meaning, value string) {
 			r.offer(meaning{role: messageRole, weight: lastResort}, value)
 			return
 		}
+	case queryRole:
+		if value = strings.TrimPrefix(value, "?"); !strings.Contains(value, "=") || strings.Contains(value, " ") {
+			return
+		}
 	case statusRole:
 		value, _, _ = strings.Cut(value, " ") // "200 OK"
 		if _, valid := parseStatus(value); !valid && value != "0" {
@@ -46,6 +50,9 @@ func (r *record) offer(m meaning, value string) {
 func (r *record) request() (logged, bool) {
 	status, _ := parseStatus(r.values[statusRole])
 	entry := answered(r.values[methodRole], r.values[targetRole], status)
+	if query := r.values[queryRole]; query != "" && entry.Target != "" && !strings.Contains(entry.Target, "?") {
+		entry.Target += "?" + query
+	}
 	entry.hasStatus = r.values[statusRole] != ""
 	return entry, entry.Method != "" && entry.Target != ""
 }

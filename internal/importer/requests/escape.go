@@ -49,6 +49,19 @@ func (s spot) escape(cell string) string {
 	return cell
 }
 
+// refuses says why a cell would make another request than was meant, if it would.
+func (s spot) refuses(cell string) string {
+	switch {
+	case s == inHeader && strings.ContainsFunc(cell, unicode.IsControl):
+		return "holds a line break or a control character, which a header cannot; remove it"
+	case s == inPath && strings.Trim(cell, ".") == "":
+		return "is empty or only dots, which would change the path; fill it in, or remove the row"
+	case s == wholeTarget && !strings.HasPrefix(cell, "/") && !strings.Contains(cell, "://"):
+		return "is no path; start it with /"
+	}
+	return ""
+}
+
 // syntax gives the spot after some literal text, from the spot before it.
 type syntax func(before spot, literal string) spot
 
@@ -109,8 +122,8 @@ func (s *scope) escapedValues(key escapedColumn) ([]string, error) {
 	}
 	values := make([]string, len(d.lines))
 	for row, cell := range d.columns[key.column] {
-		if key.spot == inHeader && strings.ContainsFunc(cell, unicode.IsControl) {
-			return nil, fmt.Errorf("a header cannot hold the line break or control character in line %d of %s; remove it", d.lines[row], source.Name(s.Data))
+		if why := key.spot.refuses(cell); why != "" {
+			return nil, fmt.Errorf("the cell of %s in line %d of %s %s", source.Quote(d.titles[key.column]), d.lines[row], source.Name(s.Data), why)
 		}
 		values[row] = key.spot.escape(cell)
 	}

@@ -50,11 +50,12 @@ func (r *reading) readHAR(raw io.Reader) error {
 	if err != nil {
 		return err
 	}
+	r.Source = host
 	recording := r.record()
 	for _, entry := range har.Log.Entries {
 		switch method := strings.ToUpper(entry.Request.Method); {
 		case entry.host() != host:
-			r.notes.Add("requests to other hosts than "+host+", left out (--har-host chooses the host)", 0, "")
+			r.notes.Add("requests to other hosts, left out (--har-host chooses the host)", 0, "")
 		case entry.Response.Status == 0:
 			r.notes.Add("requests that got no answer, left out", 0, "")
 		case recording.admits(method, entry.Response.Status):

@@ -144,6 +144,12 @@ func (s *scope) header(fields []httpfile.Field) (map[string]loadgen.Text, error)
 			s.notes.Add("headers such as Host and Content-Length, which routebench sets itself, left out", field.Line, name)
 			continue
 		}
+		if name == "X-Request-Type" && strings.EqualFold(field.Value, "GraphQL") {
+			return nil, atLine(field.Line, errors.New(`GraphQL is not wrapped here; remove this header, and write the body as {"query": "..."}`))
+		}
+		if s.Header[name] != nil {
+			continue
+		}
 		value, err := s.fill(field.Value, 0)
 		if err == nil {
 			err = s.escapeColumns(value, always(inHeader))
@@ -188,6 +194,12 @@ func encodeBasic(value loadgen.Text) (loadgen.Text, error) {
 // includedFile is a line that names a file. With the @, its variables are filled in.
 var includedFile = regexp.MustCompile(`^\s*<(@)?\s+(.+?)\s*$`)
 
+// JetBrains' client lets a form have spaces around its signs, and has its own escapes for those.
+var (
+	formSpacing = regexp.MustCompile(`\s*([=&])\s*`)
+	formEscapes = strings.NewReplacer("%+", "%2B", "%=", "%3D", "%&", "%26", "%%", "%25")
+)
+
 func (s *scope) body(lines []httpfile.Field, contentType string) (body loadgen.Text, err error) {
 	isText := func(line httpfile.Field) bool { return line.Value != "" }
 	lines = lines[max(slices.IndexFunc(lines, isText), 0):]
@@ -204,7 +216,7 @@ func (s *scope) body(lines []httpfile.Field, contentType string) (body loadgen.T
 	var pieces loadgen.Text
 	for i, line := range lines {
 		if strings.Contains(contentType, "urlencoded") {
-			line.Value, lineEnd = strings.TrimSpace(line.Value), ""
+			line.Value, lineEnd = formSpacing.ReplaceAllString(formEscapes.Replace(strings.TrimSpace(line.Value)), "$1"), ""
 		}
 		text, err := s.bodyLine(line.Value)
 		if err != nil {

@@ -2,6 +2,7 @@ package requests
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -10,60 +11,70 @@ import (
 
 const (
 	anyValue = "{id}"
-	// Where more words than these follow the same path, they are values.
-	mostResources, mostActions = 60, 12
+	// Where more words than these follow the root, they are values.
+	mostResources = 60
+	deepest       = 8 // segments, of which the last takes all the rest
 )
 
 var (
 	plainWord = regexp.MustCompile(`^(?:[a-z]{1,16}(?:[A-Z][a-z]{2,12}|[_-][a-z]{1,12}){0,2}|(?:[A-Z][a-z]{2,12}){1,3}|oauth2|\.well-known|)$`)
 	// apiPrefix is followed by resources, as the root is.
-	apiPrefix = regexp.MustCompile(`^(?:api|apis|rest|v\d{1,2}(?:(?:alpha|beta)\d?)?)$`)
-	// collection is followed by one of its members.
-	collection = regexp.MustCompile(`(?i)(?:[^su]s|user|profile|account|people|token|key|reset|verify|invite|^u)$`)
+	apiPrefix  = regexp.MustCompile(`^(?:api|apis|rest|v\d{1,2}(?:(?:alpha|beta)\d?)?)$`)
+	usualWords = strings.Fields(`all batch cancel cart checkout comments config count create current delete details download edit events export
+		files health history import info items latest list live login logout me metrics new orders posts products profile query ready refresh
+		search settings stats status summary token update upload users`)
 )
 
+// path is one that is being named, from its start.
+type path struct {
+	name, done string // for the segments so far
+	rest       []string
+}
+
 // patterns names paths by what they have in common.
-func patterns(targets []string) []string {
-	segments, names := make([][]string, len(targets)), make([]string, len(targets))
-	pending := make([]int, len(targets))
+func patterns(targets []string) (names []string) {
+	paths := make([]path, len(targets))
 	for i, target := range targets {
-		path, _, _ := strings.Cut(target, "?")
-		segments[i], pending[i] = strings.SplitN(path[1:], "/", deepest), i
+		whole, _, _ := strings.Cut(target, "?")
+		paths[i].rest = strings.SplitN(whole[1:], "/", deepest)
 	}
-	for len(pending) > 0 {
-		words := map[string]map[string]bool{} // that follow each name so far
-		for _, i := range pending {
-			if words[names[i]] == nil {
-				words[names[i]] = map[string]bool{}
-			}
-			if word := segments[i][0]; plainWord.MatchString(word) {
-				words[names[i]][word] = true
-			}
-		}
-		longer := pending[:0]
-		for _, i := range pending {
-			names[i] += "/" + segmentName(names[i], segments[i][0], words[names[i]])
-			if segments[i] = segments[i][1:]; len(segments[i]) > 0 {
-				longer = append(longer, i)
-			}
-		}
-		pending = longer
+	for range deepest {
+		nameNextSegments(paths)
+	}
+	for _, p := range paths {
+		names = append(names, p.name)
 	}
 	return names
 }
 
-const deepest = 8 // segments, of which the last takes all the rest
-
-func segmentName(above, segment string, words map[string]bool) string {
-	parent := above[strings.LastIndexByte(above, '/')+1:]
-	most := mostActions
-	if above == "" || apiPrefix.MatchString(parent) {
-		parent, most = "", mostResources
+func nameNextSegments(paths []path) {
+	type place struct{ name, word string }
+	words, firstAfter, shared := map[string]int{}, map[place]string{}, map[place]bool{}
+	for _, p := range paths {
+		if len(p.rest) == 0 || !plainWord.MatchString(p.rest[0]) {
+			continue
+		}
+		at := place{p.name, p.rest[0]}
+		if _, known := firstAfter[at]; !known {
+			firstAfter[at] = p.done
+			words[p.name]++
+		}
+		shared[at] = shared[at] || firstAfter[at] != p.done // it follows different values
 	}
-	if segment == "" || apiPrefix.MatchString(segment) || words[segment] && len(words) <= most && !collection.MatchString(parent) {
-		return segment
+	for i := range paths {
+		p := &paths[i]
+		if len(p.rest) == 0 {
+			continue
+		}
+		word, parent := p.rest[0], p.name[strings.LastIndexByte(p.name, '/')+1:]
+		isShared, isWord := shared[place{p.name, word}]
+		isResource := isWord && (p.name == "" || apiPrefix.MatchString(parent)) && words[p.name] <= mostResources
+		p.done, p.rest = p.done+"/"+word, p.rest[1:]
+		if word != "" && !isShared && !isResource && !apiPrefix.MatchString(word) && !slices.Contains(usualWords, word) {
+			word = anyValue
+		}
+		p.name += "/" + word
 	}
-	return anyValue
 }
 
 var lastWord = regexp.MustCompile(`[A-Za-z_][\w-]*`)

@@ -102,6 +102,8 @@ func (r *reading) read(path string, data *data) error {
 		return r.readHAR(text)
 	case format == targetsFormat:
 		return r.readTargets(text)
+	case format == cutLogFormat:
+		r.Log.Format = "text"
 	}
 	return r.readLog(text)
 }
@@ -113,10 +115,12 @@ const (
 	targetsFormat format = "a list of targets"
 	harFormat     format = "a HAR file"
 	logFormat     format = "an access log"
+	cutLogFormat  format = "the request lines of a log"
 )
 
 var (
-	opensHAR = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`)
+	loggedLine = regexp.MustCompile(`^[A-Z]+ /\S*(?: HTTP/[\d.]+)?$`)
+	opensHAR   = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`)
 	// opensHTTPFile is a variable, or a request that has more than vegeta's could.
 	opensHTTPFile = regexp.MustCompile(`^(?:@[\w.-]+\s*=|[A-Z]+\s+\{\{|[A-Z]+\s+\S+\s+HTTP/[\d.]+$|https?://\S+$)`)
 )
@@ -124,6 +128,9 @@ var (
 func (r *reading) detect(path, head string) format {
 	extension := strings.ToLower(filepath.Ext(path))
 	lines := meaningfulLines(head)
+	if len(head) == detectedFrom && len(lines) > 1 {
+		lines = lines[:len(lines)-1] // which may be cut
+	}
 	switch {
 	case extension == ".http" || extension == ".rest":
 		return httpFormat
@@ -137,11 +144,9 @@ func (r *reading) detect(path, head string) format {
 		return logFormat
 	case strings.Contains(head, "{{") || strings.Contains(head, "###") || strings.Contains(head, "# @"):
 		return httpFormat
-	}
-	if len(head) == detectedFrom {
-		lines = lines[:len(lines)-1]
-	}
-	if slices.ContainsFunc(lines, func(line string) bool { return !fitsTargets(line) }) {
+	case !slices.ContainsFunc(lines, func(line string) bool { return !loggedLine.MatchString(line) && line != "-" }):
+		return cutLogFormat
+	case slices.ContainsFunc(lines, func(line string) bool { return !fitsTargets(line) }):
 		return httpFormat
 	}
 	return targetsFormat

@@ -50,7 +50,7 @@ func TestWhatAFileSends(t *testing.T) {
 		"# @name n\nhttp://h\n###\n# @weight 0\nGRPC h:1/{{none}}":                                                                                    "n ×1 2xx: GET /",
 		"POST /q\n\nSELECT 1\nFROM public.users\n\n> {%\n client.test()\n%}\n>> out.json":                                                             "POST /q ×1 2xx: POST /q|SELECT 1\nFROM public.users",
 		"POST /f\nContent-Type: multipart/form-data\n\n--b\n\n< body.txt\n--b--":                                                                      "POST /f ×1 2xx: POST /f|Content-Type: multipart/form-data|--b\r\n\r\n{{raw}}\r\n--b--\r\n",
-		"POST /f\nContent-Type: application/x-www-form-urlencoded\n\na={{sku}}\n  &b=2":                                                               "POST /f ×1 2xx: POST /f|Content-Type: application/x-www-form-urlencoded|a=a+%22b%22%2F%C3%A9%26&b=2",
+		"POST /f\nContent-Type: application/x-www-form-urlencoded\n\na = {{sku}} &\n  b = 2%+":                                                        "POST /f ×1 2xx: POST /f|Content-Type: application/x-www-form-urlencoded|a=a+%22b%22%2F%C3%A9%26&b=2%2B",
 		"@sku = demo\nPUT /{{sku}}?s={{SKU}}\n\n{\"\\\"\": \"{{sku}}\"}":                                                                              `PUT /{sku} ×1 2xx: PUT /a%20%22b%22%2F%C3%A9&?s=a+%22b%22%2F%C3%A9%26|{"\"": "a \"b\"/é\u0026"}`,
 		"### w\nGET {{where}}": "w ×1 2xx: GET /x%20y?q=1",
 	} {
@@ -88,9 +88,12 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 		{"@a = " + strings.Repeat("x", 1<<20) + "\nPOST /\n\n" + strings.Repeat("{{a}}", 100), "over the limit of 64 MiB"},
 		{"GET /{{a}}", "data.csv: line 3: it has 3 cells", "a,b\n1,2\n1,2,3"},
 		{"GET /{{a}}", "line 2: a quote", "a,b\n\"1,2\n3,4"},
+		{"DELETE /orders/{{a}}", "is empty", "a,b\n,1"},
+		{"GET {{a}}", "is no path", "a\napi/orders"},
+		{"POST /\nX-REQUEST-TYPE: GraphQL\n\nquery {}", "line 2: GraphQL"},
 		{"GET /{{a}}", "no rows", "a,b\n"},
 		{"GET /", "no request uses a column", "a\n1"},
-		{"GET /\nX: {{a}}", "control character in line 2", "a\n\"1\nY: 2\""},
+		{"GET /\nX: {{a}}", "in line 2 of", "a\n\"1\nY: 2\""},
 	} {
 		var others []string
 		if c[2] != "" {
@@ -125,7 +128,12 @@ func TestWhatARecordingSends(t *testing.T) {
 		{log, Options{}, "GET /users/{id} ×2 2xx", "other than GET and HEAD, left out (--allow-writes sends them): 1"},
 		{log, Options{AllowWrites: true}, "GET /users/{id} ×2 2xx; DELETE /users/{id} ×1 2xx: DELETE /users/7", "status was not 2xx, left out"},
 		{"GET /a 200 1.2 ms - 5\nDELETE /a 200 1.2 ms - 5\n", Options{}, "GET /a ×1 2xx: GET /a", "other than GET"},
-		{harFile, Options{}, "GET /users/{id} ×1 2xx: GET /users/7|Cookie: a", "other hosts than api"},
+		{"GET /a HTTP/1.1\nDELETE /a HTTP/1.1\n", Options{}, "GET /a ×1 2xx: GET /a", "other than GET"},
+		{"GET /a\nDELETE /a\n", Options{}, "GET /a ×1 2xx: GET /a", "other than GET"},
+		{"#Fields: cs-method cs-uri-stem cs-uri-query sc-status\nGET /a q=x 200\n", Options{}, "GET /a ×1 2xx: GET /a?q=x", ""},
+		{`{"method": "GET", "path": "/a", "query": "q=x", "status": 200}`, Options{}, "GET /a ×1 2xx: GET /a?q=x", ""},
+		{"GET http://h/a\nHost: shop\n", Options{}, "GET /a ×1 2xx: GET /a", "-H"},
+		{harFile, Options{}, "GET /users/{id} ×1 2xx: GET /users/7|Cookie: a", "to other hosts"},
 		{harFile, Options{AllowWrites: true}, "GET /users/{id} ×1 2xx: GET /users/7|Cookie: a; POST /users ×1 2xx: POST /users|{}", ""},
 		{harFile, Options{HARHost: "ads"}, "GET /track ×1 2xx: GET /track", ""},
 		{"GET http://h/a\n# next\nPOST http://h/b\nX: 1\n@body.txt\n", Options{}, "GET /a ×1 2xx: GET /a; POST /b ×1 2xx: POST /b|X: 1|text", ""},
@@ -146,9 +154,10 @@ func TestPatternsHideValues(t *testing.T) {
 	want := map[string]string{
 		"/": "/", "/health?token=x": "/health", "/api/v2/users/alice/orders/12/": "/api/v2/users/{id}/orders/{id}/",
 		"/mail/a@b.c": "/mail/{id}", "/reset/qwErtYuiOp": "/reset/{id}", "/go/qwErtYuiOp": "/go/{id}", "/status/live": "/status/live", "/by/john.doe": "/by/{id}",
+		"/customer/john-smith": "/customer/{id}", "/repos/acme/secret-project": "/repos/{id}/{id}", "/users/search": "/users/search",
 	}
 	for letter := 'a'; letter <= 'z'; letter++ {
-		want[fmt.Sprintf("/wiki/%cname/edit", letter)] = "/wiki/{id}/edit"
+		want[fmt.Sprintf("/wiki/%cname/talk", letter)] = "/wiki/{id}/talk"
 	}
 	targets := slices.Collect(maps.Keys(want))
 	for i, got := range patterns(targets) {
@@ -160,11 +169,11 @@ func TestPatternsHideValues(t *testing.T) {
 
 func TestAPreviewBlanksSecrets(t *testing.T) {
 	m, err := load(t, Options{}, "api.http", "@apiKey = s3cret-2\n### a\nPOST /{{apiKey}}/{{$processEnv TOKEN}}?sig=s3cret-3&page=2\nX-Who: s3cret-4\n\n"+
-		`{"password": "s3cret \" 5", "p": "{{pwd}}", "user": "{{user}}"}`, "data.csv", "user,pwd\nada,hunter2")
+		`{"password": "s3cret \" 5", "p": "{{pwd}}", "user": "{{user}}", "keys": ["s3cret"], "q": "f(pass: \"s3cret\")"}`, "data.csv", "user,pwd\nada,hunter2")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := m.Preview(); strings.Contains(got, "s3cret") || !strings.Contains(got, "POST /…/…?sig=…&page=2") || !strings.Contains(got, `{"password": "…", "p": "…", "user": "ada"}`) {
+	if got := m.Preview(); strings.Contains(got, "s3cret") || !strings.Contains(got, "POST /…/…?sig=…&page=2") || !strings.Contains(got, `{"password": "…", "p": "…", "user": "ada", `) {
 		t.Error(got)
 	}
 }

@@ -65,6 +65,9 @@ type targetList struct {
 }
 
 func (l *targetList) begin(next recorded) {
+	if l.last.header["Host"] != nil {
+		l.notes.Add("Host headers, left out (-H 'Host: name' sets one)", 0, "")
+	}
 	if l.last.method != "" {
 		l.add(l.last)
 	}

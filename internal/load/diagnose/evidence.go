@@ -13,12 +13,13 @@ import (
 
 // Evidence is all that is known of one subject in one case.
 type Evidence struct {
-	Rounds   []Round
-	Params   result.Params
-	Delay    time.Duration
-	Borrowed bool   // routebench did not start the server, and knows nothing of its process
-	Workers  int    // of the server
-	Unpinned string // why the server and the generator may have met on one CPU
+	Rounds    []Round
+	Params    result.Params
+	Delay     time.Duration
+	Borrowed  bool    // routebench did not start the server, and knows nothing of its process
+	MaxErrors float64 // the share of requests that may fail
+	Workers   int     // of the server
+	Unpinned  string  // why the server and the generator may have met on one CPU
 	// Backlog and Ports are the kernel's limits, or 0 where they are unknown.
 	Backlog, Ports int
 }

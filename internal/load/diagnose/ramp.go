@@ -37,7 +37,7 @@ func (f *Findings) fellBehind(e Evidence) {
 	isShort := func(from, to int) bool {
 		var shortfall float64
 		for i := from; i < to; i++ {
-			shortfall += 0.97*offered[i] - answered[i]
+			shortfall += 0.97*(1-e.MaxErrors)*offered[i] - answered[i]
 		}
 		return shortfall > 0
 	}

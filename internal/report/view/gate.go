@@ -121,21 +121,31 @@ func worsening(change *result.Change) string {
 	return "slower by " + size
 }
 
-// requestsInWords names the requests that gave a row its outcome, the worst first.
+// requestsInWords names the requests that gave a row its outcome. The one that gained most time
+// is first, since the others may only have waited behind it.
 func requestsInWords(row result.Row) string {
 	requests := slices.DeleteFunc(slices.Clone(mixOf(row)), func(r result.RequestFigures) bool {
 		return r.Change == nil || r.Change.Outcome != row.Change.Outcome
 	})
-	slices.SortStableFunc(requests, func(a, b result.RequestFigures) int { return cmp.Compare(b.Change.Value, a.Change.Value) })
-	var words []string
+	gained := func(r result.RequestFigures) float64 {
+		return r.Metrics[result.LatencyP50].Value * r.Change.Value / (1 + r.Change.Value)
+	}
+	slices.SortStableFunc(requests, func(a, b result.RequestFigures) int { return cmp.Compare(gained(b), gained(a)) })
+	var words, names []string
 	for _, request := range requests {
 		what := worsening(request.Change)
+		if slices.Contains(request.Change.Grounds, result.GroundTooFewSamples) {
+			what = "one round gives no interval"
+		}
 		if slices.Contains(request.Change.Grounds, result.GroundMoreErrors) {
 			what = fmt.Sprintf("%s of %s failed", Count(float64(request.Errors)), Count(float64(request.Sent)))
 		}
-		words = append(words, "in "+strconv.Quote(request.Name)+", "+what)
+		words, names = append(words, "in "+strconv.Quote(request.Name)+", "+what), append(names, strconv.Quote(request.Name))
 	}
-	return Few(words, 3)
+	if len(words) > 1 {
+		return words[0] + " (see also " + Few(names[1:], 3) + ")"
+	}
+	return strings.Join(words, "")
 }
 
 // ChangeReason puts the grounds of a row's change into words.

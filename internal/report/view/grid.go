@@ -51,7 +51,11 @@ func (b *Board) byRequest() Grid {
 		grid.Note = "In a closed loop a request mostly waits behind others, which hides its own cost; --rate shows that."
 	}
 	places := map[string]int{}
-	for _, entry := range b.Entries {
+	entries := slices.Clone(b.Entries)
+	if at := slices.IndexFunc(entries, func(e Entry) bool { return e.Change == nil }); at > 0 { // the baseline goes first
+		entries = slices.Insert(slices.Delete(entries, at, at+1), 0, b.Entries[at])
+	}
+	for _, entry := range entries {
 		for i, request := range cmp.Or(entry.Load, &result.Load{}).ByRequest {
 			places[request.Name] = i
 			grid.Rows = append(grid.Rows, append([]string{request.Name, When(len(b.Rows) > 1, entry.ID)}, requestCells(request)...))

@@ -116,7 +116,7 @@ func (b *Board) Asides() []Remark {
 		label string
 		texts func(result.Row) []string
 	}{
-		{"at", func(row result.Row) []string { return present(row.URL) }},
+		{"url", func(row result.Row) []string { return present(row.URL) }},
 		{"protocol", func(row result.Row) []string { return present(When(len(sessions(b.Rows)) > 1, Session(row))) }},
 		{"goroutines", goroutines},
 		{"extra headers", extraHeaders},

@@ -14,6 +14,7 @@ type Mix struct {
 	Requests []loadgen.Request
 	// Recorded requests come from a log, a HAR file or a list of targets. Only their names may be shown.
 	Recorded bool
+	Source   string   // the host of a HAR file's requests, which is for the terminal alone
 	Notes    []string // what was left out or changed; they hold nothing private
 	Secrets  []string // values that no message may quote
 }

@@ -17,7 +17,7 @@ const secretWords = `(?i:pass|pwd|secret|token|key|auth|sig|session|cookie|crede
 var (
 	secretName = regexp.MustCompile(secretWords)
 	// secretValue follows such a name in JSON, a query or a form.
-	secretValue = regexp.MustCompile(`(` + secretWords + `[\w.-]*(?:"\s*:\s*|=))(?:(")(?:[^"\\]|\\.)*|[^&\s,{}\["]+)`)
+	secretValue = regexp.MustCompile(`(` + secretWords + `[\w.-]*(?:\\?"?\s*:|\s*=)\s*)(?:(\\?")(?:[^"\\]|\\.)*|(\[)[^\]]*|[^&\s,{}"]+)`)
 )
 
 // SoundsSecret reports whether a variable, a column or a header has a name such as "password".
@@ -49,5 +49,5 @@ func Conceal(text string, secrets []string) string {
 }
 
 func (m *Mix) blank(text string) string {
-	return secretValue.ReplaceAllString(Conceal(text, m.Secrets), "$1$2"+Hidden)
+	return secretValue.ReplaceAllString(Conceal(text, m.Secrets), "$1$2$3"+Hidden)
 }
