@@ -82,6 +82,7 @@ func (p *printer) about(doc *result.Document) {
 		p.items(faint, "Versions: ", view.Versions(doc), ", ")
 		p.items(faint, "Method:   ", view.MethodFacts(doc), " · ")
 	}
+	p.items(faint, "Protocol: ", []string{view.CheckedProtocol(doc)}, "")
 	p.items(faint, "Machine:  ", view.MachineFacts(doc), " · ")
 	if doc.Partial {
 		p.gap()

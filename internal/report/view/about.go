@@ -97,12 +97,18 @@ func Method(doc *result.Document) string { return Dots(MethodFacts(doc)...) }
 // MethodFacts are the parts of that line.
 func MethodFacts(doc *result.Document) []string {
 	s := doc.Settings
-	return present(When(doc.Kind() == "check" && slices.ContainsFunc(doc.Cases, func(c result.Case) bool { return c.Params.TLS || c.Params.HTTP2 }), SharedSession(doc.Results)),
+	return present(CheckedProtocol(doc),
 		When(s.Rounds > 0, Plural(s.Rounds, "round")),
 		When(s.DurationMS > 0, Round(Millis(s.DurationMS))+" a subject and case"),
 		When(s.Generator != "", s.Generator+" generator"),
 		When(s.Workers > 0, Plural(s.Workers, "server worker")),
 		fmt.Sprint("seed ", s.Seed))
+}
+
+// CheckedProtocol is what check spoke, where that is other than plain HTTP/1.1.
+func CheckedProtocol(doc *result.Document) string {
+	isOther := func(c result.Case) bool { return c.Params.TLS || c.Params.HTTP2 }
+	return When(doc.Kind() == "check" && slices.ContainsFunc(doc.Cases, isOther), SharedSession(doc.Results))
 }
 
 // Fact is a name and its value.

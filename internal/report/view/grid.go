@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"routebench/internal/result"
 )
@@ -46,9 +47,10 @@ func (b *Board) byRequest() Grid {
 	isMix := b.Params.MixHash != ""
 	if !isMix {
 		grid.Title, grid.Heads[0], grid.Detail = "Slowest routes", "route", len(b.Entries) > 2
+		grid.Note = "Of many routes, some are slowest by chance. Trust only a clear gap to the p50 of all."
 	}
 	if b.Params.Rate == 0 && b.Params.SLO == "" {
-		grid.Note = "In a closed loop a request mostly waits behind others, which hides its own cost; --rate shows that."
+		grid.Note = strings.TrimSpace(grid.Note + " In a closed loop a request mostly waits behind others, which hides its own cost; --rate shows that.")
 	}
 	places := map[string]int{}
 	entries := slices.Clone(b.Entries)
