@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,11 +22,11 @@ type data struct {
 	escaped map[escapedColumn][]string
 }
 
-// readData gives nil without --data.
-func (r *reading) readData() (*data, error) {
-	if r.Data == "" {
-		return nil, nil
-	}
+// dataError is one of --data, and not of the file of requests.
+type dataError struct{ error }
+
+// readData reads the rows for a .http file with this text.
+func (r *reading) readData(requests string) (*data, error) {
 	raw, err := source.Open(r.Data, r.Stdin)
 	if err != nil {
 		return nil, err
@@ -36,9 +37,13 @@ func (r *reading) readData() (*data, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := parseData(text)
+	d, err := parseData(withoutTitles(text, requests, &notes))
 	if err != nil {
 		return nil, err
+	}
+	if last := len(d.lines) - 1; last > 0 && totalLabel.MatchString(d.columns[0][last]) {
+		notes.Add("rows of totals, left out", d.lines[last], "")
+		d.lines = d.lines[:last]
 	}
 	if len(d.lines) < fewValues {
 		notes.Say("rows: only %d, so their values repeat, and a cache could hold them all", len(d.lines))
@@ -46,6 +51,33 @@ func (r *reading) readData() (*data, error) {
 	r.Notes = notes.List(filepath.Base(source.Name(r.Data)))
 	return d, nil
 }
+
+var totalLabel = regexp.MustCompile(`(?i)^(?:grand )?(?:totals?|sum):?$`)
+
+// withoutTitles blanks the lines above the one that names most of the variables.
+func withoutTitles(text, requests string, notes *source.Notes) string {
+	const mostTitles = 20
+	used := map[string]bool{}
+	for _, variable := range placeholder.FindAllStringSubmatch(requests, -1) {
+		used[strings.ToLower(variable[1])] = true
+	}
+	lines, header, most := strings.SplitAfterN(text, "\n", mostTitles+1), 0, 0
+	for i, line := range lines[:min(len(lines), mostTitles)] {
+		cells := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(delimiters+"\"\n", r) })
+		if named := len(slices.DeleteFunc(cells, func(cell string) bool { return !used[strings.TrimSpace(cell)] })); named > most {
+			header, most = i, named
+		}
+	}
+	for i, line := range lines[:header] {
+		if strings.TrimSpace(line) != "" {
+			notes.Add("lines above the names of the columns, skipped", i+1, "")
+		}
+		lines[i] = "\n"
+	}
+	return strings.Join(lines, "")
+}
+
+const delimiters = ",;\t|"
 
 func parseData(text string) (*data, error) {
 	reader := csv.NewReader(strings.NewReader(text))
@@ -70,10 +102,10 @@ func parseData(text string) (*data, error) {
 	return d, nil
 }
 
-// delimiterOf takes the commonest in the first line, which in Excel's files may be "sep=;".
+// delimiterOf takes the commonest in the first line.
 func delimiterOf(text string) rune {
 	first, _, _ := strings.Cut(strings.TrimLeft(text, " \n"), "\n")
-	return slices.MaxFunc([]rune(",;\t|"), func(a, b rune) int { return strings.Count(first, string(a)) - strings.Count(first, string(b)) })
+	return slices.MaxFunc([]rune(delimiters), func(a, b rune) int { return strings.Count(first, string(a)) - strings.Count(first, string(b)) })
 }
 
 func (d *data) add(line int, row []string) error {
@@ -85,7 +117,7 @@ func (d *data) add(line int, row []string) error {
 		filled--
 	}
 	switch {
-	case filled == 0, d.titles == nil && strings.EqualFold(row[0], "sep="):
+	case filled == 0, row[0] == "```":
 	case d.titles == nil:
 		return d.setTitles(row[:filled])
 	case slices.Equal(row[:filled], d.titles): // of a file that was joined to another

@@ -121,7 +121,7 @@ func (s *scope) escapedValues(key escapedColumn) ([]string, error) {
 		return d.escaped[key], nil
 	}
 	values := make([]string, len(d.lines))
-	for row, cell := range d.columns[key.column] {
+	for row, cell := range d.columns[key.column][:len(values)] {
 		if why := key.spot.refuses(cell); why != "" {
 			return nil, fmt.Errorf("the cell of %s in line %d of %s %s", source.Quote(d.titles[key.column]), d.lines[row], source.Name(s.Data), why)
 		}

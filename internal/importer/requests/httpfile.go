@@ -20,7 +20,7 @@ import (
 
 const longestName = 80
 
-func (r *reading) readHTTPFile(raw io.Reader, data *data) error {
+func (r *reading) readHTTPFile(raw io.Reader) error {
 	limited := &io.LimitedReader{R: raw, N: MaxHTTPFile + 1}
 	text, err := source.ReadText(limited, &r.notes)
 	if limited.N == 0 {
@@ -31,6 +31,12 @@ func (r *reading) readHTTPFile(raw io.Reader, data *data) error {
 	file := httpfile.Parse(text)
 	if err := r.checkHTTPFile(file); err != nil {
 		return err
+	}
+	var data *data
+	if r.Data != "" {
+		if data, err = r.readData(text); err != nil {
+			return dataError{err}
+		}
 	}
 	variables, names := map[string][]httpfile.Field{}, map[string]int{}
 	for _, variable := range file.Variables {

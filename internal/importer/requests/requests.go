@@ -67,18 +67,17 @@ func Load(path string, options Options) (*mix.Mix, error) {
 	if r.Log.Format != "" && !slices.Contains(accesslog.Formats(), r.Log.Format) {
 		return nil, fmt.Errorf("--traffic-format: there is no format %q%s", r.Log.Format, suggest.Hint(r.Log.Format, accesslog.Formats()))
 	}
-	data, err := r.readData()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source.Name(options.Data), err)
-	}
-	if err := r.read(path, data); err != nil {
+	if err := r.read(path); err != nil {
+		if errors.As(err, new(dataError)) {
+			path = options.Data
+		}
 		return nil, fmt.Errorf("%s: %w", source.Name(path), err)
 	}
 	r.Notes = append(r.notes.List(filepath.Base(source.Name(path))), r.Notes...)
 	return &r.Mix, nil
 }
 
-func (r *reading) read(path string, data *data) error {
+func (r *reading) read(path string) error {
 	raw, err := source.Open(path, r.Stdin)
 	if err != nil {
 		return err
@@ -92,12 +91,12 @@ func (r *reading) read(path string, data *data) error {
 	head, _ := text.Peek(detectedFrom) // a failure shows again at the first read
 	format := r.detect(path, string(head))
 	switch {
-	case data != nil && format != httpFormat:
+	case r.Data != "" && format != httpFormat:
 		return fmt.Errorf("this is %s, and --data fills in the variables of a .http file; leave it out", format)
 	case r.HARHost != "" && format != harFormat:
 		return fmt.Errorf("this is %s, so leave out --har-host", format)
 	case format == httpFormat:
-		return r.readHTTPFile(text, data)
+		return r.readHTTPFile(text)
 	case format == harFormat:
 		return r.readHAR(text)
 	case format == targetsFormat:

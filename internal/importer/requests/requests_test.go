@@ -105,6 +105,16 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 	}
 }
 
+func TestTitlesAndTotalsAreNoData(t *testing.T) {
+	m, err := load(t, Options{}, "api.http", "GET /{{sku}}", "data.csv", "sep=;\nStock, in March\n\nsku;count\na;1\nb;2\nTotal;3\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := m.Requests[0].Varying.Target[1].Values; !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func logOf(requests ...string) (log string) {
 	for _, request := range requests {
 		cut := strings.LastIndexByte(request, ' ')
