@@ -101,8 +101,11 @@ func (b *caseRun) paced(rate float64, window time.Duration) loadgen.Schedule {
 
 func (p fixedRate) complete(t *target, row *result.Row) {
 	if _, has := row.Metrics[result.LatencyP99]; !has {
-		row.Notes = append(row.Notes, fmt.Sprintf("has no p99, and so no rank: that takes %d requests, and it had %d; raise --rate, or give -d %v",
-			100*tailSamples, diagnose.Pooled(t.allRounds(), latency).Count(), timeForTail(99, p.Case.Params.Rate)))
+		note := fmt.Sprintf("has no p99, and so no rank: that takes %d measured requests, and it had %d", 100*tailSamples, diagnose.Pooled(t.allRounds(), latency).Count())
+		if needed := timeForTail(99, p.Case.Params.Rate); needed > p.timing().Total() {
+			note += fmt.Sprint("; raise --rate, or give -d ", needed)
+		}
+		row.Notes = append(row.Notes, note)
 	}
 	warn(row, diagnose.FixedRate(p.evidence(t, t.rounds)))
 }

@@ -94,7 +94,8 @@ func (in *instance) tryOwn(ctx context.Context, c *client, at int) (right bool, 
 	outcome := loadgen.Result{Counts: loadgen.Counts{Sent: 1}}
 	var tally loadgen.Tally
 	fault := loadgen.Fault{Status: got.status}
-	body, err := request.Want.Inspect(got.body, got.header.Get("Content-Encoding"), draw)
+	encoding := got.header.Get("Content-Encoding")
+	err = request.Want.Inspect(got.body, encoding, draw)
 	switch {
 	case !request.Want.Accepts(got.status):
 		outcome.WrongStatus, outcome.WrongStatuses = 1, loadgen.StatusCounts{got.status: 1}
@@ -108,7 +109,7 @@ func (in *instance) tryOwn(ctx context.Context, c *client, at int) (right bool, 
 	outcome.ByName = loadgen.Tallies{request.Name: &tally}
 	in.book(&outcome)
 	if outcome.Right == 0 {
-		fault.Got = describe(got.status, body)
+		fault.Got = describe(got.status, loadgen.Readable(got.body, encoding))
 		in.noteWrong(request, fault)
 	} else if in.facts.Headers == nil {
 		in.facts.Headers = in.headerLines(got.header)
@@ -130,6 +131,12 @@ func (in *instance) explainSilence(ctx context.Context, request *loadgen.Request
 		c.HTTP2, c.patience = true, probePatience
 		if _, refusal := c.session(ctx); refusal == nil {
 			return fmt.Errorf("gave no answer to %s in HTTP/1.1, but speaks HTTP/2; add --http2", nameOf(request))
+		}
+		c.close()
+		if c.HTTP2 = false; c.TLS == nil {
+			if c.TLS = (&loadgen.TLS{Insecure: true}); c.dial(ctx) == nil { // a handshake, and no request
+				return errors.New("it speaks TLS; write https:// in place of http://")
+			}
 		}
 	}
 	return fmt.Errorf("no answer to %s: %w", nameOf(request), err)

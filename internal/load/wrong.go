@@ -33,7 +33,7 @@ func (t *target) noteWrong(request *loadgen.Request, fault loadgen.Fault) {
 			wrong.Got, wrong.Private = describePrivately(fault.Status, want, fault.Check), t.conceal(fault.Got)
 		}
 		if t.ownRequests && !want.Accepts(fault.Status) {
-			wrong.remedy = remedyFor(fault.Status, request.Varying != nil)
+			wrong.remedy = remedyFor(fault.Status, request)
 		}
 	}
 	isKnown := slices.ContainsFunc(t.wrongAnswers, func(w wrongAnswer) bool { return w.Request == wrong.Request && w.Got == wrong.Got })
@@ -86,7 +86,8 @@ func (b *caseRun) showOverBudget(t *target, row *result.Row, counts loadgen.Coun
 		100*result.Accounting(counts).ErrorShare(), 100**b.MaxErrors, row.Reason), "; ")
 }
 
-func remedyFor(status int, inMix bool) string {
+func remedyFor(status int, request *loadgen.Request) string {
+	inMix := request.Varying != nil
 	expect := fmt.Sprint("give --expect-status ", status)
 	if inMix {
 		expect = fmt.Sprint("give it # @expect-status ", status, " in a .http file, or else --expect-status")
@@ -94,6 +95,8 @@ func remedyFor(status int, inMix bool) string {
 	switch {
 	case status == 0 || status >= http.StatusInternalServerError:
 		return ""
+	case status == http.StatusNotFound && inMix && request.Target != "":
+		return "the path of --url goes before each request's, so you may want to leave it out"
 	case status/100 == 3:
 		return "redirects are not followed, so load where it leads, or " + expect
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:

@@ -53,13 +53,11 @@ func (s *shard) answered(c *conn, at int, got *answer, flaw error, now instant) 
 
 func (s *shard) inspect(f *flight, got *answer, now instant) {
 	draw := f.draw()
-	decoded, err := s.inspector.inspect(&f.request.Want, got.kept, got.coding, &draw)
-	if err == nil {
+	if err := s.inspector.inspect(&f.request.Want, got.kept, got.coding, &draw); err != nil {
+		s.wrong(WrongBody, f, got, err)
+	} else {
 		s.right(f, got.size, now)
-		return
 	}
-	got.kept, got.bodySize = append(got.kept[:0], decoded...), int64(len(decoded))
-	s.wrong(WrongBody, f, got, err)
 }
 
 func (s *shard) right(f *flight, size int64, now instant) {
@@ -131,6 +129,10 @@ func (s *shard) wrong(kind FaultKind, f *flight, r *answer, flaw error) {
 		return
 	}
 	request := f.request
+	if len(r.kept) > 0 {
+		r.kept = append(r.kept[:0], s.inspector.readable(r.kept, r.coding)...)
+		r.bodySize = int64(len(r.kept))
+	}
 	got := r.describe(request)
 	if r.status == 0 {
 		got = flaw.Error()

@@ -120,7 +120,7 @@ func TestInspect(t *testing.T) {
 		if check[1] != "" {
 			field.Value = Fixed(check[1])
 		}
-		_, err := (&Answer{AnyBody: true, Fields: []Field{field}}).Inspect([]byte(body), "", Draw{})
+		err := (&Answer{AnyBody: true, Fields: []Field{field}}).Inspect([]byte(body), "", Draw{})
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v; want %q", check, err, want)
 		}
@@ -130,7 +130,7 @@ func TestInspect(t *testing.T) {
 		"not JSON": {body[:30]}, "cannot be checked": {body, "br"}, "damaged": {string(zipped(body)[:40]), "gzip"},
 		"too long": {string(zipped(strings.Repeat(" ", MaxInspected) + body)), "gzip"},
 	} {
-		if _, err := want.Inspect([]byte(sent[0]), sent[1], Draw{}); err == nil || !strings.Contains(err.Error(), says) {
+		if err := want.Inspect([]byte(sent[0]), sent[1], Draw{}); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v; want %q", err, says)
 		}
 	}

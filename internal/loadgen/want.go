@@ -113,12 +113,24 @@ func (e CheckError) Error() string { return string(e) }
 
 var errTooLong = CheckError(fmt.Sprintf("a body of over %d MiB, which is too long to check", MaxInspected>>20))
 
-// Inspect checks a whole body that came with this Content-Encoding, and returns it decoded.
-func (a *Answer) Inspect(body []byte, encoding string, d Draw) ([]byte, error) {
+// Inspect checks a whole body that came with this Content-Encoding.
+func (a *Answer) Inspect(body []byte, encoding string, d Draw) error {
 	if a.inspects() && len(body) > MaxInspected {
-		return body, errTooLong
+		return errTooLong
 	}
 	return new(inspector).inspect(a, body, identity.then([]byte(encoding)), &d)
+}
+
+// Readable is a body decoded, or as it is where that fails.
+func Readable(body []byte, encoding string) []byte {
+	return new(inspector).readable(body, identity.then([]byte(encoding)))
+}
+
+func (n *inspector) readable(body []byte, coding coding) []byte {
+	if decoded, err := n.decode(body, coding); err == nil {
+		return decoded
+	}
+	return body
 }
 
 // inspector keeps its memory from one body to the next.
@@ -129,35 +141,36 @@ type inspector struct {
 	wanted  []byte
 }
 
-func (n *inspector) inspect(want *Answer, sent []byte, coding coding, d *Draw) (body []byte, err error) {
+func (n *inspector) inspect(want *Answer, sent []byte, coding coding, d *Draw) error {
 	sameAsSent := want.AnyBody || bytes.Equal(sent, want.Body)
 	if sameAsSent && !want.inspects() {
-		return sent, nil
+		return nil
 	}
-	if body, err = n.decode(sent, coding); err != nil {
-		return sent, err
+	body, err := n.decode(sent, coding)
+	if err != nil {
+		return err
 	}
 	if !sameAsSent && !bytes.Equal(body, want.Body) {
-		return body, CheckError("not the expected answer")
+		return CheckError("not the expected answer")
 	}
 	for _, text := range want.Contains {
 		if n.wanted = text.appendTo(n.wanted[:0], d); !bytes.Contains(body, n.wanted) {
-			return body, CheckError("a body that lacks the expected text")
+			return CheckError("a body that lacks the expected text")
 		}
 	}
 	if len(want.Fields) > 0 && !json.Valid(body) {
-		return body, CheckError("a body that is not JSON")
+		return CheckError("a body that is not JSON")
 	}
 	for _, field := range want.Fields {
 		n.wanted = field.Value.appendTo(n.wanted[:0], d)
 		switch found := follow(gjson.ParseBytes(body), field.Pointer); {
 		case !found.Exists():
-			return body, CheckError("JSON that lacks " + field.Pointer)
+			return CheckError("JSON that lacks " + field.Pointer)
 		case field.Value != nil && !holds(found, n.wanted):
-			return body, CheckError("JSON with another value at " + cmp.Or(field.Pointer, "its top"))
+			return CheckError("JSON with another value at " + cmp.Or(field.Pointer, "its top"))
 		}
 	}
-	return body, nil
+	return nil
 }
 
 func (n *inspector) decode(body []byte, coding coding) ([]byte, error) {

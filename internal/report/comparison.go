@@ -10,6 +10,7 @@ import (
 
 	"routebench/internal/analysis/compare"
 	"routebench/internal/printable"
+	terminal "routebench/internal/report/text"
 	"routebench/internal/report/view"
 	"routebench/internal/result"
 )
@@ -22,7 +23,7 @@ func Comparison(c *compare.Comparison, gated *result.Document, width int) string
 	var text strings.Builder
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
-			text.WriteString("\n" + title + "\n" + indented(lines, width))
+			text.WriteString("\n" + title + "\n" + terminal.Indented(lines, width))
 		}
 	}
 	text.WriteString(ansi.Wordwrap(notInterleaved, width, "") + "\n")
@@ -39,16 +40,9 @@ func Comparison(c *compare.Comparison, gated *result.Document, width int) string
 		if gated.Partial && gated.Gate.Outcome == result.Inconclusive {
 			reasons = append(reasons, "Not all of the old result could be compared. Give a URL the same NAME= in both runs, and keep the settings the same.")
 		}
-		text.WriteString("\n" + outcome + "\n" + indented(reasons, width))
+		text.WriteString("\n" + outcome + "\n" + terminal.Indented(reasons, width))
 	}
 	return text.String()
-}
-
-func indented(lines []string, width int) (text string) {
-	for _, line := range lines {
-		text += "  " + strings.ReplaceAll(ansi.Wordwrap(printable.Line(line), width-4, ""), "\n", "\n    ") + "\n"
-	}
-	return text
 }
 
 func comparedCase(c compare.Case, width int) string {
@@ -78,6 +72,10 @@ func comparedCase(c compare.Case, width int) string {
 		id := cmp.Or(p.After, p.Before).ID
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", printable.Line(id), printable.Line(figure(p.Before)), printable.Line(figure(p.After)), change, interval, findings[p.Finding()])
 		changes := view.Differences(p.Differences())
+		if p.Compared && c.GatedBy != "" {
+			gated := (&view.Board{}).Column(c.GatedBy)
+			changes = append(changes, gated.Title+": "+gated.Cell(*p.Before).Text+" → "+gated.Cell(*p.After).Text)
+		}
 		if len(changes) > 0 {
 			notes = append(notes, id+": "+strings.Join(changes, "; "))
 		}
@@ -86,7 +84,7 @@ func comparedCase(c compare.Case, width int) string {
 	if c.FloorChange != 0 {
 		notes = append(notes, fmt.Sprintf("The harness's own floor moved by %+.0f%%, which no router caused.", 100*c.FloorChange))
 	}
-	return text.String() + indented(notes, width)
+	return text.String() + terminal.Indented(notes, width)
 }
 
 var findings = map[compare.Finding]string{

@@ -60,7 +60,11 @@ func (j judge) request(request *result.RequestFigures, sameLoad bool) (steady bo
 	now, then := &result.Row{Metrics: request.Metrics}, &result.Row{Metrics: before.Metrics}
 	if steady = min(request.PerRound, before.PerRound) >= steadyPerRound && j.tail != ""; steady {
 		var compared bool
-		if request.Change, compared = j.change(now, then, result.LatencyP50); compared && j.threshold > 0 {
+		switch request.Change, compared = j.change(now, then, result.LatencyP50); {
+		case !compared:
+			seeming := request.Metrics[result.LatencyP50].Value/before.Metrics[result.LatencyP50].Value - 1
+			request.Change.Value, request.Change.Low, request.Change.High = seeming, seeming, seeming
+		case j.threshold > 0:
 			j.speed(request.Change)
 		}
 	} else if sameLoad {

@@ -146,7 +146,12 @@ func rate(row *result.Row) (value float64, measured bool) {
 	switch offered := row.Params.Rate; {
 	case row.Params.SLO != "":
 		return row.Metrics[result.SustainedRate].Value, row.Metrics != nil
-	case offered > 0 && row.Params.RampTo == 0 && achieved.Value >= 0.99*offered && !row.Warned(result.RateMissed):
+	case row.Params.RampTo > 0:
+		for _, moment := range row.Load.Timeline {
+			value = max(value, moment.RequestsPerSecond)
+		}
+		return value, measured
+	case offered > 0 && achieved.Value >= 0.99*offered && !row.Warned(result.RateMissed):
 		return offered, measured
 	}
 	return achieved.Value, measured

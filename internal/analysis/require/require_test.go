@@ -38,6 +38,9 @@ func TestStandings(t *testing.T) {
 		}, result.Broken},
 		{"errors<=0%", func(r *result.Row) { r.Load.Held = &result.Accounting{Sent: 9, Right: 9} }, result.Met},
 		{"rate>=6000", func(r *result.Row) { r.Params.Rate, r.Load.Requests.Right = 6000, 8000 }, result.Broken},
+		{"rate>=6000", func(r *result.Row) {
+			r.Params.RampTo, r.Load.Timeline = 9000, []result.Moment{{RequestsPerSecond: 7000}}
+		}, result.Met},
 		{"p99<1ms", func(r *result.Row) { r.ID = "old" }, ""},
 	} {
 		limits, err := Parse(c.limits)

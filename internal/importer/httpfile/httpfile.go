@@ -13,6 +13,7 @@ type File struct {
 	Requests  []Request
 	Skipped   []int   // lines that are neither a request nor a part of one
 	Stray     []Field // settings that no request goes with
+	Between   []Field // settings below one request and above the ### of the next
 	Scripts   []int   // lines at which one starts, or is named
 }
 
@@ -75,6 +76,9 @@ func Parse(text string) File {
 		number++
 		p.readLine(number, strings.TrimSuffix(line, "\n"))
 	}
+	if p.place != beforeRequest {
+		p.last().Settings, p.settings = append(p.last().Settings, p.settings...), nil
+	}
 	p.endBlock()
 	for i, request := range p.Requests {
 		p.Requests[i].Target = version.ReplaceAllString(request.Target, "")
@@ -93,12 +97,11 @@ func (f File) Values() map[string]string {
 
 func (p *parser) last() *Request { return &p.Requests[len(p.Requests)-1] }
 
-// endBlock gives the settings below a request to that request.
 func (p *parser) endBlock() {
 	if p.place == beforeRequest {
 		p.Stray = append(p.Stray, p.settings...)
 	} else {
-		p.last().Settings = append(p.last().Settings, p.settings...)
+		p.Between = append(p.Between, p.settings...)
 	}
 	p.place, p.inScript, p.multipart, p.settings = beforeRequest, false, false, nil
 }

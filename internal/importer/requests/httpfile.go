@@ -73,6 +73,11 @@ func (r *reading) checkHTTPFile(file httpfile.File) error {
 			r.notes.Add("settings that no request follows, ignored", stray.Line, "")
 		}
 	}
+	for _, setting := range file.Between {
+		if slices.Contains(settingNames, strings.ToLower(setting.Name)) {
+			return atLine(setting.Line, errors.New("this setting lies between two requests; put it below the ### of the one that it is for"))
+		}
+	}
 	switch {
 	case file.Skipped != nil:
 		return atLine(file.Skipped[0], errors.New("this is no request, header or variable; write a request as GET /path, "+

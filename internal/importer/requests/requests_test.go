@@ -76,6 +76,7 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 		{"# @expect-json state\nGET /", "starts with /"},
 		{"# @expect-status ok\nGET /", "is no status"},
 		{"POST /a\n{\"a\": 1}", "line 2: this is no request"},
+		{"GET /a\n\n# @weight 9\n### b\nGET /b", "line 3: this setting lies between"},
 		{"GET /{{id}/a", "not closed"},
 		{"GET /{{$randomInt 5 5}}", "the lower first"},
 		{"GET /{{$uuuid}}", `did you mean "$uuid"`},

@@ -194,7 +194,7 @@ func (p *printer) changes(doc *result.Document, board *view.Board) {
 	columns := []column{{head: "subject", left: true}, {head: "change"}, {head: "interval"}, {head: "gate", left: true}}
 	for _, row := range rows {
 		value, interval := view.Change(row)
-		outcome := p.paint(outcomeStyle(row.Change.Outcome), string(row.Change.Outcome))
+		outcome := p.paint(outcomeStyle(row.Change.Outcome), string(row.Change.Outcome)+view.ByPart(row.Change))
 		for i, cell := range []string{shortID(row.ID, board.Rows), value, interval, outcome} {
 			columns[i].cells = append(columns[i].cells, cell)
 		}

@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"routebench/internal/printable"
 	"routebench/internal/report/view"
 
 	"github.com/charmbracelet/x/ansi"
@@ -91,6 +92,15 @@ func (p *printer) flow(style ansi.Style, prefix string, indent int, words []stri
 		}
 	}
 	flush()
+}
+
+// Indented wraps each line below a heading.
+func Indented(lines []string, width int) string {
+	p := &printer{Options: Options{Width: max(width, leastWidth)}}
+	for _, line := range lines {
+		p.hanging(plain, "  ", 4, printable.Line(line))
+	}
+	return p.out.String()
 }
 
 func spaces(count int) string { return strings.Repeat(" ", max(count, 0)) }

@@ -91,6 +91,17 @@ func Change(row result.Row) (value, interval string) {
 	return ChangeIn(row.Change)
 }
 
+// ByPart says, after an outcome, that it is not that of the figure beside it.
+func ByPart(change *result.Change) string {
+	switch {
+	case slices.Contains(change.Grounds, result.GroundRequest):
+		return " in a request"
+	case slices.Contains(change.Grounds, result.GroundTail):
+		return " in p99"
+	}
+	return ""
+}
+
 // ChangeIn gives a change in its metric's own direction. A result stores it as a slowdown.
 func ChangeIn(change *result.Change) (value, interval string) {
 	if !result.HigherIsBetter(change.Metric) {
@@ -135,7 +146,8 @@ func requestsInWords(row result.Row) string {
 	for _, request := range requests {
 		what := worsening(request.Change)
 		if slices.Contains(request.Change.Grounds, result.GroundTooFewSamples) {
-			what = "one round gives no interval"
+			value, _ := ChangeIn(request.Change)
+			what = "the median moved by " + value + ", but an interval takes two rounds, and so -d 24s"
 		}
 		if slices.Contains(request.Change.Grounds, result.GroundMoreErrors) {
 			what = fmt.Sprintf("%s of %s failed", Count(float64(request.Errors)), Count(float64(request.Sent)))

@@ -43,7 +43,8 @@ func (g *Grid) dropEmptyColumns() {
 }
 
 func (b *Board) byRequest() Grid {
-	grid := Grid{Title: "By request", Heads: []string{"request", "subject", "sent", "errors", "p50", "p99", "p50 change", "gate"}, Words: 2}
+	grid := Grid{Title: "By request", Heads: []string{"request", "subject", "sent", "errors", "p50", "p99", "p50 change", "gate"}, Words: 2,
+		Note: When(b.Params.SLO == "", "The counts include the warm-up.")}
 	isMix := b.Params.MixHash != ""
 	if !isMix {
 		grid.Title, grid.Heads[0], grid.Detail = "Slowest routes", "route", len(b.Entries) > 2
@@ -60,7 +61,7 @@ func (b *Board) byRequest() Grid {
 	for _, entry := range entries {
 		for i, request := range cmp.Or(entry.Load, &result.Load{}).ByRequest {
 			places[request.Name] = i
-			grid.Rows = append(grid.Rows, append([]string{request.Name, When(len(b.Rows) > 1, entry.ID)}, requestCells(request)...))
+			grid.Rows = append(grid.Rows, append([]string{request.Name, When(len(b.Rows) > 1, entry.ID)}, requestCells(request, entry.Change != nil && entry.Change.Outcome != "")...))
 		}
 	}
 	if isMix {
@@ -69,7 +70,7 @@ func (b *Board) byRequest() Grid {
 	return grid
 }
 
-func requestCells(request result.RequestFigures) []string {
+func requestCells(request result.RequestFigures, gated bool) []string {
 	latency := func(metric string) string {
 		figure, measured := request.Metrics[metric]
 		return When(measured, Millis(figure.Value))
@@ -77,7 +78,7 @@ func requestCells(request result.RequestFigures) []string {
 	var change, outcome string
 	if c := request.Change; c != nil {
 		value, _ := ChangeIn(c)
-		change, outcome = When(c.Low != c.High, value), string(c.Outcome)
+		change, outcome = When(c.Value != 0, value), cmp.Or(string(c.Outcome), When(gated, "too unsteady"))
 	}
 	return []string{Count(float64(request.Sent)), Count(float64(request.Errors)), latency(result.LatencyP50), latency(result.LatencyP99), change, outcome}
 }

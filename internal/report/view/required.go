@@ -35,6 +35,9 @@ func Callouts(doc *result.Document) (callouts []Callout) {
 		for _, requirement := range row.Required {
 			parts = append(parts, requirementInWords(requirement))
 		}
+		if parts != nil && doc.Partial {
+			parts[0] = "until the run was cut short, " + parts[0]
+		}
 		if parts != nil {
 			limits.Lines = append(limits.Lines, row.ID+When(len(doc.Cases) > 1, " in "+CaseTitle(doc.CaseOf(row)))+": "+strings.Join(parts, "; "))
 		}
