@@ -24,7 +24,7 @@ func TestTheGatesExitStatuses(t *testing.T) {
 		status            int
 		says              string
 	}{
-		{"no threshold", run, "one-alloc", "", "", 0, "Change against"},
+		{"no threshold", run, "one-alloc", "", "", 0, "Change in"},
 		{"fewer allocations", run, "", "one-alloc", "900%", 0, "Gate: pass"},
 		{"an allocation", run, "one-alloc", "", "900%", 1, "allocations rose"},
 		{"much slower", run, "sleeps", "", "20%", 1, "slower by"},
@@ -32,7 +32,7 @@ func TestTheGatesExitStatuses(t *testing.T) {
 		{"wrong baseline", run, "", "swapped", "5%", 3, "could not be measured"},
 		{"wrong baseline, no gate", run, "", "swapped", "", 3, "could not be measured"},
 		{"wrong under load", load, "always-404", "", "900%", 1, "lost its rank"},
-		{"at a rate", append(load[:len(load):len(load)], "--rate", "500"), "one-alloc", "", "", 0, "Change against"},
+		{"at a rate", append(load[:len(load):len(load)], "--rate", "500"), "one-alloc", "", "", 0, "Change in"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			args := append([]string{test.command[0], "-s", testenv.Planted(test.subject), "--baseline", testenv.Planted(test.baseline)}, test.command[1:]...)
