@@ -17,6 +17,7 @@ packages=(
     nim puma
     golang-github-revel-revel-dev
     chromium wrk nghttp2-client libmojolicious-perl
+    iproute2 openssh-client openssl
     "$@"
 )
 

@@ -27,6 +27,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 	if err != nil {
 		return err
 	}
+	tools.platform = built.platform
 	harness, err := b.harnessDir(ctx, tools)
 	if err != nil {
 		return err
@@ -47,7 +48,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 	if err != nil {
 		return err
 	}
-	key := cache.Key(all, built.Tags, built.GOPATH, tools.settings, built.toolStamps())
+	key := cache.Key(all, built.Tags, built.GOPATH, tools.settings, tools.platform, built.toolStamps())
 	built.Dir, err = b.Cache.Entry(ctx, built.Name, key, func(dir string) error {
 		b.showBuilding(built.ID)
 		if err := copySource(built.Files, dir); err != nil {
@@ -100,7 +101,7 @@ func (b *Built) describeSource(ctx context.Context, module goModule) {
 
 func (b *Built) compile(ctx context.Context, tools toolchain, dir, harness string) error {
 	// Without debug tables the link takes half the time; profiles do not need them.
-	spec := tools.spec(dir, "build", "-o", binaryName(), "-ldflags=-s -w", "-tags="+strings.Join(b.Tags, ","))
+	spec := tools.spec(dir, "build", "-o", b.binaryName(), "-ldflags=-s -w", "-tags="+strings.Join(b.Tags, ","))
 	if b.GOPATH == "" {
 		spec.Args = append(spec.Args, "-mod=mod")
 	} else {
@@ -140,7 +141,7 @@ var placeInOutput = regexp.MustCompile(`(?m)^([A-Za-z]:)?[^\s:][^:\n]*\.go:`)
 
 // readVersions takes from the binary what was really linked.
 func (b *Built) readVersions(ctx context.Context, module goModule) error {
-	info, err := buildinfo.ReadFile(filepath.Join(b.Dir, binaryName()))
+	info, err := buildinfo.ReadFile(filepath.Join(b.Dir, b.binaryName()))
 	if err != nil {
 		return errors.New("the build made no program; the subject's package must be named main")
 	}

@@ -4,6 +4,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,9 @@ type Builder struct {
 	Sources  fs.FS // holds the harness's packages
 	Cache    cache.Cache
 	Progress *progress.Bar
+	// Elsewhere is the platform of another machine that is to run the subjects. It builds
+	// those that are not Go itself: see Parcel.
+	Elsewhere Platform
 
 	announce sync.Once
 }
@@ -40,6 +44,8 @@ type Built struct {
 	Output string // of a failed build
 	Dir    string
 
+	missing   string // the toolchain for want of which it is Unavailable
+	platform  Platform
 	downloads string
 	notes     []string
 	noService string // why it lost the one that its manifest names
@@ -74,9 +80,12 @@ func (b *Builder) build(ctx context.Context, s *subject.Subject) *Built {
 		ID: s.ID, Name: s.FullName(), Language: s.Language, Kind: s.Kind,
 		Algorithm: s.Algorithm, RequestType: s.RequestType, Module: s.Module,
 	}}
+	if built.platform = cmp.Or(b.Elsewhere, Here); b.Elsewhere != (Platform{}) && !isAdapter(s) {
+		return built
+	}
 	what, remedy := Missing(ctx, s)
 	if what != "" {
-		built.Status, built.Reason = result.Unavailable, fmt.Sprintf("needs %s: %s", what, remedy)
+		built.Status, built.missing, built.Reason = result.Unavailable, what, fmt.Sprintf("needs %s: %s", what, remedy)
 		return built
 	}
 	build := b.buildServer

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,13 +37,13 @@ func (b *Built) Command(workers int, variables map[string]string) proc.Spec {
 	if !isAdapter(b.Subject) {
 		return b.command(b.Start, scrubbedEnvironment(), all)
 	}
-	spec := b.command([]string{filepath.Join(b.Dir, binaryName())}, scrubbedEnvironment(), all)
+	spec := b.command([]string{filepath.Join(b.Dir, b.binaryName())}, scrubbedEnvironment(), all)
 	spec.Env = append(spec.Env, "GOMAXPROCS="+all["WORKERS"], "GOGC="+strconv.Itoa(GOGC))
 	return spec
 }
 
-func binaryName() string {
-	if runtime.GOOS == "windows" {
+func (b *Built) binaryName() string {
+	if b.platform.OS == "windows" {
 		return "subject.exe"
 	}
 	return "subject.bin"

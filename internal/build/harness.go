@@ -50,7 +50,7 @@ func (b *Builder) harnessDir(ctx context.Context, tools toolchain) (string, erro
 		return "", err
 	}
 	within := filepath.Join("src", harnessModule)
-	root, err := b.Cache.Entry(ctx, "harness", cache.Key(source, tools.settings), func(root string) error {
+	root, err := b.Cache.Entry(ctx, "harness", cache.Key(source, tools.settings, tools.platform), func(root string) error {
 		b.showBuilding("the harness")
 		if err := os.CopyFS(filepath.Join(root, within), files); err != nil {
 			return err

@@ -15,19 +15,26 @@ import (
 	"routebench/internal/proc"
 )
 
+// Platform is a system and an architecture, as Go names them.
+type Platform struct{ OS, Arch string }
+
+// Here is this machine's.
+var Here = Platform{runtime.GOOS, runtime.GOARCH}
+
 // toolchain is a go command and the settings that change what it builds.
 type toolchain struct {
 	program  string // empty for the go on PATH
 	settings map[string]string
+	platform Platform // that it builds for
 }
 
 // goEnvironment keeps the user's proxies and caches, and overrides all that
 // could change a build unseen. GOFLAGS is not empty, since an empty value would
 // let 'go env -w' speak.
-func goEnvironment() []string {
+func goEnvironment(platform Platform) []string {
 	return append(os.Environ(),
 		"GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on", "CGO_ENABLED=0",
-		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+		"GOOS="+platform.OS, "GOARCH="+platform.Arch)
 }
 
 var toolchains sync.Map // program to func() (toolchain, error)
@@ -53,7 +60,7 @@ func findToolchain(ctx context.Context, program string) (toolchain, error) {
 }
 
 func (t toolchain) spec(dir string, args ...string) proc.Spec {
-	spec := proc.Spec{Args: append([]string{t.command()}, args...), Dir: dir, Env: goEnvironment()}
+	spec := proc.Spec{Args: append([]string{t.command()}, args...), Dir: dir, Env: goEnvironment(cmp.Or(t.platform, Here))}
 	if t.program != "" { // it must not hand over to another, nor use another's library
 		spec.Env = append(spec.Env, "GOTOOLCHAIN=local", "GOROOT=")
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -33,7 +34,9 @@ func (a *app) loadCommand() *cobra.Command {
   routebench load -s chi,fiber --slo p99=10ms
   routebench load --url http://localhost:8080/health --rate 5000
   routebench load --url old=http://localhost:8081 --url new=http://localhost:8082 \
-    --requests api.http --rate 2000 --baseline old --fail-over 5% --require 'p99<20ms'`,
+    --requests api.http --rate 2000 --baseline old --fail-over 5% --require 'p99<20ms'
+  routebench load --kubernetes --generators 4 -s gin,fiber,chi
+  routebench load --server-host a --generator-hosts b,c -s gin,fiber`,
 		Args: onlyURLs,
 		RunE: func(command *cobra.Command, urls []string) error {
 			f.remote.urls = append(f.remote.urls, urls...)
@@ -79,19 +82,20 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.StringVar(&f.Requests.Options.Data, "data", "", "fill in the variables of a .http file from the columns of this CSV `FILE`")
 	flags.StringVar(&f.Requests.Options.HARHost, "har-host", "", "send a HAR file's requests to this `HOST` (default the commonest)")
 	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "send the writes of a log or a HAR file too, or a table that has no GET to confirm 'routebench serve' with")
-	flags.BoolVar(&f.Requests.DryRun, "dry-run", false, "print your requests, with secrets blanked, and send nothing")
+	flags.BoolVar(&f.Requests.DryRun, "dry-run", false, "print your requests, with secrets blanked, or under --kubernetes the manifests, and send nothing")
 	flags.Func("max-errors", "let this `PERCENT` of your requests fail (default no wrong answer)", func(text string) error {
 		share, err := require.ParseShare(text)
 		f.Settings.MaxErrors = &share
 		return err
 	})
+	registerMachines(flags, &f.Machines)
 	completeListFlag(command, "scenario", append([]string{"all"}, scenario.Names(true)...))
 	_ = command.RegisterFlagCompletionFunc("generator", cobra.FixedCompletions([]string{"epoll", "portable", "wrk"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
 func (f *loadFlags) complete(given func(flag string) bool) (err error) {
-	if err := f.remote.complete(&f.LoadSpec, given); err != nil {
+	if err := cmp.Or(validateMachines(f.Machines, f.remote.urls != nil, given), f.remote.complete(&f.LoadSpec, given)); err != nil {
 		return err
 	}
 	switch {

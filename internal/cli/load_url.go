@@ -81,7 +81,7 @@ func isURL(arg string) bool {
 
 // complete gives the spec its URLs, and what the flags add to its requests.
 func (f *remoteFlags) complete(spec *job.LoadSpec, given func(string) bool) error {
-	if err := f.validate(given); err != nil {
+	if err := f.validate(given, spec.Machines.Kubernetes); err != nil {
 		return err
 	}
 	request, err := f.request(given)
@@ -108,31 +108,24 @@ func (f *remoteFlags) complete(spec *job.LoadSpec, given func(string) bool) erro
 	return nil
 }
 
-func (f *remoteFlags) validate(given func(string) bool) error {
-	first := func(names ...string) string {
-		at := slices.IndexFunc(names, given)
-		return append([]string{""}, names...)[at+1]
-	}
+func (f *remoteFlags) validate(given func(string) bool, onCluster bool) error {
+	first := firstOf(given)
 	hasURL, hasMix := f.urls != nil, given("requests")
-	for _, rule := range []struct {
-		applies       bool
-		flag, message string
-	}{
+	preview := first("dry-run")
+	if onCluster { // where it prints the manifests
+		preview = ""
+	}
+	return firstBroken([]flagRule{
 		{!hasMix, first("data", "har-host"), "--%s needs --requests"},
 		{hasMix, first(slices.Concat(singleRequestFlags, scenarioFlags)...), "--requests says what is sent, so leave out --%s"},
 		{!hasURL, first(append(singleRequestFlags, "insecure")...), "--%s needs --url"},
-		{!hasURL && !hasMix, first(append(checkFlags, "header", "allow-writes", "max-errors", "dry-run")...), "--%s needs --url or --requests"},
-		{first(scenarioFlags...) != "", first(slices.Concat(singleRequestFlags, checkFlags, []string{"dry-run"})...), "a scenario has its own requests and answers, so leave out --%s"},
+		{!hasURL && !hasMix, first(append(checkFlags, "header", "allow-writes", "max-errors", preview)...), "--%s needs --url or --requests"},
+		{first(scenarioFlags...) != "", first(slices.Concat(singleRequestFlags, checkFlags, []string{preview})...), "a scenario has its own requests and answers, so leave out --%s"},
 		{first("requests", "scenario", "suite", "routes") == "", first("allow-writes"), "--%s is for a log, a HAR file or a table; your own request is sent without it"},
 		{hasURL, first("subjects"), "give either -s or --url, not both; leave out --%s"},
 		{hasURL, first("server-cpus"), "routebench does not start the server at --url, so leave out --%s"},
-		{!hasURL && first("subjects", "dry-run") == "", first("requests"), "--%s needs --url, or -s with the folder of a service that routebench is to start"},
-	} {
-		if rule.applies && rule.flag != "" {
-			return fmt.Errorf(rule.message, rule.flag)
-		}
-	}
-	return nil
+		{!hasURL && first("subjects", preview) == "", first("requests"), "--%s needs --url, or -s with the folder of a service that routebench is to start"},
+	})
 }
 
 func (f *remoteFlags) request(given func(string) bool) (request loadgen.Request, err error) {

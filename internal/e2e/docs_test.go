@@ -46,7 +46,7 @@ set -o pipefail
 
 var shellBlock, httpBlock = regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile("(?s)```http\n(.*?)```")
 
-// The walks for authors and for a new server have tests of their own, as has serve, which never ends.
+// The walks for authors, for a new server and for other machines have tests of their own, as has serve, which never ends.
 func TestTheManualsCommandsRun(t *testing.T) {
 	testenv.Thorough(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -63,7 +63,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		_, _ = w.Write([]byte(`{"message":"Olá ` + r.URL.Path[1:] + `!!!"}`))
 	}))
 	defer server.Close()
-	anyURL := regexp.MustCompile(`https?://[^/\s]+`)
+	anyURL, testedApart := regexp.MustCompile(`https?://[^/\s]+`), regexp.MustCompile(`routebench serve|--kubernetes|--server-host`)
 	for name, page := range manual(t) {
 		if name == "authors.md" || name == "results.md" {
 			continue
@@ -77,7 +77,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 			for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
 				for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", "")) {
 					line = strings.Replace(anyURL.ReplaceAllString(line, server.URL), "go run . ", "routebench ", 1)
-					if command, _, _ := strings.Cut(line, " #"); strings.Contains(command, "routebench ") && !strings.Contains(line, "routebench serve") {
+					if command, _, _ := strings.Cut(line, " #"); strings.Contains(command, "routebench ") && !testedApart.MatchString(line) {
 						reader.want(standIns+line, 0)
 					}
 				}

@@ -6,32 +6,62 @@ import (
 	"slices"
 
 	"routebench/internal/build"
+	"routebench/internal/fleet"
 	"routebench/internal/load"
 	"routebench/internal/load/host"
+	"routebench/internal/route"
 	"routebench/internal/subject"
 	"routebench/internal/verify"
 	"routebench/internal/workload"
 	"routebench/internal/workload/scenario"
 )
 
-// localSubjects are built subjects that run on this machine.
-type localSubjects struct {
+// placedSubjects are built subjects, on the machine that runs them.
+type placedSubjects struct {
 	built     []*build.Built
 	placement host.Placement
-	checker   *verify.Checker // remembers each table, so that none is verified twice
+	checker   checker                     // remembers each table, so that none is verified twice
+	there     func(*host.Local) host.Host // takes a host to that machine
 }
 
-func placeLocally(built []*build.Built, placement host.Placement, seed uint64) localSubjects {
-	declinesTables := func(b *build.Built) bool { return b.Can(subject.TakeTable) && !b.Serves(scenario.API.Name) }
-	return localSubjects{built, placement, verify.New(slices.DeleteFunc(slices.Clone(built), declinesTables), seed)}
+// checker is a verify.Checker, here or elsewhere.
+type checker interface {
+	Case(context.Context, workload.Case) []verify.Standing
+	UserCases(context.Context, route.Table, *route.Traffic) []workload.Case
+}
+
+func takingTables(built []*build.Built) []*build.Built {
+	return slices.DeleteFunc(slices.Clone(built), func(b *build.Built) bool { return b.Can(subject.TakeTable) && !b.Serves(scenario.API.Name) })
+}
+
+func placeLocally(built []*build.Built, placement host.Placement, seed uint64) placedSubjects {
+	return placedSubjects{built, placement, verify.New(takingTables(built), seed), func(local *host.Local) host.Host { return local }}
+}
+
+// place builds the subjects for the machine that is to run them.
+func (m *measurement) place(ctx context.Context, subjects []*subject.Subject, cpus load.CPUs, machines *fleet.Fleet) (placedSubjects, error) {
+	if machines == nil {
+		built, err := m.build(ctx, subjects)
+		return placeLocally(built, host.Placement{Workers: cpus.Workers, CPUs: cpus.Server}, m.common.Seed), err
+	}
+	built, err := m.buildFor(ctx, machines.Platform(), subjects)
+	if err != nil {
+		return placedSubjects{}, err
+	}
+	installed, err := machines.Install(ctx, built)
+	if m.record(built); err != nil {
+		return placedSubjects{}, UnmeasuredError{err}
+	}
+	installed.Check(ctx, takingTables(built), m.common.Seed)
+	return placedSubjects{built: built, checker: installed, there: installed.Host}, nil
 }
 
 // hosts first holds each subject to the case's table, if it has one, as run does.
-func (l localSubjects) hosts(ctx context.Context, c load.Case) (hosts []host.Host) {
+func (l placedSubjects) hosts(ctx context.Context, c load.Case) (hosts []host.Host) {
 	locals := map[*build.Built]*host.Local{}
 	for _, b := range l.built {
 		locals[b] = host.NewLocal(b, c.Duty, c.Params, l.placement)
-		hosts = append(hosts, locals[b])
+		hosts = append(hosts, l.there(locals[b]))
 	}
 	if c.Table == nil {
 		return hosts
@@ -46,7 +76,7 @@ func (l localSubjects) hosts(ctx context.Context, c load.Case) (hosts []host.Hos
 }
 
 // withCommonRoutes adds, where some subjects cannot serve all of a user's table, a case of the routes that all serve.
-func (l localSubjects) withCommonRoutes(ctx context.Context, cases []load.Case) (all []load.Case) {
+func (l placedSubjects) withCommonRoutes(ctx context.Context, cases []load.Case) (all []load.Case) {
 	for _, c := range cases {
 		all = append(all, c)
 		if !isUsers(c) || len(l.built) < 2 {
@@ -74,10 +104,10 @@ func urlHosts(c load.Case, urls []*host.URL) (hosts []host.Host) {
 }
 
 // confirmURLs refuses to send requests that write to anything but 'routebench serve'.
-func confirmURLs(ctx context.Context, cases []load.Case, urls []*host.URL, allowWrites bool) error {
+func confirmURLs(ctx context.Context, runner *load.Runner, cases []load.Case, urls []*host.URL, allowWrites bool) error {
 	for _, c := range cases {
 		for _, url := range urls {
-			err := load.Confirm(ctx, c, url, allowWrites)
+			err := runner.Confirm(ctx, c, url, allowWrites)
 			if errors.Is(err, load.ErrNoAnswer) {
 				return UnmeasuredError{err}
 			} else if err != nil {

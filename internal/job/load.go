@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,9 +11,12 @@ import (
 	"routebench/internal/analysis/advice"
 	"routebench/internal/analysis/require"
 	"routebench/internal/build"
+	"routebench/internal/fleet"
+	"routebench/internal/fleet/kube"
 	"routebench/internal/load"
 	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
+	"routebench/internal/machine"
 	"routebench/internal/result"
 	"routebench/internal/subject"
 	"routebench/internal/workload"
@@ -36,6 +40,7 @@ type LoadSpec struct {
 	Limits      []require.Limit
 	// ServerCPUs and GeneratorCPUs are lists such as 0-3,8.
 	ServerCPUs, GeneratorCPUs string
+	Machines                  Machines
 }
 
 // Load measures throughput and latency over TCP.
@@ -47,7 +52,7 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 	if err != nil {
 		return err
 	}
-	if spec.Requests.DryRun {
+	if spec.Requests.DryRun && !spec.Machines.Kubernetes {
 		return a.preview(cases[0], spec.URLs)
 	}
 	runner, err := a.newRunner(spec, cases)
@@ -57,19 +62,37 @@ func (a *App) Load(ctx context.Context, spec LoadSpec) error {
 	var subjects []*subject.Subject
 	if spec.URLs == nil {
 		subjects, err = a.serversFor(ctx, &spec, cases)
-	} else if err = spec.Gate.amongURLs(spec.URLs); err == nil {
-		err = confirmURLs(ctx, cases, spec.URLs, spec.AllowWrites)
+	} else {
+		err = spec.Gate.amongURLs(spec.URLs)
 	}
 	if err != nil {
 		return err
 	}
 	runner.Subjects = len(subjects)
 	runner.AnyJIT = slices.ContainsFunc(subjects, func(s *subject.Subject) bool { return s.JIT })
+	if spec.Requests.DryRun {
+		cluster := kube.New(spec.Machines.Cluster, plannedTime(runner, cases, len(subjects)+len(spec.URLs)))
+		return cluster.WriteManifests(a.Stdout, spec.URLs == nil)
+	}
+	var machines *fleet.Fleet
+	if spec.Machines.given() {
+		if machines, err = a.openFleet(ctx, spec, runner, cases); err != nil {
+			return err
+		}
+		defer machines.Close()
+		err = validateCases(runner, cases, spec.URLs) // now by their limits
+	}
+	if err == nil {
+		err = confirmURLs(ctx, runner, cases, spec.URLs, spec.AllowWrites)
+	}
+	if err != nil {
+		return err
+	}
 	m, err := a.begin(ctx, spec.Common)
 	if err != nil {
 		return err
 	}
-	return m.finish(ctx, m.load(ctx, spec, runner, cases, subjects))
+	return m.finish(ctx, m.load(ctx, spec, runner, machines, cases, subjects))
 }
 
 func (a *App) casesOf(ctx context.Context, spec LoadSpec) ([]load.Case, error) {
@@ -113,42 +136,52 @@ func (a *App) serversFor(ctx context.Context, spec *LoadSpec, cases []load.Case)
 
 func (a *App) newRunner(spec LoadSpec, cases []load.Case) (_ *load.Runner, err error) {
 	runner := &load.Runner{Settings: spec.Settings, Progress: a.Progress}
-	runner.Seed, runner.Limits, runner.Compares = spec.Seed, load.ReadLimits(), spec.Gate.Baseline != ""
+	runner.Seed, runner.Compares = spec.Seed, spec.Gate.Baseline != ""
 	if isForeign := spec.URLs != nil || spec.Requests.File != ""; isForeign && runner.MaxErrors == nil {
 		runner.MaxErrors, runner.Unbudgeted = require.ErrorBudget(spec.Limits), spec.Gate.Baseline
 	}
-	if runner.Generator == "" {
-		runner.Generator = loadgen.Default()
+	if spec.Machines.given() {
+		err = spec.Machines.validate(spec, cases)
+	} else {
+		runner.Generator, runner.Limits = cmp.Or(runner.Generator, loadgen.Default()), load.Limits(machine.ReadLimits())
+		runner.CPUs, err = load.DivideCPUs(spec.ServerCPUs, spec.GeneratorCPUs, spec.URLs)
 	}
-	if runner.CPUs, err = load.DivideCPUs(spec.ServerCPUs, spec.GeneratorCPUs, spec.URLs); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	for _, c := range cases {
-		if err := runner.Validate(c, spec.URLs); err != nil {
-			return nil, err
-		}
-	}
-	return runner, nil
+	return runner, validateCases(runner, cases, spec.URLs)
 }
 
-func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runner, cases []load.Case, subjects []*subject.Subject) error {
+func validateCases(runner *load.Runner, cases []load.Case, urls []*host.URL) error {
+	for _, c := range cases {
+		if err := runner.Validate(c, urls); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// load takes no machines where all runs on this one.
+func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runner, machines *fleet.Fleet, cases []load.Case, subjects []*subject.Subject) error {
 	settings := &m.document.Settings
 	settings.TimeoutMS, settings.MaxErrors = result.Milliseconds(runner.Timeout), runner.MaxErrors
 	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
 	m.document.Environment.Limits = runner.Limits.Named()
+	if machines != nil {
+		m.recordMachines(machines, runner)
+	}
 	hostsFor := func(c load.Case) []host.Host { return urlHosts(c, spec.URLs) }
 	if subjects != nil {
 		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, build.GOGC
-		built, err := m.build(ctx, subjects)
+		placed, err := m.place(ctx, subjects, runner.CPUs, machines)
 		if err != nil {
 			return err
 		}
-		local := placeLocally(built, host.Placement{Workers: runner.CPUs.Workers, CPUs: runner.CPUs.Server}, spec.Seed)
 		if at := slices.IndexFunc(cases, isUsers); at >= 0 {
 			m.noteVerifying(cases[at].Table.Table)
 		}
-		cases = local.withCommonRoutes(ctx, cases)
-		hostsFor = func(c load.Case) []host.Host { return local.hosts(ctx, c) }
+		cases = placed.withCommonRoutes(ctx, cases)
+		hostsFor = func(c load.Case) []host.Host { return placed.hosts(ctx, c) }
 	}
 	servers, steps := len(subjects)+len(spec.URLs), 0
 	for _, c := range cases {
@@ -173,14 +206,23 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		rounds := runner.Timing(c).Rounds
 		runner.Look = spec.Gate.look(m, c.Describe(), len(cases), rounds)
 		measured, rows := runner.Measure(ctx, c, hostsFor(c))
-		if rows == nil {
+		var ended error
+		if machines != nil {
+			m.recordMachines(machines, runner) // some may have been replaced
+			if machines.Ended() != nil {
+				ended = UnmeasuredError{machines.Ended()}
+			}
+		}
+		if rows == nil && ended != nil {
+			return ended
+		} else if rows == nil {
 			break
 		}
 		require.Hold(rows, spec.Limits, spec.Gate.Baseline)
 		if rounds < settings.Rounds {
 			measured.Notes = append(measured.Notes, fmt.Sprintf("It took %d longer rounds, to suit its delay.", rounds))
 		}
-		if err := m.add(measured, rows); err != nil {
+		if err := cmp.Or(m.add(measured, rows), ended); err != nil {
 			return err
 		}
 		before = rows

@@ -67,6 +67,11 @@ func environmentOf(d machine.Description) result.Environment {
 // build builds the subjects and records what they are.
 func (m *measurement) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
 	built, err := m.App.build(ctx, subjects)
+	m.record(built)
+	return built, err
+}
+
+func (m *measurement) record(built []*build.Built) {
 	for _, b := range slices.Backward(built) {
 		m.document.Subjects = slices.Insert(m.document.Subjects, 0, b.Info)
 		if b.Can(subject.RunInProcess) && b.Info.Runtime != "" {
@@ -74,12 +79,11 @@ func (m *measurement) build(ctx context.Context, subjects []*subject.Subject) ([
 		}
 	}
 	m.presence.HadCompany() // what ran during the builds harmed no figure
-	return built, err
 }
 
 // add records a finished case and saves, so that a kill loses only the case in hand.
 func (m *measurement) add(c result.Case, rows []result.Row) error {
-	company := m.presence.HadCompany()
+	company := m.presence.HadCompany() && m.document.Machines == nil
 	for i := range rows {
 		if company && len(rows[i].Metrics) > 0 {
 			rows[i].Warn(result.Noisy, "another routebench was at work on this machine, and competed for CPUs and caches", "", "run one at a time")

@@ -25,11 +25,19 @@ func (a *App) selectSubjects(ctx context.Context, entries []string, needs ...sub
 	return subjects, build.Locate(ctx, store, subjects)
 }
 
-func (a *App) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
+func (a *App) builder(elsewhere build.Platform) (*build.Builder, error) {
 	store, err := cache.Open()
+	return &build.Builder{Sources: a.Sources, Cache: store, Progress: a.Progress, Elsewhere: elsewhere}, err
+}
+
+func (a *App) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
+	return a.buildFor(ctx, build.Platform{}, subjects)
+}
+
+func (a *App) buildFor(ctx context.Context, elsewhere build.Platform, subjects []*subject.Subject) ([]*build.Built, error) {
+	builder, err := a.builder(elsewhere)
 	if err != nil {
 		return nil, err
 	}
-	builder := build.Builder{Sources: a.Sources, Cache: store, Progress: a.Progress}
 	return builder.BuildAll(ctx, subjects), ctx.Err()
 }

@@ -21,6 +21,7 @@ const MaxBody = 64 << 20
 // net/http, so verification does not rest on the generator's own reader.
 type client struct {
 	loadgen.Endpoint
+	dialer   Dialer
 	patience time.Duration // for each answer
 	readsOn  bool          // past MaxBody, to see whether a body ends
 	answered bool          // it has had an answer
@@ -78,13 +79,23 @@ func (c *client) askAgainIfClosed(ctx context.Context, request *loadgen.Request)
 	return got, took, err
 }
 
-func (c *client) dial(ctx context.Context) error {
-	dialer := &net.Dialer{Timeout: c.patience}
-	dial := dialer.DialContext
-	if c.TLS != nil {
-		dial = (&tls.Dialer{NetDialer: dialer, Config: c.TLSConfig()}).DialContext
+func (c *client) connect(ctx context.Context) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.patience)
+	defer cancel()
+	conn, err := c.dialer(ctx, "tcp", c.Address)
+	if err != nil || c.TLS == nil {
+		return conn, err
 	}
-	conn, err := dial(ctx, "tcp", c.Address)
+	secured := tls.Client(conn, c.TLSConfig())
+	if err := secured.HandshakeContext(ctx); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return secured, nil
+}
+
+func (c *client) dial(ctx context.Context) error {
+	conn, err := c.connect(ctx)
 	if err == nil {
 		c.conn, c.in, c.forget = conn, bufio.NewReader(conn), context.AfterFunc(ctx, func() { conn.Close() })
 	}

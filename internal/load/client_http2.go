@@ -14,7 +14,7 @@ import (
 
 func (c *client) askInHTTP2(ctx context.Context, request *loadgen.Request, keepAlive bool) (*response, error) {
 	if c.http2 == nil {
-		c.http2 = &http.Transport{TLSClientConfig: c.TLSConfig(), Protocols: new(http.Protocols), DisableCompression: true}
+		c.http2 = &http.Transport{DialContext: c.dialer, TLSClientConfig: c.TLSConfig(), Protocols: new(http.Protocols), DisableCompression: true}
 		c.http2.Protocols.SetHTTP2(true)
 		c.http2.Protocols.SetUnencryptedHTTP2(true)
 	}

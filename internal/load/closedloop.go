@@ -87,7 +87,11 @@ func (in *instance) slice() time.Duration {
 // closed is the schedule of a closed loop.
 func (in *instance) closed(window time.Duration) loadgen.Schedule {
 	leadIn := min(max(cyclesInALeadIn*(in.cycle-in.Case.Delay), leastLeadIn), mostLeadIn)
-	return loadgen.Schedule{Stagger: min(in.Case.Delay, settle/2), Settle: settle, LeadIn: leadIn, Window: window}
+	schedule := loadgen.Schedule{Stagger: min(in.Case.Delay, settle/2), Settle: settle, LeadIn: leadIn, Window: window}
+	if in.Fleet != nil && in.cycle > 0 { // whose generators cannot bring the window forward as answers come
+		schedule.Settle = min(settle, schedule.Stagger+cyclesInALeadIn*in.cycle+leadIn)
+	}
+	return schedule
 }
 
 func (p closedLoop) complete(t *target, row *result.Row) {

@@ -21,17 +21,17 @@ var ErrNoAnswer = errors.New("no answer")
 // Confirm makes sure, with one GET, that a borrowed server is 'routebench serve' before it
 // gets a table's requests or the service's. A real service must never get those, which
 // delete and overwrite things. allowWrites lets a table without a GET go unconfirmed.
-func Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
+func (r *Runner) Confirm(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
 	switch {
 	case c.Table != nil:
-		return confirmTable(ctx, c, url, allowWrites)
+		return r.confirmTable(ctx, c, url, allowWrites)
 	case c.Exchanges != nil:
-		return confirmService(ctx, c, url)
+		return r.confirmService(ctx, c, url)
 	}
 	return nil
 }
 
-func confirmTable(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
+func (r *Runner) confirmTable(ctx context.Context, c Case, url *host.URL, allowWrites bool) error {
 	telling, found := mostTellingGet(c)
 	switch {
 	case !found && allowWrites:
@@ -41,7 +41,7 @@ func confirmTable(ctx context.Context, c Case, url *host.URL, allowWrites bool) 
 			"if it is, add --allow-writes", url.ID)
 	}
 	probe := routed(c.Scenario, telling)
-	got, err := askOnce(ctx, c, url, &probe)
+	got, err := r.askOnce(ctx, c, url, &probe)
 	if err != nil {
 		return err
 	}
@@ -54,10 +54,10 @@ func confirmTable(ctx context.Context, c Case, url *host.URL, allowWrites bool) 
 		"To load a service of your own, leave out the table", url.ID, nameOf(&probe), describePrivately(got.status, &probe.Want, ""))
 }
 
-func confirmService(ctx context.Context, c Case, url *host.URL) error {
+func (r *Runner) confirmService(ctx context.Context, c Case, url *host.URL) error {
 	greeting := service.Greeting()
 	probe := requestOf(greeting)
-	got, err := askOnce(ctx, c, url, &probe)
+	got, err := r.askOnce(ctx, c, url, &probe)
 	if err != nil || greeting.Judge(got.status, got.header, got.body) == nil {
 		return err
 	}
@@ -67,13 +67,13 @@ func confirmService(ctx context.Context, c Case, url *host.URL) error {
 }
 
 // askOnce leaves the request as it was sent.
-func askOnce(ctx context.Context, c Case, url *host.URL, request *loadgen.Request) (*response, error) {
+func (r *Runner) askOnce(ctx context.Context, c Case, url *host.URL, request *loadgen.Request) (*response, error) {
 	server, err := url.In(c.Scenario.Name, c.Params).Start(ctx)
 	if err != nil {
 		return nil, err
 	}
 	*request = url.Direct([]loadgen.Request{*request})[0]
-	asker := client{Endpoint: server.Endpoint(), patience: firstAnswerPatience}
+	asker := client{Endpoint: server.Endpoint(), dialer: r.dialer(), patience: firstAnswerPatience}
 	got, err := asker.ask(ctx, request, false)
 	if err != nil {
 		return nil, fmt.Errorf("%w from %s to %s: %s", ErrNoAnswer, url.ID, nameOf(request), mix.Conceal(err.Error(), url.Secrets()))

@@ -16,19 +16,20 @@ type CPUs struct {
 	Server, Generator []int  // empty where nothing is pinned
 	Workers, Threads  int    // of the server, and of the generator
 	Unpinned          string // why they may meet on one CPU
+	SharedNode        string // that the server and a generator both run on, where they were to be apart
 }
 
 // DivideCPUs reads two lists such as "0-3,8". An empty one gets the CPUs that
 // the other leaves, or half where both are empty. Where all servers are on
 // other machines, the generator gets all.
 func DivideCPUs(server, generator string, remotes []*host.URL) (CPUs, error) {
-	allowed := bySibling(proc.AllowedCPUs())
+	allowed := machine.BySibling(proc.AllowedCPUs())
 	var c CPUs
 	var err error
-	if c.Server, err = parseCPUs("--server-cpus", server, allowed); err != nil {
+	if c.Server, err = ParseCPUs("--server-cpus", server, allowed); err != nil {
 		return c, err
 	}
-	if c.Generator, err = parseCPUs("--generator-cpus", generator, allowed); err != nil {
+	if c.Generator, err = ParseCPUs("--generator-cpus", generator, allowed); err != nil {
 		return c, err
 	}
 	local := len(remotes) == 0 || slices.ContainsFunc(remotes, (*host.URL).OnThisMachine)
@@ -78,21 +79,8 @@ func (c *CPUs) fill(allowed []int, usable int, local bool) {
 	}
 }
 
-// bySibling puts the hardware threads of one core side by side. Linux often
-// numbers them half the machine apart, and halving that list would make the
-// server and the generator share every core.
-func bySibling(cpus []int) []int {
-	core := map[int]int{}
-	for _, cpu := range cpus {
-		first := cpu
-		_, _ = fmt.Sscanf(readSetting(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu)), "%d", &first)
-		core[cpu] = first
-	}
-	slices.SortStableFunc(cpus, func(a, b int) int { return core[a] - core[b] })
-	return cpus
-}
-
-func parseCPUs(flag, list string, allowed []int) (cpus []int, err error) {
+// ParseCPUs reads the list that a flag gave.
+func ParseCPUs(flag, list string, allowed []int) (cpus []int, err error) {
 	if list == "" {
 		return nil, nil
 	}
@@ -108,7 +96,7 @@ func parseCPUs(flag, list string, allowed []int) (cpus []int, err error) {
 		}
 		for cpu := first; cpu <= last; cpu++ {
 			if !slices.Contains(allowed, cpu) {
-				return nil, fmt.Errorf("%s: CPU %d is not one of those available here, %v", flag, cpu, slices.Sorted(slices.Values(allowed)))
+				return nil, fmt.Errorf("%s: CPU %d is not one of those available, %v", flag, cpu, slices.Sorted(slices.Values(allowed)))
 			}
 			cpus = append(cpus, cpu)
 		}

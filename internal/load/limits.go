@@ -2,37 +2,18 @@ package load
 
 import (
 	"fmt"
-	"os"
+	"math"
 	"strconv"
-	"strings"
 
 	"routebench/internal/machine"
 )
 
-// Limits are the kernel's settings that can limit a run. Each is 0 where it is
-// unknown. They are read and never changed.
-type Limits struct {
-	OpenFiles           int
-	Backlog             int
-	FirstPort, LastPort int
-}
+// Limits say what a machine's settings allow a run.
+type Limits machine.Limits
 
 // spareFiles covers what a process has open besides its connections, and the
 // pipes of the servers that are frozen.
 const spareFiles = 200
-
-// ReadLimits reads this machine's.
-func ReadLimits() Limits {
-	limits := Limits{OpenFiles: machine.OpenFileLimit()}
-	_, _ = fmt.Sscan(readSetting("/proc/sys/net/core/somaxconn"), &limits.Backlog)
-	_, _ = fmt.Sscan(readSetting("/proc/sys/net/ipv4/ip_local_port_range"), &limits.FirstPort, &limits.LastPort)
-	return limits
-}
-
-func readSetting(path string) string {
-	text, _ := os.ReadFile(path) // only Linux has these
-	return strings.TrimSpace(string(text))
-}
 
 // Named gives the limits for a result.
 func (l Limits) Named() map[string]string {
@@ -70,4 +51,16 @@ func (l Limits) allow(connections int) error {
 // holdOpen reports whether so many connections can be open at once.
 func (l Limits) holdOpen(connections int) bool {
 	return l.OpenFiles == 0 || connections+spareFiles <= l.OpenFiles
+}
+
+// Pooled are the limits of generators that divide the connections, with those of the server where it is known.
+func Pooled(generators []machine.Limits, server machine.Limits) Limits {
+	pooled := Limits{Backlog: server.Backlog, FirstPort: 1}
+	for _, own := range generators {
+		pooled.OpenFiles, pooled.LastPort = pooled.OpenFiles+min(own.OpenFiles, math.MaxInt32/len(generators)), pooled.LastPort+Limits(own).ports()
+	}
+	if server.OpenFiles > 0 {
+		pooled.OpenFiles = min(pooled.OpenFiles, server.OpenFiles)
+	}
+	return pooled
 }

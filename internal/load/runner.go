@@ -9,6 +9,7 @@ package load
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -25,6 +26,7 @@ type Runner struct {
 	Settings
 	Progress *progress.Bar // advances for each subject in each planned round
 	Look     rounds.Look   // optional
+	Fleet    Fleet         // nil where all runs on this machine
 	// Connect makes the generator's connections. It is loadgen.Connect where nil.
 	Connect func(context.Context, loadgen.Plan) (loadgen.Pool, error)
 
@@ -50,6 +52,7 @@ type caseRun struct {
 	starting chan struct{} // holds a token for each server that is starting
 	began    time.Time
 	shown    time.Time // when figures were last shown
+	faults   []string  // notes on machines that were lost
 }
 
 func (r *Runner) newCaseRun(c Case) *caseRun {
@@ -59,7 +62,7 @@ func (r *Runner) newCaseRun(c Case) *caseRun {
 func (b *caseRun) player() player {
 	switch {
 	case b.Case.SLO != nil:
-		return &sloSearch{caseRun: b, found: map[*target][]search{}}
+		return sloSearch{b}
 	case b.Compares && b.Case.Describe().GatedBy != "":
 		return pacedTurns{fixedRate{b}}
 	case b.Case.Params.Rate > 0:
@@ -72,6 +75,7 @@ func (b *caseRun) player() player {
 func (r *Runner) Timing(c Case) Timing { return r.newCaseRun(c).player().timing() }
 
 // Measure returns a ranked row for every host. If ctx has ended, it returns what a watched case has so far, or else none.
+// If the fleet has ended, it returns the rounds that were finished.
 func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result.Case, []result.Row) {
 	defer loadgen.Confine(r.CPUs.Generator)() // keeps routebench's other threads off the server's CPUs
 	b, targets := r.newCaseRun(c), newTargets(c, hosts)
@@ -89,25 +93,43 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 		}
 		return rows
 	}
+	playing, end := context.WithCancel(ctx)
+	defer end()
+	finished := 0
 	rows := rounds.Loop{
 		Case: described, Planned: planned, Look: r.Look, Rows: summarize,
-		Play: func(first, end int) {
-			for round := first; round < end && ctx.Err() == nil; round++ {
+		Play: func(first, last int) {
+			for round := first; round < last && playing.Err() == nil; round++ {
 				b.round = round
-				living := b.inOrder(targets, round)
-				player.play(ctx, round, living)
-				r.Progress.Advance(len(targets) - len(living))
+				if !b.whole(playing, fmt.Sprint("Round ", round+1), targets, func(ctx context.Context) {
+					living := b.inOrder(targets, round)
+					player.play(ctx, round, living)
+					r.Progress.Advance(len(targets) - len(living))
+				}) {
+					end()
+					return
+				}
+				finished++
 			}
 			// Before any look, so that a gate sees all that can happen to a subject.
-			if first == 0 && ctx.Err() == nil {
-				b.measureAtCommonRate(ctx, targets, summarize())
+			if first == 0 && playing.Err() == nil &&
+				!b.whole(playing, "The measurement at a common rate", targets, func(ctx context.Context) { b.measureAtCommonRate(ctx, targets, summarize()) }) {
+				end()
 			}
 		},
-	}.Run(ctx)
-	if ctx.Err() != nil && c.isWatched() && slices.ContainsFunc(targets, func(t *target) bool { return t.rounds != nil }) {
+	}.Run(playing)
+	described.Notes = slices.Concat(described.Notes, b.faults)
+	if playing.Err() != nil && slices.ContainsFunc(targets, func(t *target) bool { return t.rounds != nil }) {
+		note := fmt.Sprintf("The run ended early, and these are the figures of the %d of %d rounds that were finished.", finished, max(planned, finished))
+		if ctx.Err() != nil {
+			if !c.isWatched() {
+				return described, nil
+			}
+			note = "The run was interrupted after " + diagnose.Span(time.Since(b.began)) + ", and these are its figures until then."
+		}
 		rows = summarize()
 		rounds.Rank(rows, described.RankedBy)
-		described.Notes = append(described.Notes, "The run was interrupted after "+diagnose.Span(time.Since(b.began))+", and these are its figures until then.")
+		described.Notes = append(described.Notes, note)
 		return described, rows
 	}
 	if slices.ContainsFunc(rows, func(row result.Row) bool { return row.Metrics != nil }) {

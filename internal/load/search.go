@@ -27,10 +27,7 @@ var stepsDown = []float64{0.95, 0.9, 0.8, 0.5, 0.25}
 
 // sloSearch finds the highest rate within an SLO. Short steps only guess it, since
 // they can miss a pause. The rate that counts is one that held without interruption.
-type sloSearch struct {
-	*caseRun
-	found map[*target][]search
-}
+type sloSearch struct{ *caseRun }
 
 // search is one round of one target.
 type search struct {
@@ -46,12 +43,12 @@ type attempt struct {
 	held bool
 }
 
-func (p *sloSearch) timing() Timing {
+func (p sloSearch) timing() Timing {
 	rounds := cmp.Or(p.Rounds, defaultSearches)
 	return Timing{Rounds: rounds, Window: max(p.Duration/time.Duration(rounds), cmp.Or(p.leastHold, DefaultHold))}
 }
 
-func (p *sloSearch) play(ctx context.Context, round int, targets []*target) {
+func (p sloSearch) play(ctx context.Context, round int, targets []*target) {
 	p.oneByOne(ctx, targets, func(in *instance) {
 		var s search
 		guess := p.bisect(ctx, in, &s)
@@ -60,7 +57,7 @@ func (p *sloSearch) play(ctx context.Context, round int, targets []*target) {
 			return
 		}
 		s.best.Number = round
-		p.found[in.target] = append(p.found[in.target], s)
+		in.searches = append(in.searches, s)
 		in.rounds = nil
 		if typical := p.typical(in.target); typical.best.Rate > 0 {
 			in.rounds = []diagnose.Round{typical.best}
@@ -70,7 +67,7 @@ func (p *sloSearch) play(ctx context.Context, round int, targets []*target) {
 
 // bisect guesses the rate, between nothing and one that misses, which is usually a
 // quarter over the server's capacity.
-func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess float64) {
+func (p sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess float64) {
 	step := min(searchStep, p.timing().Window)
 	var ok bool
 	if s.capacity, ok = in.measure(ctx, in.measured(), in.closed(step)); !ok {
@@ -107,7 +104,7 @@ func (p *sloSearch) bisect(ctx context.Context, in *instance, s *search) (guess 
 }
 
 // confirm holds the guess, and steps down until a rate holds or is too low to show the percentile.
-func (p *sloSearch) confirm(ctx context.Context, in *instance, s *search, guess float64) {
+func (p sloSearch) confirm(ctx context.Context, in *instance, s *search, guess float64) {
 	length := p.timing().Window
 	lowest := max(min(tailSamples/(1-p.Case.SLO.Percent/100)/length.Seconds(), guess/8), 1)
 	for rate, misses := guess, 0; in.alive(); misses++ {
@@ -130,7 +127,7 @@ func (p *sloSearch) confirm(ctx context.Context, in *instance, s *search, guess 
 }
 
 // try ends as soon as too many requests were late for the rate to hold.
-func (p *sloSearch) try(ctx context.Context, in *instance, rate float64, length time.Duration) attempt {
+func (p sloSearch) try(ctx context.Context, in *instance, rate float64, length time.Duration) attempt {
 	slo, schedule := p.Case.SLO, p.paced(rate, length)
 	schedule.LateAfter, schedule.MostLate = slo.Limit, slo.mostLate(rate*schedule.Window.Seconds())+1
 	round, ok := in.watch(ctx, schedule)
@@ -141,16 +138,16 @@ func (p *sloSearch) try(ctx context.Context, in *instance, rate float64, length 
 	return attempt{round, slo.heldBy(round) && !p.overBudget(round.Counts)}
 }
 
-func (p *sloSearch) recover(ctx context.Context, in *instance, after diagnose.Round) {
+func (p sloSearch) recover(ctx context.Context, in *instance, after diagnose.Round) {
 	if replaced := in.relaunchIfClogged(ctx, after.Result); replaced {
 		in.warm(ctx)
 	}
 }
 
 // typical is the search with the middle rate, or the lower of two. Its hold is the one reported.
-func (p *sloSearch) typical(t *target) search {
-	sorted := slices.SortedFunc(slices.Values(p.found[t]), func(a, b search) int { return cmp.Compare(a.best.Rate, b.best.Rate) })
+func (p sloSearch) typical(t *target) search {
+	sorted := slices.SortedFunc(slices.Values(t.searches), func(a, b search) int { return cmp.Compare(a.best.Rate, b.best.Rate) })
 	return sorted[(len(sorted)-1)/2]
 }
 
-func (p *sloSearch) reach() string { return watchedFor(p.timing().Window) }
+func (p sloSearch) reach() string { return watchedFor(p.timing().Window) }

@@ -15,12 +15,12 @@ const restLimit = 2 * time.Second
 // startups are a target's samples, one from the first process of each round.
 type startups struct {
 	milliseconds, idleBytes []result.Sample
+	rounds                  int // one more than the last that was sampled
 }
 
 // timesStart reports whether the target's next launch is a sample. No other server may run meanwhile.
 func (b *caseRun) timesStart(t *target) bool {
-	taken := t.startups.milliseconds
-	return b.Case.Table != nil && !t.Borrowed && t.twinOf == nil && (taken == nil || taken[len(taken)-1].Round != b.round)
+	return b.Case.Table != nil && !t.Borrowed && t.twinOf == nil && t.startups.rounds != b.round+1
 }
 
 // timeStart ends at the first right answer, since some servers listen before they have
@@ -31,7 +31,10 @@ func (in *instance) timeStart(ctx context.Context) {
 	if !in.alive() {
 		return
 	}
-	in.startups.milliseconds = append(in.startups.milliseconds, result.Sample{Round: in.round, Value: result.Milliseconds(took)})
+	in.startups.rounds = in.round + 1
+	if !in.server.Launched().IsZero() { // on another machine, the way there and back would be part of it
+		in.startups.milliseconds = append(in.startups.milliseconds, result.Sample{Round: in.round, Value: result.Milliseconds(took)})
+	}
 	in.server.AwaitIdle(restLimit)
 	if resident := in.server.Usage().Resident; resident > 0 {
 		in.startups.idleBytes = append(in.startups.idleBytes, result.Sample{Round: in.round, Value: float64(resident)})

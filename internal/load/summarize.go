@@ -58,6 +58,7 @@ func (b *caseRun) addThroughput(t *target, row *result.Row) {
 		load.ResponseBytes = diagnose.Mean(t.rounds, megabytes) * 1e6 / requests
 	}
 	load.GeneratorBusy = diagnose.Mean(t.rounds, diagnose.GeneratorBusy)
+	load.Generators = generatorLoads(t.rounds)
 	if t.peakMemory > 0 {
 		metrics[result.ServerRSS] = result.Exact(float64(t.peakMemory))
 		metrics[result.ServerCPUPerRequest] = summarize(t.rounds, cpuMicros)
@@ -97,6 +98,7 @@ func (b *caseRun) evidence(t *target, played []diagnose.Round) diagnose.Evidence
 	return diagnose.Evidence{
 		Rounds: played, Params: b.Case.Params, Delay: b.Case.Delay, Borrowed: t.Borrowed, MaxErrors: *cmp.Or(b.MaxErrors, new(0.0)),
 		Workers: b.CPUs.Workers, Unpinned: b.CPUs.Unpinned, Backlog: b.Limits.Backlog, Ports: b.Limits.ports(),
+		SharedNode: b.CPUs.SharedNode, Remote: b.Fleet != nil,
 	}
 }
 

@@ -8,20 +8,20 @@ import (
 	"routebench/internal/result"
 )
 
-func (p *sloSearch) complete(t *target, row *result.Row) {
-	if len(p.found[t]) == 0 {
+func (p sloSearch) complete(t *target, row *result.Row) {
+	if len(t.searches) == 0 {
 		return
 	}
 	typical := p.typical(t)
 	row.Load.Curve = typical.curve(p.Case.SLO)
 	if typical.best.Rate > 0 {
-		row.Metrics[result.SustainedRate], row.Load.Held = sustained(typical.best.Rate, p.found[t]), new(result.Accounting(typical.best.Counts))
+		row.Metrics[result.SustainedRate], row.Load.Held = sustained(typical.best.Rate, t.searches), new(result.Accounting(typical.best.Counts))
 	} else if lowest := typical.holds[len(typical.holds)-1]; p.MaxErrors != nil && row.Status == result.OK && p.overBudget(lowest.Counts) {
 		p.showOverBudget(t, row, lowest.Counts)
 		return
 	}
 	outcome := diagnose.Search{SLO: p.Case.SLO.String(), Percent: p.Case.SLO.Percent, Held: typical.best.Rate}
-	for _, s := range p.found[t] {
+	for _, s := range t.searches {
 		outcome.Capacities = append(outcome.Capacities, s.capacity)
 	}
 	for _, hold := range typical.holds {

@@ -46,6 +46,7 @@ type target struct {
 	rounds       []diagnose.Round // that its figures come from
 	commonRounds []diagnose.Round // at the common rate
 	turnRounds   []diagnose.Round // that follow a watch, where it is compared at a fixed rate
+	searches     []search         // for the rate within an SLO
 	// cycle is how long its connections take to get one answer each, in a closed
 	// loop at its best. It is 0 where that is unknown, or some timed out.
 	cycle time.Duration

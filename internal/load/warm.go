@@ -136,9 +136,7 @@ func (w *warmUp) step(ctx context.Context, traffic traffic) (round diagnose.Roun
 	}
 	var rested time.Duration
 	if w.rest > 0 {
-		began := time.Now()
-		w.server.AwaitIdle(w.rest)
-		rested = time.Since(began)
+		rested = w.server.AwaitIdle(w.rest)
 	}
 	w.spent += round.Active + rested
 	w.noteLatency(round.Latency.At(90))

@@ -9,8 +9,8 @@ import (
 	"routebench/internal/machine"
 )
 
-// leastWitnessed is the shortest time over which the kernel's ticks say anything.
-const leastWitnessed = 300 * time.Millisecond
+// LeastWitnessed is the shortest time over which the kernel's ticks say anything.
+const LeastWitnessed = 300 * time.Millisecond
 
 // witness gathers the evidence that it takes to blame the machine.
 type witness struct {
@@ -18,10 +18,14 @@ type witness struct {
 	began  time.Time
 	before machine.CPUTimes
 	own    time.Duration
+	remote func() diagnose.Machine // takes the place of the rest
 }
 
 // witness watches the CPUs on which routebench knows of all work that belongs to the targets.
 func (b *caseRun) witness(targets []*target) witness {
+	if b.Fleet != nil {
+		return witness{remote: b.Fleet.Witness()}
+	}
 	cpus := b.CPUs.Generator
 	if !slices.ContainsFunc(targets, func(t *target) bool { return t.Borrowed }) {
 		cpus = slices.Concat(cpus, b.CPUs.Server)
@@ -29,13 +33,16 @@ func (b *caseRun) witness(targets []*target) witness {
 	if b.CPUs.Unpinned != "" {
 		cpus = nil
 	}
-	return witness{cpus, time.Now(), machine.ReadCPUTimes(cpus), machine.ProcessCPU(os.Getpid())}
+	return witness{cpus, time.Now(), machine.ReadCPUTimes(cpus), machine.ProcessCPU(os.Getpid()), nil}
 }
 
 // testify says what else has used the CPUs, given all rounds that were played meanwhile.
 func (w witness) testify(played ...diagnose.Round) diagnose.Machine {
+	if w.remote != nil {
+		return w.remote()
+	}
 	elapsed, now := time.Since(w.began), machine.ReadCPUTimes(w.cpus)
-	if elapsed < leastWitnessed || now.Idle == 0 {
+	if elapsed < LeastWitnessed || now.Idle == 0 {
 		return diagnose.Machine{}
 	}
 	var servers, generator, active time.Duration

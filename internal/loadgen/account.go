@@ -72,6 +72,9 @@ func (s *shard) right(f *flight, size int64, now instant) {
 	} else {
 		share = s.window.closedShare(now, latency, fastest)
 	}
+	if s.window.sharesClosedLoop() {
+		s.noteLulls(now, serviceTime(latency, fastest))
+	}
 	s.answers += share
 	s.step.Answers += share
 	s.bytes += share * float64(size)

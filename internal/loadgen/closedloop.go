@@ -8,7 +8,7 @@ func (s *shard) refill() {
 			return
 		}
 		l := s.free.pop().lane
-		if now < s.window.closes() || s.outstays(l, now) {
+		if now < s.window.closes()+s.window.leadOut() || s.outstays(l, now) {
 			s.enqueue(l, now, 0)
 			s.lastSent = now
 		} else if s.yielding && len(l.conn.flights) == 0 {

@@ -32,6 +32,8 @@ type TLS struct {
 	// a comparison, so it is offered only the key exchange X25519, which all have. TLS 1.2
 	// stays on offer, since Undertow gives no HTTP/2 to a client without it.
 	Certificate []byte
+	// Root, in DER, stands in for the system's roots on a machine that may have none.
+	Root []byte
 }
 
 // TLSConfig is nil for plain HTTP.
@@ -48,6 +50,10 @@ func (e Endpoint) TLSConfig() *tls.Config {
 	if e.TLS.Certificate != nil {
 		config.RootCAs, config.CurvePreferences = x509.NewCertPool(), []tls.CurveID{tls.X25519}
 		config.RootCAs.AppendCertsFromPEM(e.TLS.Certificate)
+	}
+	if root, err := x509.ParseCertificate(e.TLS.Root); err == nil {
+		config.RootCAs = x509.NewCertPool()
+		config.RootCAs.AddCert(root)
 	}
 	return config
 }

@@ -80,16 +80,16 @@ func (h Histogram) Sketch() (sketch Sketch) {
 	return sketch
 }
 
-// MarshalText gives HdrHistogram's compressed form, which is empty for no durations.
-func (h Histogram) MarshalText() ([]byte, error) {
+// MarshalBinary gives HdrHistogram's compressed form, which is empty for no durations.
+func (h Histogram) MarshalBinary() ([]byte, error) {
 	if h.Count() == 0 {
 		return nil, nil
 	}
 	return h.hdr.Encode(hdrhistogram.V2CompressedEncodingCookieBase)
 }
 
-// UnmarshalText reads what MarshalText wrote.
-func (h *Histogram) UnmarshalText(text []byte) (err error) {
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (h *Histogram) UnmarshalBinary(text []byte) (err error) {
 	h.hdr = nil
 	if len(text) > 0 {
 		h.hdr, err = hdrhistogram.Decode(text)

@@ -16,16 +16,18 @@ func (r *Result) Merge(other *Result) {
 	r.Busy, r.Kept = max(r.Busy, other.Busy), max(r.Kept, other.Kept)
 	r.Served = append(r.Served, other.Served...)
 	r.Ignored += other.Ignored
+	r.Lulls = append(r.Lulls, other.Lulls...)
 	for i, step := range other.Steps {
 		if i == len(r.Steps) {
 			r.Steps = append(r.Steps, Step{})
 		}
-		r.Steps[i].merge(&step)
+		r.Steps[i].Merge(&step)
 	}
 	r.Silences, r.Lapses = union(r.Silences, other.Silences), union(r.Lapses, other.Lapses)
 }
 
-func (s *Step) merge(other *Step) {
+// Merge adds the same step of other connections.
+func (s *Step) Merge(other *Step) {
 	s.Length, s.Answers, s.Errors = max(s.Length, other.Length), s.Answers+other.Answers, s.Errors+other.Errors
 	s.Latency.Merge(other.Latency)
 }
@@ -38,6 +40,14 @@ func (r *Result) Append(later *Result) {
 	r.BytesPerSecond = weighted(r.BytesPerSecond, r.Window, later.BytesPerSecond, later.Window)
 	r.Busy = weighted(r.Busy, r.Active, later.Busy, later.Active)
 	r.Kept = weighted(r.Kept, r.Active, later.Kept, later.Active)
+	for i, part := range later.ByGenerator {
+		if i == len(r.ByGenerator) {
+			r.ByGenerator = append(r.ByGenerator, Contribution{})
+		}
+		sum := &r.ByGenerator[i]
+		sum.RequestsPerSecond = weighted(sum.RequestsPerSecond, r.Window, part.RequestsPerSecond, later.Window)
+		sum.Busy = weighted(sum.Busy, r.Active, part.Busy, later.Active)
+	}
 	r.Silences = append(r.Silences, shifted(later.Silences, r.Window)...)
 	r.Lapses = append(r.Lapses, shifted(later.Lapses, r.Window)...)
 	r.Window, r.Active = r.Window+later.Window, r.Active+later.Active

@@ -1,7 +1,8 @@
 package loadgen
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/gob"
 	"math"
 	"math/rand/v2"
 	"net/http"
@@ -14,9 +15,10 @@ import (
 // overTheWire gives a value as another machine would get it.
 func overTheWire[T any](t *testing.T, sent T) (received T) {
 	t.Helper()
-	text, err := json.Marshal(sent)
+	var stream bytes.Buffer
+	err := gob.NewEncoder(&stream).Encode(&sent)
 	if err == nil {
-		err = json.Unmarshal(text, &received)
+		err = gob.NewDecoder(&stream).Decode(&received)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -26,7 +26,7 @@ type picker struct {
 }
 
 func newPicker(plan *Plan, requests []prepared, shard int) picker {
-	shards := plan.threads()
+	shards := plan.shards()
 	p := picker{requests: requests, next: len(requests) * shard / shards, place: rand.Uint64(), seed: rand.Uint64(), shards: int64(shards)}
 	var total, sum float64
 	for _, request := range requests {

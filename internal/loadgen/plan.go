@@ -59,6 +59,7 @@ type Plan struct {
 
 	CPUs    []int // that the generator keeps to, on Linux, with one shard for each
 	Threads int   // where CPUs is empty; 0 means 1
+	Part    Part  // set by Divide
 }
 
 // Validate reports why the plan cannot be run.

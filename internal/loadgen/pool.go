@@ -96,7 +96,12 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	if schedule.Window <= p.plan.longestUncollected() {
 		release = holdCollector()
 	}
-	w := newWindow(clock(), &schedule, p.plan.Connections)
+	start := cmp.Or(schedule.At, clock())
+	if schedule.At != 0 && clock() > start+schedule.Settle/10 {
+		release()
+		return nil, ErrMissedStart
+	}
+	w := newWindow(start, &schedule, p.plan.ownConnections())
 	if schedule.EndIfCancelled && ctx.Err() == nil {
 		defer context.AfterFunc(ctx, func() { w.cut(clock()) })()
 		ctx = context.WithoutCancel(ctx)
@@ -122,7 +127,7 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 func (p *pool) Latest() (all Step, errors int64) {
 	for _, s := range p.shards {
 		if step := s.latest.Load(); step != nil {
-			all.merge(step)
+			all.Merge(step)
 			errors += s.stepErrors.Load()
 		}
 	}

@@ -47,7 +47,7 @@ func (s *shard) connect(now instant) (wake instant, done bool) {
 			waiting = append(waiting, c)
 		}
 	}
-	for ; r.dialed < len(s.lanes) && len(waiting) < max(maxHandshakes/s.plan.threads(), 1); r.dialed++ {
+	for ; r.dialed < len(s.lanes) && len(waiting) < max(maxHandshakes/s.plan.shards(), 1); r.dialed++ {
 		c := s.lanes[r.dialed].conn
 		if s.dial(c, now); c.opening() {
 			waiting = append(waiting, c)

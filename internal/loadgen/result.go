@@ -42,6 +42,9 @@ type Result struct {
 	Lapses   []Span // in which the generator itself did not run
 	Stopped  bool   // one lapse was so long that the generator must have been stopped
 	TooLate  bool   // the window ended early, for the schedule's MostLate
+
+	Lulls       [][2]time.Duration // of each shard, for Together: see noteLulls
+	ByGenerator []Contribution     // filled by Together
 }
 
 // Step is one part of a window, with the requests that ended in it.

@@ -10,6 +10,9 @@ import (
 // Schedule describes one stretch of load: a lead-in, a measured window, and the
 // wait for the last answers.
 type Schedule struct {
+	// At, if set, is when to start, by Clock. Several generators then share one window.
+	At time.Duration
+
 	Rate float64 // requests a second in total; 0 is a closed loop
 	// RampTo, if set, is the rate at the window's end. It gets there evenly.
 	RampTo float64

@@ -32,7 +32,7 @@ type stepFunc func(now instant) (wake instant, done bool)
 // shard is one thread's share of the connections.
 type shard struct {
 	plan      *Plan
-	index     int
+	index     int // among the shards of all generators
 	transport transport
 	protocol  protocol
 	tls       *tls.Config // nil for plain HTTP
@@ -68,9 +68,10 @@ type progress struct {
 	lapsedUntil          instant
 	stoppedFor           time.Duration
 
-	answers, bytes float64 // in the window
-	step           Step    // the one in hand
-	late           int64   // requests over the schedule's LateAfter
+	lulls          [2]time.Duration // see noteLulls
+	answers, bytes float64          // in the window
+	step           Step             // the one in hand
+	late           int64            // requests over the schedule's LateAfter
 
 	// Under a fixed rate.
 	pacer pacer
@@ -82,10 +83,10 @@ type progress struct {
 }
 
 func newShard(plan *Plan, requests []prepared, index int) *shard {
-	shards := plan.threads()
+	index += plan.Part.First
 	s := &shard{
 		plan: plan, index: index, requests: requests,
-		lanes:  make([]lane, (plan.Connections+shards-1-index)/shards),
+		lanes:  make([]lane, plan.connectionsOf(index)),
 		picker: newPicker(plan, requests, index), tallies: make([]Tally, len(requests)+1), tls: plan.TLSConfig(),
 	}
 	depth, sockets := plan.depth(), len(s.lanes)
@@ -117,7 +118,7 @@ func (s *shard) openLoop() bool { return s.window.Rate > 0 }
 
 // begin forgets the last load, and frees every slot for the next.
 func (s *shard) begin(w *window, now instant) {
-	s.progress = progress{window: w, wake: now, pacer: newPacer(w.Schedule, s.index, s.plan.threads())}
+	s.progress = progress{window: w, wake: now, lulls: [2]time.Duration{never, never}, pacer: newPacer(w.Schedule, s.index, s.plan.shards())}
 	s.latest.Store(nil)
 	s.stepErrors.Store(0)
 	s.latency.allocate()
@@ -244,6 +245,9 @@ func (s *shard) outcome() *Result {
 		r.RequestsPerSecond, r.BytesPerSecond = s.answers/r.Window.Seconds(), s.bytes/r.Window.Seconds()
 	}
 	r.CPU = s.usage.Ran
+	if w.sharesClosedLoop() {
+		r.Lulls = [][2]time.Duration{s.lulls}
+	}
 	r.Busy, r.Kept = min(1, float64(s.usage.Ran)/float64(r.Active)), float64(s.usage.Waited)/float64(r.Active)
 	return r
 }

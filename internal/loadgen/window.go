@@ -38,7 +38,7 @@ func newWindow(now instant, schedule *Schedule, connections int) *window {
 	w := &window{Schedule: schedule, start: now}
 	w.unserved.Store(int64(connections))
 	planned, opened, closed := now+w.Settle, never, never
-	if w.Rate > 0 {
+	if w.Rate > 0 || w.At != 0 {
 		planned, opened, closed = never, planned, planned+w.Window
 	}
 	w.planned.Store(int64(planned))
@@ -97,13 +97,16 @@ func (w *window) cut(at instant) {
 // whole latency, unless it evidently queued first; then the fastest answer
 // stands for the time of service.
 func (w *window) closedShare(now instant, latency, fastest time.Duration) float64 {
-	service := latency
-	if latency > fastest+fastest/2 {
-		service = fastest
-	}
-	service = max(service, 1)
+	service := serviceTime(latency, fastest)
 	inside := min(now, w.closes()) - max(now-service, w.opens())
 	return float64(max(inside, 0)) / float64(service)
+}
+
+func serviceTime(latency, fastest time.Duration) time.Duration {
+	if latency > fastest+fastest/2 {
+		return max(fastest, 1)
+	}
+	return max(latency, 1)
 }
 
 // openShare is the same under a fixed rate, where requests are evenly spaced:

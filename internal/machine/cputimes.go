@@ -12,6 +12,8 @@ import (
 type CPUTimes struct {
 	Idle   time.Duration
 	Stolen time.Duration // taken by the host of a virtual machine
+	// Interrupted went to the kernel's handling of devices, which on a real network is much of a server's cost.
+	Interrupted time.Duration
 }
 
 // ReadCPUTimes reads the kernel's counters. They are zero where it has none.
@@ -20,6 +22,7 @@ func ReadCPUTimes(cpus []int) (total CPUTimes) {
 	for _, times := range all {
 		if slices.ContainsFunc(cpus, func(n int) bool { return times.CPU == fmt.Sprint("cpu", n) }) {
 			total.Idle += time.Duration((times.Idle + times.Iowait) * float64(time.Second))
+			total.Interrupted += time.Duration((times.Irq + times.Softirq) * float64(time.Second))
 			total.Stolen += time.Duration(times.Steal * float64(time.Second))
 		}
 	}

@@ -24,6 +24,8 @@ type Spec struct {
 	CPUs []int    // ignored unless CanPin
 	// Echo, if set, gets a copy of all output.
 	Echo io.Writer
+	// Input and Output, if set, are its standard ones. Only its errors then count as its output.
+	Input, Output *os.File
 	// Files are inherited. The variable named FilesVariable lists their numbers
 	// in the child, separated by commas.
 	Files         []*os.File
@@ -41,7 +43,7 @@ type Process struct {
 	tree  *tree // nil once it has ended, so that a reused id gets no signal
 }
 
-// Start starts a program with no input. When it exits, what it started is killed.
+// Start starts a program. When it exits, what it started is killed.
 func Start(spec Spec) (*Process, error) {
 	program, err := Find(spec.Args[0], spec.Dir)
 	if err != nil {
@@ -55,6 +57,9 @@ func Start(spec Spec) (*Process, error) {
 	command := exec.Command(program, spec.Args[1:]...)
 	command.Dir, command.Env = spec.Dir, append([]string{}, spec.Env...)
 	command.Stdout, command.Stderr = writer, writer
+	if spec.Output != nil {
+		command.Stdin, command.Stdout = spec.Input, spec.Output
+	}
 	p := &Process{command: command, done: make(chan struct{})}
 	if p.tree, err = startTree(command, spec); err != nil {
 		reader.Close()

@@ -22,7 +22,8 @@ type Document struct {
 	Seconds     float64     `json:"seconds,omitempty"`
 	Settings    Settings    `json:"settings"`
 	Environment Environment `json:"environment"`
-	Table       *Table      `json:"table,omitempty"` // of --routes
+	Machines    []Machine   `json:"machines,omitempty"` // of a load on other machines
+	Table       *Table      `json:"table,omitempty"`    // of --routes
 	Subjects    []Subject   `json:"subjects,omitempty"`
 	Cases       []Case      `json:"cases,omitempty"`
 	Results     []Row       `json:"results"`
@@ -50,6 +51,9 @@ type Settings struct {
 	Workers       int      `json:"workers,omitempty"`
 	ServerCPUs    []int    `json:"server_cpus,omitempty"`
 	GeneratorCPUs []int    `json:"generator_cpus,omitempty"`
+	Generators    int      `json:"generators,omitempty"` // of a load on other machines
+	// GeneratorThreads counts those of all these generators.
+	GeneratorThreads int `json:"generator_threads,omitempty"`
 }
 
 // Environment describes the machine.
@@ -62,6 +66,13 @@ type Environment struct {
 	MemoryBytes uint64            `json:"memory_bytes,omitempty"`
 	CPUQuota    float64           `json:"cpu_quota,omitempty"` // a container's limit, in CPUs
 	Limits      map[string]string `json:"limits,omitempty"`    // kernel settings that can limit a load test
+}
+
+// Machine is one that had a part in a load on other machines.
+type Machine struct {
+	Generator   int         `json:"generator,omitempty"` // its number, from 1; absent from the server's machine
+	Node        string      `json:"node"`                // or host
+	Environment Environment `json:"environment"`
 }
 
 // Subject describes one router or server, as it was built.

@@ -7,7 +7,7 @@ type Load struct {
 	WrongStatuses map[int]int64    `json:"wrong_statuses,omitempty"` // how often each came; 0 is what was not HTTP
 	ByRequest     []RequestFigures `json:"by_request,omitempty"`     // of a mix; on a table, its slowest routes
 	Session       *Session         `json:"session,omitempty"`
-	AtLeast       bool             `json:"at_least,omitempty"`   // the generator limited the throughput
+	AtLeast       bool             `json:"at_least,omitempty"`   // the generator or the network limited the throughput
 	Unverified    bool             `json:"unverified,omitempty"` // answers were not checked under load
 	CommonRate    float64          `json:"common_rate,omitempty"`
 	WarmupSeconds float64          `json:"warmup_seconds,omitempty"`
@@ -19,10 +19,17 @@ type Load struct {
 	Goroutines    *Goroutines      `json:"goroutines,omitempty"`
 	ServerBusy    float64          `json:"server_busy,omitempty"`    // the share of its CPUs that the server used
 	GeneratorBusy float64          `json:"generator_busy,omitempty"` // the same of the generator's busiest thread
+	Generators    []GeneratorLoad  `json:"generators,omitempty"`     // of a load on other machines, by their numbers
 
 	WatchedSeconds float64       `json:"watched_seconds,omitempty"` // the measured time behind its figures
 	Timeline       []Moment      `json:"timeline,omitempty"`        // under a fixed rate, and of a user's own requests
 	Pauses         *PauseSummary `json:"pauses,omitempty"`
+}
+
+// GeneratorLoad is one generator's part in a row.
+type GeneratorLoad struct {
+	RequestsPerSecond float64 `json:"requests_per_second"`
+	Busy              float64 `json:"busy"` // the share of the time that its busiest thread ran
 }
 
 // RequestFigures are those of the requests that share a name.

@@ -35,6 +35,9 @@ const (
 	DropsConnections   = "drops-connections"
 	AckStall           = "ack-stall"
 	StreamLimit        = "stream-limit"
+	SharedNode         = "shared-node"
+	NetworkBound       = "network-bound"
+	Throttled          = "throttled"
 )
 
 // NewWarning joins a warning's parts. The cause may be empty. Reports say a cause and a

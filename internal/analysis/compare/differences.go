@@ -72,6 +72,8 @@ func settingDifferences(before, after *result.Document, old, added result.Case) 
 	d.add("workers", a.Workers, b.Workers)
 	d.add("server_cpus", len(a.ServerCPUs), len(b.ServerCPUs))
 	d.add("generator_cpus", len(a.GeneratorCPUs), len(b.GeneratorCPUs))
+	d.add("generators", a.Generators, b.Generators)
+	d.add("generator_threads", a.GeneratorThreads, b.GeneratorThreads)
 	d.add("ranked_by", old.RankedBy, added.RankedBy)
 	return d
 }

@@ -10,7 +10,7 @@ import (
 // Findings are the outcome of a diagnosis.
 type Findings struct {
 	Warnings []result.Warning
-	AtLeast  bool // the generator limited the figure
+	AtLeast  bool // the generator or the network limited the figure
 	Pauses   *result.PauseSummary
 }
 
@@ -30,6 +30,7 @@ func ClosedLoop(e Evidence) (f Findings) {
 	}
 	f.stalls(e)
 	f.generatorBound(e)
+	f.networkBound(e)
 	f.pauses(e)
 	f.surroundings(e)
 	return f
@@ -69,6 +70,7 @@ func SLO(e Evidence, s Search) (f Findings) {
 	f.stalls(e)
 	if s.Held >= 0.8*Mean(s.Capacities, Throughput) {
 		f.generatorBound(e)
+		f.networkBound(e)
 		f.connectionBound(e)
 	}
 	e.Rounds = s.Holds

@@ -149,3 +149,22 @@ func TestAMissedRateNamesItsLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOnlyOtherMachinesHave(t *testing.T) {
+	queued := func(r *Round) {
+		r.Fastest, r.BytesPerSecond = ms, 12e6
+		r.Latency.Record(20*ms, 1000)
+	}
+	for want, e := range map[string]Evidence{
+		result.NetworkBound:   played(1000, 0.05, 0.05, queued),
+		result.Serialized:     played(1000, 0.05, 0.05, func(r *Round) { queued(r); r.BytesPerSecond = 1e5 }),
+		result.GeneratorBound: played(1000, 0.5, 0.99, queued),
+		result.Throttled:      played(1000, 0.9, 0.5, func(r *Round) { r.Machine.ServerThrottled = 100 * ms }),
+	} {
+		e.Remote = true
+		got := ClosedLoop(e).Warnings
+		if len(got) != 1 || got[0].Code != want || want == result.GeneratorBound && !strings.Contains(got[0].Remedy, "--generators") {
+			t.Errorf("%v; want %s", got, want)
+		}
+	}
+}

@@ -13,13 +13,15 @@ import (
 
 // Evidence is all that is known of one subject in one case.
 type Evidence struct {
-	Rounds    []Round
-	Params    result.Params
-	Delay     time.Duration
-	Borrowed  bool    // routebench did not start the server, and knows nothing of its process
-	MaxErrors float64 // the share of requests that may fail
-	Workers   int     // of the server
-	Unpinned  string  // why the server and the generator may have met on one CPU
+	Rounds     []Round
+	Params     result.Params
+	Delay      time.Duration
+	Borrowed   bool    // routebench did not start the server, and knows nothing of its process
+	MaxErrors  float64 // the share of requests that may fail
+	Workers    int     // of the server
+	Unpinned   string  // why the server and the generator may have met on one CPU
+	SharedNode string  // that the server and a generator both ran on, where they were to be apart
+	Remote     bool    // generators ran on other machines
 	// Backlog and Ports are the kernel's limits, or 0 where they are unknown.
 	Backlog, Ports int
 }
@@ -50,6 +52,8 @@ func (u Usage) MicrosEach() float64 {
 type Machine struct {
 	Others float64       // the share of their time that went to neither
 	Stolen time.Duration // by the host of a virtual machine
+	// For this long a CPU limit held back the server, and the generator that it held back most.
+	ServerThrottled, GeneratorThrottled time.Duration
 }
 
 // Throughput is a round's right answers a second.

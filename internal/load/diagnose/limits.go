@@ -23,7 +23,36 @@ func (f *Findings) generatorBound(e Evidence) {
 	}
 	f.AtLeast = true
 	f.warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time", 100*busy),
-		"the server may be able to do more", "compare CPU time for a request, or give the generator more CPUs with --generator-cpus")
+		"the server may be able to do more", "compare CPU time for a request, or "+moreGenerator(e))
+}
+
+func moreGenerator(e Evidence) string {
+	if e.Remote {
+		return "add generators with --generators or --generator-hosts"
+	}
+	return "give the generator more CPUs with --generator-cpus"
+}
+
+// leastLink is under what the slowest network between servers carries, in bytes a second.
+const leastLink = 5e6
+
+func bytesPerSecond(r Round) float64 { return r.BytesPerSecond }
+
+// fillsLink reports whether answers queued on their way, since neither end held them up.
+func fillsLink(e Evidence) bool {
+	const spare = 0.6
+	server := Mean(e.Rounds, func(r Round) float64 { return Cores(r) + float64(r.Server.Waited)/float64(max(r.Server.Active, 1)) })
+	generator := Mean(e.Rounds, func(r Round) float64 { return r.Busy + r.Kept })
+	return e.Remote && !e.Borrowed && Mean(e.Rounds, bytesPerSecond) >= leastLink && server/float64(e.Workers) < spare && generator < spare &&
+		!unqueued(e, Pooled(e.Rounds, func(r Round) loadgen.Histogram { return r.Latency }))
+}
+
+func (f *Findings) networkBound(e Evidence) {
+	if fillsLink(e) {
+		f.AtLeast = true
+		f.warn(result.NetworkBound, fmt.Sprintf("answers queued at %.0f Mbit/s, while the server and the generators had time to spare", Mean(e.Rounds, bytesPerSecond)*8/1e6),
+			"the network is the likely limit, and the server may be able to do more", "compare CPU time for a request, or use machines with a faster network")
+	}
 }
 
 // unqueued reports whether, with every connection in use, requests still waited
@@ -74,10 +103,10 @@ func (f *Findings) rateMissed(e Evidence) {
 	switch late := lag > mostLag; {
 	case late && busy <= idle:
 		f.warn(result.Noisy, fmt.Sprintf("the generator had time to spare, yet sent a tenth of the requests %s late or more", Span(lag)),
-			machineCause, machineRemedy)
+			machineCause, machineRemedy(e))
 	case late || missed && busy >= saturated:
 		f.warn(result.GeneratorBound, fmt.Sprintf("the generator was busy %.0f%% of the time and sent a tenth of the requests %s late or more", 100*busy, Span(lag)),
-			"the load was not even", "lower --rate, or give the generator more CPUs with --generator-cpus")
+			"the load was not even", "lower --rate, or "+moreGenerator(e))
 	}
 }
 

@@ -59,7 +59,7 @@ func (f *Findings) serialized(e Evidence) {
 	locked := service >= TimerTolerance && atOnce < 2 && cores < atOnce/5
 	spare := cores <= idle && (locked || Mean(e.Rounds, demand) <= 0.8)
 	// The fastest answer of a mix says nothing of the others.
-	if e.Borrowed || e.Params.MixHash != "" || service < slowService || offered < 2 || atOnce > 0.55*offered || !spare {
+	if e.Borrowed || e.Params.MixHash != "" || service < slowService || offered < 2 || atOnce > 0.55*offered || !spare || fillsLink(e) {
 		return
 	}
 	f.warn(result.Serialized, fmt.Sprintf("served about %.0f of the %.0f requests offered at once, while using %.0f%% of a CPU", max(atOnce, 1), offered, 100*cores),

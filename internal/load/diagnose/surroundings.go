@@ -15,9 +15,15 @@ const (
 	// stolenShare is more than a host takes in waking idle CPUs.
 	stolenShare = 0.02
 
-	machineCause  = "the machine disturbed the measurement"
-	machineRemedy = "stop other work on it, or choose other CPUs with --server-cpus and --generator-cpus"
+	machineCause = "the machine disturbed the measurement"
 )
+
+func machineRemedy(e Evidence) string {
+	if e.Remote {
+		return "choose nodes or hosts that have no other work"
+	}
+	return "stop other work on it, or choose other CPUs with --server-cpus and --generator-cpus"
+}
 
 // surroundings covers what lies outside the server: connections, the machine and its kernel.
 func (f *Findings) surroundings(e Evidence) {
@@ -31,13 +37,32 @@ func (f *Findings) surroundings(e Evidence) {
 	}
 	f.streamBound(e)
 	if symptom := disturbance(e); symptom != "" && !f.Has(result.Noisy) {
-		f.warn(result.Noisy, symptom, machineCause, machineRemedy)
+		f.warn(result.Noisy, symptom, machineCause, machineRemedy(e))
 	}
-	if e.Unpinned != "" {
+	f.throttled(e)
+	if e.SharedNode != "" {
+		f.warn(result.SharedNode, "the server and a generator both ran on "+e.SharedNode,
+			"each may have slowed the other, and no network lay between them", "give the generators nodes or hosts of their own")
+	} else if e.Unpinned != "" {
 		f.warn(result.Unpinned, "the server and the generator had no CPUs of their own, because "+e.Unpinned,
 			"each may have slowed the other", "for better figures use Linux with two CPUs or more, or two machines")
 	}
 	f.kernelLimits(e, counts)
+}
+
+func (f *Findings) throttled(e Evidence) {
+	var watched, server, generator time.Duration
+	for _, r := range e.Rounds {
+		watched, server, generator = watched+r.Window, server+r.Machine.ServerThrottled, generator+r.Machine.GeneratorThrottled
+	}
+	who, held := "the server", server
+	if generator > server {
+		who, held = "a generator", generator
+	}
+	if float64(held) > tailShare*float64(watched) {
+		f.warn(result.Throttled, fmt.Sprintf("a CPU limit held %s back for %s in all", who, Span(held)),
+			"such stops lower throughput and lengthen the tail", "raise or remove the limit, which a namespace's LimitRange may set")
+	}
 }
 
 // disturbance describes evidence against the machine that does not come from the server's figures.

@@ -42,7 +42,7 @@ func pausesIn(e Evidence, r Round) (pauses []loadgen.Span) {
 			pauses, total = append(pauses, silence), total+silence.Length()
 		}
 	}
-	if r.Machine.Stolen > total/2 {
+	if r.Machine.Stolen+r.Machine.ServerThrottled > total/2 {
 		return nil
 	}
 	return pauses

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -38,7 +39,7 @@ var Throwaway = sync.OnceValues(func() (c Credentials, err error) {
 	}
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: serverName}, DNSNames: []string{serverName},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(0, 1, 0),
+		NotBefore: time.Now().AddDate(-1, 0, 0), NotAfter: time.Now().AddDate(1, 0, 0), // other machines' clocks may be off
 		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
 	certificate, errCertificate := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
@@ -69,13 +70,14 @@ func preferredCipher(trust *loadgen.TLS, certificate tls.Certificate) (string, e
 }
 
 // setProtocol tells the server what to speak, and routebench how to reach it.
-func (s *process) setProtocol(protocol wire.Protocol, variables map[string]string) error {
+func (s *process) setProtocol(protocol wire.Protocol, given *Credentials, variables map[string]string) error {
 	variables[wire.ProtocolVariable] = string(protocol)
 	variables[wire.CertificateVariable], variables[wire.KeyVariable], variables[wire.CipherVariable] = "", "", ""
 	if s.endpoint.HTTP2 = protocol.HTTP2(); !protocol.TLS() {
 		return nil
 	}
 	credentials, err := Throwaway()
+	credentials = *cmp.Or(given, &credentials)
 	certificate, key := filepath.Join(s.scratch, "certificate.pem"), filepath.Join(s.scratch, "key.pem")
 	variables[wire.CertificateVariable], variables[wire.KeyVariable], variables[wire.CipherVariable] = certificate, key, credentials.Cipher
 	s.endpoint.TLS = credentials.Client()

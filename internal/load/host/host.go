@@ -56,8 +56,8 @@ type Server interface {
 	// Pause freezes the server, so that it uses no CPU outside its turn.
 	Pause()
 	Resume()
-	// AwaitIdle waits until the server has stopped working, but no longer than limit.
-	AwaitIdle(limit time.Duration)
+	// AwaitIdle waits until the server has stopped working, but no longer than limit, and says how long that took.
+	AwaitIdle(limit time.Duration) time.Duration
 	Usage() Usage
 	// Ended says how the server ended, or returns nil if it still runs after wait.
 	Ended(wait time.Duration) error

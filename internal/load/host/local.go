@@ -18,9 +18,10 @@ const Loopback = "127.0.0.1"
 type Local struct {
 	Built *build.Built
 	Duty
-	Protocol wire.Protocol // plain HTTP/1.1 where empty
-	Standing result.Row    // of the subject in the case, before it is started
-	Table    route.Table   // as the subject accepts it, where the scenario takes one
+	Protocol    wire.Protocol // plain HTTP/1.1 where empty
+	Standing    result.Row    // of the subject in the case, before it is started
+	Table       route.Table   // as the subject accepts it, where the scenario takes one
+	Credentials *Credentials  // this process's Throwaway where nil
 	Placement
 }
 

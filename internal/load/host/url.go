@@ -72,12 +72,18 @@ func ParseURL(text string, request loadgen.Request, insecure bool) (*URL, error)
 // Secure reports whether the URL is https.
 func (u *URL) Secure() bool { return u.endpoint.TLS != nil }
 
-// OnThisMachine reports whether the server shares this machine, as far as its URL tells.
-func (u *URL) OnThisMachine() bool {
+// IsLoopback reports whether the URL means whichever machine reads it.
+func (u *URL) IsLoopback() bool {
 	host := strings.ToLower(u.url.Hostname())
 	ip := net.ParseIP(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
+
+// OnThisMachine reports whether the server shares this machine, as far as its URL tells.
+func (u *URL) OnThisMachine() bool {
+	ip := net.ParseIP(u.url.Hostname())
 	own, _ := net.InterfaceAddrs() // without them, only the usual names tell
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified() ||
+	return u.IsLoopback() ||
 		slices.ContainsFunc(own, func(address net.Addr) bool {
 			network, ok := address.(*net.IPNet)
 			return ok && network.IP.Equal(ip)
@@ -128,13 +134,13 @@ func (u *URL) Direct(requests []loadgen.Request) (directed []loadgen.Request) {
 // borrowed is a server of which only the address is known.
 type borrowed struct{ endpoint loadgen.Endpoint }
 
-func (b borrowed) Endpoint() loadgen.Endpoint { return b.endpoint }
-func (borrowed) Launched() time.Time          { return time.Time{} }
-func (borrowed) Control() string              { return "" }
-func (borrowed) Pause()                       {}
-func (borrowed) Resume()                      {}
-func (borrowed) AwaitIdle(time.Duration)      {}
-func (borrowed) Usage() Usage                 { return Usage{} }
-func (borrowed) Ended(time.Duration) error    { return nil }
-func (borrowed) Output() string               { return "" }
-func (borrowed) Close(time.Duration)          {}
+func (b borrowed) Endpoint() loadgen.Endpoint          { return b.endpoint }
+func (borrowed) Launched() time.Time                   { return time.Time{} }
+func (borrowed) Control() string                       { return "" }
+func (borrowed) Pause()                                {}
+func (borrowed) Resume()                               {}
+func (borrowed) AwaitIdle(time.Duration) time.Duration { return 0 }
+func (borrowed) Usage() Usage                          { return Usage{} }
+func (borrowed) Ended(time.Duration) error             { return nil }
+func (borrowed) Output() string                        { return "" }
+func (borrowed) Close(time.Duration)                   {}

@@ -25,16 +25,17 @@ func cpuTime(pids []int) (total time.Duration) {
 	return total
 }
 
-func (s *process) AwaitIdle(limit time.Duration) {
+func (s *process) AwaitIdle(limit time.Duration) time.Duration {
 	const step = 3 * time.Millisecond
-	pids := members(s.Pid())
+	began, pids := time.Now(), members(s.Pid())
 	before := cpuTime(pids)
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
+	for time.Since(began) < limit {
 		time.Sleep(step)
 		after := cpuTime(pids)
 		if after-before < step/5 && !anyAtWork(pids) {
-			return
+			break
 		}
 		before = after
 	}
+	return time.Since(began)
 }

@@ -4,6 +4,7 @@
 package text
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -83,7 +84,9 @@ func (p *printer) about(doc *result.Document) {
 		p.items(faint, "Method:   ", view.MethodFacts(doc), " · ")
 	}
 	p.items(faint, "Protocol: ", []string{view.CheckedProtocol(doc)}, "")
-	p.items(faint, "Machine:  ", view.MachineFacts(doc), " · ")
+	for _, place := range view.Places(doc) {
+		p.items(faint, fmt.Sprintf("%-10s", place.Role+":"), place.Facts, " · ")
+	}
 	if doc.Partial {
 		p.gap()
 		p.prose(warn, "", view.PartialNotice)

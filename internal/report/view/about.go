@@ -80,17 +80,6 @@ func Versions(doc *result.Document) []string {
 	return versions
 }
 
-// Machine describes the machine in one line.
-func Machine(doc *result.Document) string { return Dots(MachineFacts(doc)...) }
-
-// MachineFacts are the parts of that line.
-func MachineFacts(doc *result.Document) []string {
-	env := doc.Environment
-	return present(env.CPU, When(env.Cores > 0, Plural(env.Cores, "core")),
-		When(env.CPUQuota > 0, "quota "+Count(env.CPUQuota)+" CPUs"),
-		env.OS+When(env.Arch != "" && !strings.Contains(env.OS, env.Arch), "/"+env.Arch), env.Go)
-}
-
 // Method states in one line how the figures were taken.
 func Method(doc *result.Document) string { return Dots(MethodFacts(doc)...) }
 
@@ -101,6 +90,7 @@ func MethodFacts(doc *result.Document) []string {
 		When(s.Rounds > 0, Plural(s.Rounds, "round")),
 		When(s.DurationMS > 0, Round(Millis(s.DurationMS))+" a subject and case"),
 		When(s.Generator != "", s.Generator+" generator"),
+		When(s.GeneratorThreads > 0, Plural(s.GeneratorThreads, "generator thread")),
 		When(s.Workers > 0, Plural(s.Workers, "server worker")),
 		fmt.Sprint("seed ", s.Seed))
 }

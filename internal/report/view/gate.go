@@ -175,7 +175,7 @@ func ChangeReason(row result.Row) string {
 
 func groundInWords(ground result.Ground, row result.Row) string {
 	const (
-		generatorBound = "was limited by the load generator, which hides a slowdown; gate a costlier scenario, a fixed --rate, or 'routebench run'"
+		generatorBound = "was limited by the load generator or its network, which hides a slowdown; gate a costlier scenario, a fixed --rate, or 'routebench run'"
 		rateMissed     = "did not keep up with the rate, so its latency measures a backlog; lower --rate"
 	)
 	change := row.Change

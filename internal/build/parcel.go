@@ -1,0 +1,88 @@
+package build
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"io/fs"
+	"os"
+
+	"routebench/internal/result"
+	"routebench/internal/subject"
+)
+
+// Parcel is a subject on its way to the machine that runs it.
+type Parcel struct {
+	Manifest    subject.Manifest
+	ID, Variant string
+	Outcome     Outcome
+	Zip         []byte // a Go subject's build, or another's source
+}
+
+// Outcome is what a build came to.
+type Outcome struct {
+	Info           result.Subject
+	Status         result.Status
+	Reason, Output string
+	Notes          []string
+	Missing        string // a toolchain, on the machine that made this
+}
+
+// Outcome is for Adopt.
+func (b *Built) Outcome() Outcome {
+	return Outcome{b.Info, b.Status, b.Reason, b.Output, b.notes, b.missing}
+}
+
+// Adopt takes over what the subject came to on another machine.
+func (b *Built) Adopt(o Outcome) {
+	b.Info, b.Status, b.Reason, b.Output, b.notes = o.Info, o.Status, o.Reason, o.Output, o.Notes
+}
+
+// Pack takes a subject that was built for Elsewhere.
+func (b *Built) Pack() (Parcel, error) {
+	parcel := Parcel{Manifest: b.Manifest, ID: b.ID, Variant: b.Variant, Outcome: b.Outcome()}
+	if b.Status != result.OK {
+		return parcel, nil
+	}
+	files := b.Files
+	if isAdapter(b.Subject) {
+		files = os.DirFS(b.Dir)
+	}
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	err := eachSource(files, func(path string, info fs.FileInfo) error {
+		header := &zip.FileHeader{Name: path}
+		header.SetMode(info.Mode())
+		if path == b.binaryName() { // Windows knows no such mode
+			header.SetMode(0o755)
+		}
+		file, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		return copyFile(file, files, path)
+	})
+	if err == nil {
+		err = archive.Close()
+	}
+	parcel.Zip = packed.Bytes()
+	return parcel, err
+}
+
+// Unpack makes a subject ready to run here. A Go subject goes into dir, and any other is built into the cache.
+func (b *Builder) Unpack(ctx context.Context, parcel Parcel, dir string) (_ *Built, err error) {
+	s := &subject.Subject{Manifest: parcel.Manifest, ID: parcel.ID, Variant: parcel.Variant}
+	built := &Built{Subject: s, Dir: dir, platform: Here}
+	if built.Adopt(parcel.Outcome); built.Status != result.OK {
+		return built, nil
+	}
+	if s.Files, err = zip.NewReader(bytes.NewReader(parcel.Zip), int64(len(parcel.Zip))); err != nil {
+		return nil, err
+	}
+	if !isAdapter(s) {
+		return b.build(ctx, s), nil
+	}
+	err = copySource(s.Files, dir)
+	s.Files = os.DirFS(dir) // which lets the archive's memory go
+	return built, err
+}

@@ -1,0 +1,99 @@
+package fleet
+
+import (
+	"cmp"
+	"slices"
+
+	"routebench/internal/agent"
+	"routebench/internal/load"
+	"routebench/internal/machine"
+)
+
+// placement stays once it is known, since it holds of some rounds.
+type placement struct{ unpinned, sharedNode string }
+
+// place gives each agent its CPUs.
+func (f *Fleet) place() error {
+	for _, l := range f.links() {
+		flag, list := "--generator-cpus", f.GeneratorCPUs
+		if l == f.server {
+			flag, list = "--server-cpus", f.ServerCPUs
+		}
+		cpus, err := load.ParseCPUs(flag+" on "+l.Name, list, l.machine.CPUs)
+		if err != nil {
+			return UsageError{err}
+		}
+		sharers := len(f.onMachineOf(l))
+		own := min(cmp.Or(l.Share, l.machine.Usable/sharers), l.machine.Usable)
+		l.capacity.Threads = cmp.Or(len(cpus), max(own, 1))
+		if cpus == nil && l.Share == 0 && sharers == 1 {
+			cpus = l.machine.CPUs[:min(own, len(l.machine.CPUs))]
+		}
+		if l.machine.CanPin {
+			l.capacity.CPUs = cpus
+		}
+	}
+	if f.server != nil {
+		f.findRivals()
+	}
+	return nil
+}
+
+// onMachineOf includes the link itself.
+func (f *Fleet) onMachineOf(l *link) []*link {
+	return slices.DeleteFunc(slices.Clone(f.links()), func(other *link) bool {
+		return other.Node != l.Node && (l.machine.BootID == "" || other.machine.BootID != l.machine.BootID)
+	})
+}
+
+func (f *Fleet) findRivals() {
+	taken := f.server.capacity.CPUs
+	for _, rival := range f.onMachineOf(f.server)[1:] {
+		own := rival.capacity.CPUs
+		switch apart := taken != nil && own != nil && !slices.ContainsFunc(own, func(cpu int) bool { return slices.Contains(taken, cpu) }); {
+		case rival.Node == f.server.Node:
+			f.sharedNode = rival.Node
+		case !apart:
+			f.unpinned = f.server.Node + " and " + rival.Node + " are one machine"
+		}
+	}
+}
+
+// CPUs implements load.Fleet. It names none, since they are not this machine's.
+func (f *Fleet) CPUs() load.CPUs {
+	cpus := load.CPUs{Workers: 1, Unpinned: f.unpinned, SharedNode: f.sharedNode}
+	if f.server != nil {
+		cpus.Workers = f.server.capacity.Threads
+	}
+	for _, l := range f.generators {
+		cpus.Threads += l.capacity.Threads
+	}
+	return cpus
+}
+
+// Limits are those of all machines together.
+func (f *Fleet) Limits() load.Limits {
+	var generators []machine.Limits
+	for _, l := range f.generators {
+		generators = append(generators, l.machine.Limits)
+	}
+	if f.server == nil {
+		return load.Pooled(generators, machine.Limits{})
+	}
+	return load.Pooled(generators, f.server.machine.Limits)
+}
+
+// Member is an agent's place.
+type Member struct {
+	Generator int // its number, from 1; 0 for the server's
+	Node      string
+	agent.Machine
+}
+
+// Members has the server's first.
+func (f *Fleet) Members() (members []Member) {
+	for _, l := range f.links() {
+		members = append(members, Member{slices.Index(f.generators, l) + 1, l.Node, l.machine})
+	}
+	return members
+}

@@ -1,0 +1,158 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net"
+	"slices"
+	"time"
+
+	"routebench/internal/agent"
+	"routebench/internal/loadgen"
+)
+
+const (
+	// An order to start gets this much more than a round trip to arrive, and slackEach for each generator.
+	leastSlack, slackEach = 5 * time.Millisecond, 500 * time.Microsecond
+	mostSlack             = 3 * time.Second
+)
+
+// pool is one plan's connections on all generators.
+type pool struct {
+	fleet  *Fleet
+	links  []*link
+	ids    []int // of each one's own pool; 0 where it has none
+	serial int
+}
+
+// Connect is loadgen.Connect, with the connections divided among the generators.
+func (f *Fleet) Connect(ctx context.Context, plan loadgen.Plan) (loadgen.Pool, error) {
+	digest := sha256.New()
+	if err := cmp.Or(f.trust(ctx, &plan.Endpoint), json.NewEncoder(digest).Encode(plan.Requests)); err != nil {
+		return nil, err
+	}
+	key := string(digest.Sum(nil))
+	var capacities []loadgen.Capacity
+	for _, l := range f.generators {
+		capacities = append(capacities, l.capacity)
+	}
+	plans := plan.Divide(capacities)
+	p := &pool{fleet: f, links: f.generators[:len(plans)], ids: make([]int, len(plans))}
+	failures := make([]error, len(plans))
+	eachAtOnce(p.links, func(i int, l *link) {
+		if _, has := l.requests.LoadOrStore(key, true); has {
+			plans[i].Requests = nil
+		}
+		p.ids[i], failures[i] = call[int](ctx, l, "Connect", agent.Connecting{Plan: plans[i], RequestsKey: key})
+		f.noteReach(ctx, l, plan.Address, failures[i])
+	})
+	if err := cmp.Or(failures...); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// noteReach keeps a server from being charged with a network that does not lead to it.
+func (f *Fleet) noteReach(ctx context.Context, l *link, address string, failure error) {
+	host, _, _ := net.SplitHostPort(address)
+	if failure == nil {
+		l.reached.Store(host, true)
+	}
+	if _, ever := l.reached.Load(host); ever || l == f.links()[0] {
+		return
+	}
+	if conn, err := f.Dial(ctx, "tcp", address); err == nil {
+		conn.Close()
+		remedy := "let it through the firewall or the NetworkPolicy between them"
+		if f.server != nil {
+			remedy = "a firewall or a NetworkPolicy must let it reach every TCP port there, and over SSH, --server-address can name another address"
+		}
+		_ = l.lose(loss{final: true, reason: fmt.Sprintf("%v, though the server listens; %s", failure, remedy)})
+	}
+}
+
+// lead is how long before a start its order goes out.
+func (p *pool) lead() time.Duration {
+	var slowest time.Duration
+	for _, l := range p.links {
+		_, roundTrip := l.clock.read()
+		slowest = max(slowest, roundTrip)
+	}
+	p.fleet.slack = min(max(p.fleet.slack, leastSlack+slackEach*time.Duration(len(p.links))), mostSlack)
+	return slowest + p.fleet.slack
+}
+
+// Load has all generators start at one moment. If one misses it, the result is Stopped, and
+// counts only what the others sent.
+func (p *pool) Load(ctx context.Context, schedule loadgen.Schedule) (*loadgen.Result, error) {
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	p.serial++
+	outcomes, failures := p.loadEach(ctx, schedule, loadgen.Clock()+p.lead())
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	if ctx.Err() != nil && !schedule.EndIfCancelled {
+		return nil, ctx.Err()
+	}
+	parts := make([]*loadgen.Result, len(outcomes))
+	for i := range outcomes {
+		parts[i] = &outcomes[i].Result
+	}
+	all := loadgen.Together(parts)
+	void := slices.IndexFunc(outcomes, func(o agent.Loaded) bool { return o.Void })
+	if void < 0 || ctx.Err() != nil {
+		p.fleet.slack -= p.fleet.slack / 50
+		return all, nil
+	}
+	if !schedule.EndIfStopped {
+		return nil, p.links[void].lose(loss{reason: "it missed one start after another", silent: true})
+	}
+	all.Stopped, p.fleet.slack = true, 3*p.fleet.slack
+	return all, nil
+}
+
+// loadEach cuts the others short where one ends early, or ctx does, and waits for their counts.
+func (p *pool) loadEach(ctx context.Context, schedule loadgen.Schedule, at time.Duration) ([]agent.Loaded, []error) {
+	outcomes, failures, serial := make([]agent.Loaded, len(p.links)), make([]error, len(p.links)), p.serial
+	going, cut := context.WithCancel(ctx)
+	defer cut()
+	eachAtOnce(p.links, func(i int, l *link) {
+		offset, _ := l.clock.read()
+		order := agent.Loading{Pool: p.ids[i], Serial: serial, Schedule: schedule}
+		order.Schedule.At = at + offset
+		stop := context.AfterFunc(going, func() { _, _ = call[agent.Nothing](context.Background(), l, "Cut", order) })
+		outcomes[i], failures[i] = call[agent.Loaded](context.Background(), l, "Load", order)
+		stop()
+		if got := &outcomes[i]; failures[i] != nil || got.Void || got.Result.TooLate || got.Result.Stopped && schedule.EndIfStopped {
+			cut()
+		}
+	})
+	return outcomes, failures
+}
+
+// Latest implements loadgen.Watchable.
+func (p *pool) Latest() (all loadgen.Step, errors int64) {
+	each := make([]agent.Progress, len(p.links))
+	eachAtOnce(p.links, func(i int, l *link) {
+		each[i], _ = call[agent.Progress](context.Background(), l, "Latest", p.ids[i]) // Load reports a loss
+	})
+	for _, progress := range each {
+		all.Merge(&progress.Step)
+		errors += progress.Errors
+	}
+	return all, errors
+}
+
+func (p *pool) Close() {
+	eachAtOnce(p.links, func(i int, l *link) {
+		if p.ids[i] != 0 {
+			_, _ = call[agent.Nothing](context.Background(), l, "Disconnect", p.ids[i]) // a lost agent has no connections
+		}
+	})
+}

@@ -1,0 +1,75 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"routebench/internal/agent"
+	"routebench/internal/build"
+	"routebench/internal/route"
+	"routebench/internal/verify"
+	"routebench/internal/workload"
+)
+
+// Platform is that of the server's machine.
+func (f *Fleet) Platform() build.Platform { return f.server.machine.Platform }
+
+// Subjects are on the server's machine.
+type Subjects struct {
+	server  *link
+	built   []*build.Built
+	checked []*build.Built
+}
+
+// Install sends subjects that were built for Platform, and has the others built there.
+func (f *Fleet) Install(ctx context.Context, built []*build.Built) (*Subjects, error) {
+	progress := f.Builder.Progress
+	progress.Begin("Installing on "+f.server.Name, len(built))
+	defer progress.End()
+	for _, b := range built {
+		progress.Describe(b.ID)
+		parcel, err := b.Pack()
+		if err != nil {
+			return nil, err
+		}
+		outcome, err := call[build.Outcome](ctx, f.server, "Install", parcel)
+		if lost := f.server.lost(); lost != nil {
+			return nil, f.explain(ctx, lost)
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot install %s on %s: %w", b.ID, f.server.Name, err)
+		}
+		if outcome.Missing != "" {
+			outcome.Reason = fmt.Sprintf("needs %s on the server's machine: %s", outcome.Missing, f.server.Toolchains)
+		}
+		b.Adopt(outcome)
+		progress.Advance(1)
+	}
+	return &Subjects{server: f.server, built: built}, nil
+}
+
+// Check says which subjects Case and UserCases hold to a table. Where the machine is lost,
+// those give nothing, and the next round finds out.
+func (s *Subjects) Check(ctx context.Context, checked []*build.Built, seed uint64) {
+	checking := agent.Checking{Seed: seed}
+	for _, b := range checked {
+		checking.Subjects = append(checking.Subjects, slices.Index(s.built, b))
+	}
+	s.checked = checked
+	_, _ = call[agent.Nothing](ctx, s.server, "SetChecker", checking)
+}
+
+// Case is verify.Checker's.
+func (s *Subjects) Case(ctx context.Context, tested workload.Case) (standings []verify.Standing) {
+	found, _ := call[[]agent.Standing](ctx, s.server, "Verify", tested)
+	for i, standing := range found {
+		standings = append(standings, verify.Standing{Subject: s.checked[i], Row: standing.Row, Table: standing.Table})
+	}
+	return standings
+}
+
+// UserCases is verify.Checker's. It takes no traffic.
+func (s *Subjects) UserCases(ctx context.Context, table route.Table, _ *route.Traffic) []workload.Case {
+	cases, _ := call[[]workload.Case](ctx, s.server, "UserCases", table)
+	return cases
+}

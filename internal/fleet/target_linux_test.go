@@ -1,0 +1,57 @@
+package fleet
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"routebench/internal/loadgen"
+	"routebench/internal/machine"
+	"routebench/internal/testenv"
+)
+
+// traffic is what this process has read and written.
+func traffic() float64 {
+	var read, written float64
+	counters, _ := os.ReadFile("/proc/self/io")
+	_, _ = fmt.Sscanf(string(counters), "rchar: %g\nwchar: %g", &read, &written)
+	return read + written
+}
+
+// A round is a watch of 12 s, with its connections and the readings around it.
+func BenchmarkTargetHundredAgents(b *testing.B) {
+	server := testenv.Command(b, "serve", "fasthttp", "--port", "0", "--workers", "1")
+	out, _ := server.StdoutPipe()
+	if err := server.Start(); err != nil {
+		b.Fatal(err)
+	}
+	defer func() { _ = server.Process.Kill(); _ = server.Wait() }()
+	url, _ := bufio.NewReader(out).ReadString('\n')
+	plan := planFor(strings.Trim(strings.TrimPrefix(url, "http:"), "/\n"))
+	plan.Connections = 400
+	f := open(b, config(b, processes{generators: 100}))
+	for _, rate := range []float64{1000, 4000, 16000} {
+		b.Run(fmt.Sprint(rate), func(b *testing.B) {
+			schedule := loadgen.Schedule{Rate: rate, Settle: 200 * time.Millisecond, Window: time.Second}
+			follow(b, connect(b, f, plan), schedule) // which finds the lead that so many need
+			schedule.Window, schedule.Steps = 12*time.Second, 12
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			bytes, cpu := traffic(), machine.ProcessCPU(os.Getpid())
+			testify := f.Witness()
+			got, _ := follow(b, connect(b, f, plan), schedule)
+			testify()
+			b.ReportMetric((machine.ProcessCPU(os.Getpid()) - cpu).Seconds(), "CPU-s")
+			b.ReportMetric((traffic()-bytes)/1e3, "kB")
+			runtime.GC()
+			runtime.ReadMemStats(&after)
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/1e6, "MB-allocated")
+			b.ReportMetric(float64(after.HeapAlloc)/1e6, "MB-kept")
+			b.ReportMetric(got.RequestsPerSecond, "req/s")
+		})
+	}
+}
