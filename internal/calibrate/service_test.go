@@ -1,10 +1,11 @@
 package calibrate
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,7 +43,7 @@ func BenchmarkTargetServiceGate(b *testing.B) {
 	binary := testenv.ShopBinary(b)
 	for _, slower := range []string{"create", "none"} {
 		b.Run(slower, func(b *testing.B) {
-			counts := map[string]float64{"pass": 0, "regression": 0, "inconclusive": 0, "named": 0, "named-another": 0}
+			counts := map[string]float64{"pass": 0, "regression": 0, "inconclusive": 0, "named-first": 0}
 			var seconds float64
 			for range repeats {
 				old, stopOld := startShop(b, binary, "none")
@@ -54,12 +55,8 @@ func BenchmarkTargetServiceGate(b *testing.B) {
 				counts[string(document.Gate.Outcome)]++
 				seconds += document.Seconds / repeats
 				row := testenv.Row(b, document, "new", "requests")
-				for name, isPlanted := range map[string]bool{"named": true, "named-another": false} {
-					if slices.ContainsFunc(row.Load.ByRequest, func(r result.RequestFigures) bool {
-						return r.Change != nil && r.Change.Outcome == result.Regression && (r.Name == slower) == isPlanted
-					}) {
-						counts[name]++
-					}
+				if row.Change.Outcome == result.Regression && strings.HasPrefix(row.Change.Reason, fmt.Sprintf("in %q", slower)) {
+					counts["named-first"]++
 				}
 			}
 			for name, count := range counts {

@@ -7,7 +7,7 @@ type Load struct {
 	WrongStatuses map[int]int64    `json:"wrong_statuses,omitempty"` // how often each came; 0 is what was not HTTP
 	ByRequest     []RequestFigures `json:"by_request,omitempty"`     // of a mix; on a table, its slowest routes
 	Session       *Session         `json:"session,omitempty"`
-	AtLeast       bool             `json:"at_least,omitempty"`   // the generator or the network limited the throughput
+	AtLeast       bool             `json:"at_least,omitempty"`   // the generator limited the throughput
 	Unverified    bool             `json:"unverified,omitempty"` // answers were not checked under load
 	CommonRate    float64          `json:"common_rate,omitempty"`
 	WarmupSeconds float64          `json:"warmup_seconds,omitempty"`
@@ -114,4 +114,12 @@ type Goroutines struct {
 	Requests    int `json:"requests"`
 	KeepAlive   int `json:"keepalive"`    // all on one connection
 	NoKeepAlive int `json:"no_keepalive"` // each on its own
+}
+
+// Gained is how many milliseconds a request's median rose by against the baseline.
+func (r RequestFigures) Gained() float64 {
+	if r.Change == nil {
+		return 0
+	}
+	return r.Metrics[LatencyP50].Value * r.Change.Value / (1 + r.Change.Value)
 }

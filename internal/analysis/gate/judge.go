@@ -59,7 +59,7 @@ func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 		return change, false
 	}
 	j.allocations(change, row)
-	return change, j.limits(change, row) || change.Outcome == result.Pass && j.suspectsARequest(row)
+	return change, j.limits(change, row) || change.Outcome == result.Pass && j.suspectsARequest(row) || j.lacksCulprit(change, row)
 }
 
 // change is false where there are too few samples. A row passes only if every question does,
@@ -124,7 +124,7 @@ func (j judge) allocations(change *result.Change, row *result.Row) {
 // the subject's speed set. It reports whether more rounds could alter the outcome.
 func (j judge) limits(change *result.Change, row *result.Row) (unclear bool) {
 	switch {
-	case generatorBound(row):
+	case generatorBound(row), row.Warned(result.NetworkBound) && change.Outcome == result.Pass:
 		decide(change, result.Inconclusive, result.GroundGeneratorBound)
 		return false
 	case row.Warned(result.RateMissed) && change.Outcome == result.Pass:

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"routebench/internal/result"
@@ -85,6 +86,15 @@ func (j judge) suspectsARequest(row *result.Row) bool {
 	return slices.ContainsFunc(mixOf(row), func(r result.RequestFigures) bool {
 		return r.Change != nil && r.Change.Outcome == "" && r.Change.Value > j.threshold
 	})
+}
+
+// lacksCulprit reports whether a regression shows so far only in requests that may have waited behind another.
+func (j judge) lacksCulprit(change *result.Change, row *result.Row) bool {
+	if change.Outcome != result.Regression || mixOf(row) == nil {
+		return false
+	}
+	most := slices.MaxFunc(mixOf(row), func(a, b result.RequestFigures) int { return cmp.Compare(a.Gained(), b.Gained()) }).Change
+	return most != nil && most.Outcome != result.Regression && most.Value > j.threshold
 }
 
 // unsteady is nil where there is no interval.

@@ -43,12 +43,16 @@ func TestAServiceIsJudgedByItsParts(t *testing.T) {
 		"one round": {func(_ *result.Row, requests []result.RequestFigures) {
 			requests[0].Metrics[result.LatencyP50] = metric(500)
 		}, "inconclusive [request] 12"},
-		"equal":                      {one(0, 100, 1), "pass [] 0"},
-		"one slower":                 {one(0, 110, 1), "regression [request] 0"},
-		"one unclear":                {one(0, 104, 10), "inconclusive [request] 12"},
-		"a rare one unclear":         {one(1, 100, 30), "pass [] 0"},
-		"a rare one suspect":         {one(1, 120, 30), "pass [] 12"},
-		"a rare one clearly slower":  {one(1, 200, 10), "regression [request] 0"},
+		"equal":                     {one(0, 100, 1), "pass [] 0"},
+		"one slower":                {one(0, 110, 1), "regression [request] 0"},
+		"one unclear":               {one(0, 104, 10), "inconclusive [request] 12"},
+		"a rare one unclear":        {one(1, 100, 30), "pass [] 0"},
+		"a rare one suspect":        {one(1, 120, 30), "pass [] 12"},
+		"a rare one clearly slower": {one(1, 200, 10), "regression [request] 0"},
+		"one that waits behind another": {func(row *result.Row, requests []result.RequestFigures) {
+			one(0, 110, 1)(row, requests)
+			one(1, 160, 90)(row, requests)
+		}, "regression [request] 12"},
 		"an unsteady tail":           {whole(result.LatencyP99, 130, 60), "pass [] 0"},
 		"a tail that seems doubled":  {whole(result.LatencyP99, 1000, 950), "inconclusive [tail] 12"},
 		"a clearly longer tail":      {whole(result.LatencyP99, 150, 5), "regression [tail] 0"},

@@ -135,13 +135,13 @@ func worsening(change *result.Change) string {
 // requestsInWords names the requests that gave a row its outcome. The one that gained most time
 // is first, since the others may only have waited behind it.
 func requestsInWords(row result.Row) string {
-	requests := slices.DeleteFunc(slices.Clone(mixOf(row)), func(r result.RequestFigures) bool {
-		return r.Change == nil || r.Change.Outcome != row.Change.Outcome
-	})
-	gained := func(r result.RequestFigures) float64 {
-		return r.Metrics[result.LatencyP50].Value * r.Change.Value / (1 + r.Change.Value)
+	requests := slices.SortedStableFunc(slices.Values(mixOf(row)), func(a, b result.RequestFigures) int { return cmp.Compare(b.Gained(), a.Gained()) })
+	var suspect string
+	if len(requests) > 0 && requests[0].Gained() > 0 && requests[0].Change.Low > 0 && requests[0].Change.Outcome != row.Change.Outcome {
+		value, interval := ChangeIn(requests[0].Change)
+		suspect = fmt.Sprintf("; it may only have waited behind %q, which gained more time, at %s (%s)", requests[0].Name, value, interval)
 	}
-	slices.SortStableFunc(requests, func(a, b result.RequestFigures) int { return cmp.Compare(gained(b), gained(a)) })
+	requests = slices.DeleteFunc(requests, func(r result.RequestFigures) bool { return r.Change == nil || r.Change.Outcome != row.Change.Outcome })
 	var words, names []string
 	for _, request := range requests {
 		what := worsening(request.Change)
@@ -155,9 +155,9 @@ func requestsInWords(row result.Row) string {
 		words, names = append(words, "in "+strconv.Quote(request.Name)+", "+what), append(names, strconv.Quote(request.Name))
 	}
 	if len(words) > 1 {
-		return words[0] + " (see also " + Few(names[1:], 3) + ")"
+		return words[0] + " (see also " + Few(names[1:], 3) + ")" + suspect
 	}
-	return strings.Join(words, "")
+	return strings.Join(words, "") + suspect
 }
 
 // ChangeReason puts the grounds of a row's change into words.
