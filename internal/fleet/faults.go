@@ -4,26 +4,36 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 )
 
-const mostReplacements = 3
+const (
+	mostReplays = 3
+	// beatsToWaver means that a question went unanswered for a second or more.
+	beatsToWaver = 2
+)
 
 // Attempt implements load.Fleet.
-func (f *Fleet) Attempt(ctx context.Context, play func(context.Context)) error {
+func (f *Fleet) Attempt(ctx context.Context, play func(context.Context) bool) error {
+	unanswered := false
 	if f.firstLoss() == nil {
 		playing, cancel := context.WithCancel(ctx)
 		defer cancel()
 		for _, l := range f.links() {
+			l.wavered.Store(false)
 			defer context.AfterFunc(l.alive, cancel)()
 		}
-		play(playing)
+		unanswered = play(playing)
 		// A machine that has just gone may have taken the last answers with it.
 		eachAtOnce(f.links(), func(_ int, l *link) { l.ping(ctx) })
 	}
+	f.fault = nil
 	if lost := f.firstLoss(); lost != nil {
-		return f.explain(ctx, lost)
+		f.fault = f.explain(ctx, lost)
+	} else if at := slices.IndexFunc(f.links(), func(l *link) bool { return l.wavered.Load() }); at >= 0 && unanswered {
+		f.fault = fmt.Errorf("%v was out of reach for a while", f.links()[at])
 	}
-	return nil
+	return f.fault
 }
 
 // firstLoss is the server's if there is one. Among generators, one loss brings others.
@@ -50,28 +60,31 @@ func (f *Fleet) explain(ctx context.Context, lost *loss) *loss {
 
 // Recover implements load.Fleet. It replaces all generators, which a Job does away with together.
 // Another machine for the servers would not compare with the last.
-func (f *Fleet) Recover(ctx context.Context) bool {
+func (f *Fleet) Recover(ctx context.Context) (replaced, ok bool) {
 	lost := f.firstLoss()
-	if f.ended = lost; lost.final || lost.link == f.server || ctx.Err() != nil {
-		return false
-	}
-	if f.replacements == mostReplacements {
-		f.ended = fmt.Errorf("%w; generators had been replaced %d times already", lost, mostReplacements)
-		return false
-	}
-	f.Note("Starting new generators, since %v.", lost)
-	if f.replacements++; lost.silent {
+	switch f.replays++; {
+	case ctx.Err() != nil, lost != nil && (lost.final || lost.link == f.server):
+		f.ended = f.fault
+		return false, false
+	case f.replays > mostReplays:
+		f.ended = fmt.Errorf("%w; %d rounds had been played again already", f.fault, mostReplays)
+		return false, false
+	case lost == nil:
+		f.Note("Playing the round again, since %v.", f.fault)
+		return false, true
+	case lost.silent:
 		f.avoided = append(f.avoided, lost.link.Node)
 	}
+	f.Note("Starting new generators, since %v.", lost)
 	dismiss(f.generators)
 	err := f.startGenerators(ctx)
 	if err == nil {
 		err = f.place()
 	}
-	if f.ended = nil; err != nil {
+	if err != nil {
 		f.ended = fmt.Errorf("%w; and it could not be replaced: %w", lost, err)
 	}
-	return err == nil
+	return err == nil, err == nil
 }
 
 // Ended says why the fleet can do no more, or is nil.

@@ -38,9 +38,10 @@ type Fleet struct {
 	generators []*link
 	placement
 
-	replacements int
-	avoided      []string // nodes
-	ended        error
+	threads      int // the most that a load has used
+	replays      int
+	avoided      []string      // nodes
+	fault, ended error         // of the last attempt, and for good
 	slack        time.Duration // see lead
 	roots        sync.Map      // see trust
 

@@ -143,7 +143,7 @@ func TestAMissedStartVoidsTheLoadAndIsCounted(t *testing.T) {
 	}
 	late()
 	schedule.EndIfStopped = false
-	lost := f.Attempt(t.Context(), func(ctx context.Context) { _, _ = pool.Load(ctx, schedule) })
+	lost := f.Attempt(t.Context(), func(ctx context.Context) bool { _, _ = pool.Load(ctx, schedule); return false })
 	if lost == nil || !strings.Contains(lost.Error(), "missed one start after another") {
 		t.Errorf("the last try gave %v", lost)
 	}
@@ -155,21 +155,23 @@ func TestGeneratorsAreReplacedAndTheServerIsNot(t *testing.T) {
 	c.HasServer = true
 	f := open(t, c)
 	lose := func(l *link) error {
-		return f.Attempt(t.Context(), func(ctx context.Context) {
+		return f.Attempt(t.Context(), func(ctx context.Context) bool {
 			pool := connect(t, f, planFor(address))
 			time.AfterFunc(50*time.Millisecond, func() { l.stream.end(0) })
 			for ctx.Err() == nil {
 				_, _ = pool.Load(ctx, loadgen.Schedule{Rate: 10, Window: time.Hour, EndIfStopped: true})
 			}
+			return false
 		})
 	}
-	if lost := lose(f.generators[1]); lost == nil || !strings.HasPrefix(lost.Error(), "generator 2 (process 2) was lost") || !f.Recover(t.Context()) || f.Ended() != nil {
+	recovers := func() bool { _, ok := f.Recover(t.Context()); return ok }
+	if lost := lose(f.generators[1]); lost == nil || !strings.HasPrefix(lost.Error(), "generator 2 (process 2) was lost") || !recovers() || f.Ended() != nil {
 		t.Fatalf("%v; %v", lost, f.Ended())
 	}
-	if lost := f.Attempt(t.Context(), func(context.Context) {}); lost != nil {
+	if lost := f.Attempt(t.Context(), func(context.Context) bool { return false }); lost != nil {
 		t.Fatal(lost)
 	}
-	if lost := lose(f.server); lost == nil || f.Recover(t.Context()) || !strings.HasPrefix(f.Ended().Error(), "the server's machine") {
+	if lost := lose(f.server); lost == nil || recovers() || !strings.HasPrefix(f.Ended().Error(), "the server's machine") {
 		t.Errorf("%v; %v", lost, f.Ended())
 	}
 }

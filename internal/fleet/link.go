@@ -36,6 +36,7 @@ type link struct {
 	session      *yamux.Session
 	calls, beats *rpc.Client // apart, so that a large call holds up no beat
 	missedBeats  atomic.Int64
+	wavered      atomic.Bool     // it has missed some in this attempt
 	alive        context.Context // its cause is a *loss
 	cancel       context.CancelCauseFunc
 
@@ -120,7 +121,11 @@ func (l *link) sendBeats() { l.everyBeat(func() { l.ping(l.alive) }) }
 
 func (l *link) keepBeat() {
 	l.everyBeat(func() {
-		if l.missedBeats.Add(1) > beatsToLose {
+		missed := l.missedBeats.Add(1)
+		if missed >= beatsToWaver {
+			l.wavered.Store(true)
+		}
+		if missed > beatsToLose {
 			_ = l.lose(loss{reason: fmt.Sprintf("it did not answer for %v", beatsToLose*agent.Beat), silent: true})
 		}
 	})

@@ -26,8 +26,9 @@ func (f *Fleet) place() error {
 		sharers := len(f.onMachineOf(l))
 		own := min(cmp.Or(l.Share, l.machine.Usable/sharers), l.machine.Usable)
 		l.capacity.Threads = cmp.Or(len(cpus), max(own, 1))
-		if cpus == nil && l.Share == 0 && sharers == 1 {
-			cpus = l.machine.CPUs[:min(own, len(l.machine.CPUs))]
+		// A server must be held to its CPUs, or one with threads beside its workers would get more than the others.
+		if cpus == nil && (l == f.server || l.Share == 0 && sharers == 1) {
+			cpus = l.machine.CPUs[max(len(l.machine.CPUs)-l.capacity.Threads, 0):]
 		}
 		if l.machine.CanPin {
 			l.capacity.CPUs = cpus
@@ -65,11 +66,11 @@ func (f *Fleet) CPUs() load.CPUs {
 	if f.server != nil {
 		cpus.Workers = f.server.capacity.Threads
 	}
-	for _, l := range f.generators {
-		cpus.Threads += l.capacity.Threads
-	}
 	return cpus
 }
+
+// Threads is the most that the generators have used together.
+func (f *Fleet) Threads() int { return f.threads }
 
 // Limits are those of all machines together.
 func (f *Fleet) Limits() load.Limits {
@@ -87,13 +88,14 @@ func (f *Fleet) Limits() load.Limits {
 type Member struct {
 	Generator int // its number, from 1; 0 for the server's
 	Node      string
+	Sidecars  []string
 	agent.Machine
 }
 
 // Members has the server's first.
 func (f *Fleet) Members() (members []Member) {
 	for _, l := range f.links() {
-		members = append(members, Member{slices.Index(f.generators, l) + 1, l.Node, l.machine})
+		members = append(members, Member{slices.Index(f.generators, l) + 1, l.Node, l.Sidecars, l.machine})
 	}
 	return members
 }

@@ -47,8 +47,9 @@ func (f *Fleet) Connect(ctx context.Context, plan loadgen.Plan) (loadgen.Pool, e
 			plans[i].Requests = nil
 		}
 		p.ids[i], failures[i] = call[int](ctx, l, "Connect", agent.Connecting{Plan: plans[i], RequestsKey: key})
-		f.noteReach(ctx, l, plan.Address, failures[i])
 	})
+	eachAtOnce(p.links, func(i int, l *link) { f.noteReach(ctx, l, plan.Address, failures[i], slices.Contains(failures, nil)) })
+	f.threads = max(f.threads, plans[0].Part.All)
 	if err := cmp.Or(failures...); err != nil {
 		p.Close()
 		return nil, err
@@ -57,21 +58,33 @@ func (f *Fleet) Connect(ctx context.Context, plan loadgen.Plan) (loadgen.Pool, e
 }
 
 // noteReach keeps a server from being charged with a network that does not lead to it.
-func (f *Fleet) noteReach(ctx context.Context, l *link, address string, failure error) {
+func (f *Fleet) noteReach(ctx context.Context, l *link, address string, failure error, othersConnected bool) {
 	host, _, _ := net.SplitHostPort(address)
 	if failure == nil {
 		l.reached.Store(host, true)
-	}
-	if _, ever := l.reached.Load(host); ever || l == f.links()[0] {
 		return
 	}
-	if conn, err := f.Dial(ctx, "tcp", address); err == nil {
-		conn.Close()
-		remedy := "let it through the firewall or the NetworkPolicy between them"
-		if f.server != nil {
-			remedy = "a firewall or a NetworkPolicy must let it reach every TCP port there, and over SSH, --server-address can name another address"
+	_, ever := l.reached.Load(host)
+	if !othersConnected {
+		if ever || l == f.links()[0] {
+			return
 		}
-		_ = l.lose(loss{final: true, reason: fmt.Sprintf("%v, though the server listens; %s", failure, remedy)})
+		conn, err := f.Dial(ctx, "tcp", address)
+		if err != nil {
+			return
+		}
+		conn.Close()
+	}
+	reason := fmt.Sprintf("%v, though the server listens", failure)
+	switch {
+	case ctx.Err() != nil:
+	case ever:
+		_ = l.lose(loss{reason: "it " + reason, silent: true})
+	case f.server == nil:
+		_ = l.lose(loss{reason: reason + "; let it through the firewall or the NetworkPolicy between them", final: true})
+	default:
+		_ = l.lose(loss{final: true, reason: reason +
+			"; a firewall or a NetworkPolicy must let it reach every TCP port there, and over SSH, --server-address can name another address"})
 	}
 }
 
@@ -87,31 +100,31 @@ func (p *pool) lead() time.Duration {
 }
 
 // Load has all generators start at one moment. If one misses it, the result is Stopped, and
-// counts only what the others sent.
+// counts only what the others sent. One that comes with an error says which rows of data are used up.
 func (p *pool) Load(ctx context.Context, schedule loadgen.Schedule) (*loadgen.Result, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	p.serial++
 	outcomes, failures := p.loadEach(ctx, schedule, loadgen.Clock()+p.lead())
-	if err := cmp.Or(failures...); err != nil {
-		return nil, err
-	}
-	if ctx.Err() != nil && !schedule.EndIfCancelled {
-		return nil, ctx.Err()
-	}
 	parts := make([]*loadgen.Result, len(outcomes))
 	for i := range outcomes {
 		parts[i] = &outcomes[i].Result
 	}
 	all := loadgen.Together(parts)
+	if err := cmp.Or(failures...); err != nil {
+		return all, err
+	}
+	if ctx.Err() != nil && !schedule.EndIfCancelled {
+		return all, ctx.Err()
+	}
 	void := slices.IndexFunc(outcomes, func(o agent.Loaded) bool { return o.Void })
 	if void < 0 || ctx.Err() != nil {
 		p.fleet.slack -= p.fleet.slack / 50
 		return all, nil
 	}
 	if !schedule.EndIfStopped {
-		return nil, p.links[void].lose(loss{reason: "it missed one start after another", silent: true})
+		return all, p.links[void].lose(loss{reason: "it missed one start after another", silent: true})
 	}
 	all.Stopped, p.fleet.slack = true, 3*p.fleet.slack
 	return all, nil

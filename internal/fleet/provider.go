@@ -26,6 +26,8 @@ type Seat struct {
 	Shell func(script string) []string
 	// Share is how many CPUs it has of a machine that has other work too. It has all where that is 0.
 	Share int
+	// Sidecars run beside it, and may carry its traffic.
+	Sidecars []string
 	// Toolchains says how a missing one gets there.
 	Toolchains string
 }

@@ -91,12 +91,12 @@ func (m *measurement) recordMachines(machines *fleet.Fleet, runner *load.Runner)
 	for _, member := range members {
 		environment := environmentOf(member.Description)
 		environment.Limits = load.Limits(member.Limits).Named()
-		document.Machines = append(document.Machines, result.Machine{Generator: member.Generator, Node: member.Node, Environment: environment})
+		document.Machines = append(document.Machines, result.Machine{Generator: member.Generator, Node: member.Node, Sidecars: member.Sidecars, Environment: environment})
 	}
 	subjectsGo := document.Environment.Go
 	document.Environment = document.Machines[0].Environment
 	document.Environment.Go = subjectsGo
 	last, settings := members[len(members)-1], &document.Settings
-	settings.Generators, settings.GeneratorThreads = last.Generator, runner.CPUs.Threads
+	settings.Generators, settings.GeneratorThreads = last.Generator, machines.Threads()
 	settings.Generator = string(cmp.Or(runner.Generator, last.Machine.Generator))
 }

@@ -56,6 +56,9 @@ func (in *instance) load(ctx context.Context, traffic traffic, schedule loadgen.
 			stop()
 		}
 		if err != nil {
+			if got != nil { // from the generators that are left
+				copy(in.nextRows, got.NextRows)
+			}
 			in.fail(ctx, err)
 			return nil, false
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net"
 	"slices"
+	"time"
 
 	"routebench/internal/load/diagnose"
 	"routebench/internal/loadgen"
@@ -16,10 +17,11 @@ import (
 type Fleet interface {
 	// Dial reaches a server as those machines do.
 	Dial(ctx context.Context, network, address string) (net.Conn, error)
-	// Attempt calls play with a context that ends if a machine is lost. It says which was, if any, before play's end.
-	Attempt(ctx context.Context, play func(context.Context)) (lost error)
-	// Recover replaces what was lost. Where it cannot, the fleet has ended.
-	Recover(ctx context.Context) bool
+	// Attempt calls play with a context that ends if a machine is lost. It says which was, if any, before
+	// play's end. One that was only silent for a while counts where play says that requests went unanswered.
+	Attempt(ctx context.Context, play func(context.Context) (unanswered bool)) (lost error)
+	// Recover replaces what needs it. Where it cannot go on, the fleet has ended.
+	Recover(ctx context.Context) (replaced, ok bool)
 	// CPUs may change as it recovers.
 	CPUs() CPUs
 	// Witness starts to watch the machines. What it returns says what else happened on them since.
@@ -34,19 +36,43 @@ func (b *caseRun) whole(ctx context.Context, part string, targets []*target, pla
 		return true
 	}
 	for {
-		undo := remember(withTwins(slices.Clone(targets)))
-		lost := b.Fleet.Attempt(ctx, play)
+		all := withTwins(slices.Clone(targets))
+		undo, before := remember(all), unansweredLoads(all)
+		lost := b.Fleet.Attempt(ctx, func(ctx context.Context) bool {
+			play(ctx)
+			return unansweredLoads(all) > before
+		})
 		if lost == nil {
 			return true
 		}
 		undo()
-		if !b.Fleet.Recover(ctx) {
-			b.faults = append(b.faults, fmt.Sprintf("%s is void: %v.", part, lost))
+		replaced, ok := b.Fleet.Recover(ctx)
+		outcome := "was played again"
+		if !ok {
+			outcome = "is void"
+		} else if replaced {
+			outcome += " with new generators"
+		}
+		if b.faults = append(b.faults, fmt.Sprintf("%s %s, since %v.", part, outcome, lost)); !ok {
 			return false
 		}
 		b.CPUs = b.Fleet.CPUs()
-		b.faults = append(b.faults, fmt.Sprintf("%s was played again with new generators, since %v.", part, lost))
 	}
+}
+
+// looksLikeOutage is true of a load in which the network may have failed for a while.
+func looksLikeOutage(got *loadgen.Result) bool {
+	return got.TimedOut+got.ConnectionError+got.Unanswered > 0 ||
+		slices.ContainsFunc(got.Silences, func(silence loadgen.Span) bool { return silence.Length() > time.Second/2 })
+}
+
+func unansweredLoads(targets []*target) (sum int) {
+	for _, t := range targets {
+		if sum += t.outages; t.row.Status == result.Failed {
+			sum++
+		}
+	}
+	return sum
 }
 
 // remember leaves out the rows of data, since the server has seen those of a void round.

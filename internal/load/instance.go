@@ -139,6 +139,10 @@ func (in *instance) account(ctx context.Context, got *loadgen.Result, requests [
 	case got.Wrong() > 0 && !in.foreign:
 		in.markWrong()
 		in.row.Reason = in.wrongShare() + "; " + in.row.Reason
+	// Verification on other machines has the way there in its times. Fillers have no delay.
+	case in.Fleet != nil && got.Right > 0 && len(requests) == len(in.requests) && in.tooSoon(got.Fastest) != "":
+		in.noteWrong(&requests[0], loadgen.Fault{Status: requests[0].Want.Status, Got: in.tooSoon(got.Fastest)})
+		in.markWrong()
 	case got.Right+got.Wrong() > 0 || got.Stopped:
 	case got.ConnectionError > 0:
 		in.fail(ctx, errors.New("no answer under load: "+in.lastConnError))

@@ -82,7 +82,8 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 	player := b.player()
 	planned := player.timing().Rounds
 	described := c.Describe()
-	if _, takesTurns := player.(closedLoop); takesTurns {
+	_, takesTurns := player.(closedLoop)
+	if takesTurns {
 		b.giveTwins(targets)
 	} else if c.Table != nil {
 		described.Notes = append(described.Notes, "The cost of routing is measured only without --rate and --slo.")
@@ -128,7 +129,10 @@ func (r *Runner) Measure(ctx context.Context, c Case, hosts []host.Host) (result
 			note = "The run was interrupted after " + diagnose.Span(time.Since(b.began)) + ", and these are its figures until then."
 		}
 		rows = summarize()
-		rounds.Rank(rows, described.RankedBy)
+		// One round of turns has no interval, so all would tie.
+		if !takesTurns || len(rows) == 1 || slices.ContainsFunc(targets, func(t *target) bool { return len(t.rounds) >= LeastRounds }) {
+			rounds.Rank(rows, described.RankedBy)
+		}
 		described.Notes = append(described.Notes, note)
 		return described, rows
 	}

@@ -38,6 +38,7 @@ type target struct {
 	tallies       loadgen.Tallies // of every load, without latencies
 	wrongAnswers  []wrongAnswer   // examples
 	lastConnError string
+	outages       int // loads that looked like one
 	peakMemory    int64
 	startups      startups
 
@@ -90,6 +91,9 @@ func (t *target) book(got *loadgen.Result) {
 	t.wrongStatuses.Add(got.WrongStatuses)
 	t.tallies.AddCounts(got.ByName)
 	copy(t.nextRows, got.NextRows)
+	if looksLikeOutage(got) {
+		t.outages++
+	}
 }
 
 func (t *target) conceal(text string) string { return mix.Conceal(text, t.secrets) }

@@ -52,7 +52,7 @@ func (in *instance) verifyScenario(ctx context.Context, requests []loadgen.Reque
 
 // faultOf describes what is wrong with an answer, if anything is.
 func (in *instance) faultOf(request *loadgen.Request, got *response, took time.Duration) string {
-	want, delay, wantType := request.Want, in.Case.Delay, in.Case.Scenario.MediaType
+	want, wantType := request.Want, in.Case.Scenario.MediaType
 	rightBody := want.AnyBody || request.Method == http.MethodHead || bytes.Equal(got.body, want.Body)
 	mediaType, _, _ := mime.ParseMediaType(got.header.Get("Content-Type")) // empty where it is malformed
 	switch {
@@ -62,7 +62,13 @@ func (in *instance) faultOf(request *loadgen.Request, got *response, took time.D
 		return describe(got.status, got.body) + firstDifference(got, want)
 	case got.status == http.StatusOK && wantType != "" && mediaType != wantType && !in.Case.Scenario.TakesTable:
 		return fmt.Sprintf("Content-Type %q, where %s is due", got.header.Get("Content-Type"), wantType)
-	case took < delay-max(diagnose.TimerTolerance, delay/10):
+	}
+	return in.tooSoon(took)
+}
+
+// tooSoon describes an answer that came before the scenario's delay was over.
+func (in *instance) tooSoon(took time.Duration) string {
+	if delay := in.Case.Delay; took < delay-max(diagnose.TimerTolerance, delay/10) {
 		return fmt.Sprintf("the answer after %v, where a wait of %v is due", took.Round(time.Microsecond), delay)
 	}
 	return ""

@@ -34,7 +34,7 @@ func (s *shard) answered(c *conn, at int, got *answer, flaw error, now instant) 
 	if c.lane.served == 1 && !s.openLoop() {
 		s.window.firstAnswer(now)
 	}
-	s.window.requestEnded(now)
+	s.requestEnded(f.sent, now)
 	switch want := &f.request.Want; {
 	case !want.Accepts(got.status):
 		s.wrong(WrongStatus, &f, got, flaw)
@@ -71,9 +71,6 @@ func (s *shard) right(f *flight, size int64, now instant) {
 		share = s.window.openShare(now, fastest)
 	} else {
 		share = s.window.closedShare(now, latency, fastest)
-	}
-	if s.window.sharesClosedLoop() {
-		s.noteLulls(now, serviceTime(latency, fastest))
 	}
 	s.answers += share
 	s.step.Answers += share
@@ -159,7 +156,7 @@ func (s *shard) broken(c *conn, at int, err error, now instant) {
 	s.result.ConnectionError++
 	s.tallyOf(&f).ConnectionError++
 	s.step.Errors++
-	s.window.requestEnded(now)
+	s.requestEnded(f.sent, now)
 	if s.belongs(&f, now) {
 		s.record(&f, max(now-f.sent, s.plan.Timeout))
 	}
@@ -185,7 +182,7 @@ func (s *shard) abandon(c *conn, at int, count *int64, now instant) {
 	}
 	f := s.take(c, at)
 	c.lane.ignored = c.lane.ignored || c.lane.served == 0
-	s.window.requestEnded(now)
+	s.requestEnded(f.sent, now)
 	s.record(&f, now-f.sent)
 	*count++
 	s.tallyOf(&f).TimedOut++

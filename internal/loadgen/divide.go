@@ -17,11 +17,11 @@ type Capacity struct {
 // Divide gives a plan to each generator, or to the first ones where connections are fewer.
 func (p Plan) Divide(generators []Capacity) []Plan {
 	plans := make([]Plan, min(len(generators), p.Connections))
-	most := max(min(p.Connections, p.Connections*p.depth()/leastSlots)/len(plans), 1)
+	most := max(min(p.Connections, p.Connections*p.depth()/leastSlots), len(plans))
 	shards := 0
 	for i := range plans {
 		own, has := p, generators[i]
-		own.Threads, own.Part.First = min(has.Threads, most), shards
+		own.Threads, own.Part.First = min(has.Threads, (most-shards)/(len(plans)-i)), shards
 		own.CPUs = has.CPUs[:min(own.Threads, len(has.CPUs))]
 		plans[i], shards = own, shards+own.Threads
 	}

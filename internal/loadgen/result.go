@@ -43,7 +43,7 @@ type Result struct {
 	Stopped  bool   // one lapse was so long that the generator must have been stopped
 	TooLate  bool   // the window ended early, for the schedule's MostLate
 
-	Lulls       [][2]time.Duration // of each shard, for Together: see noteLulls
+	Lulls       [][2]time.Duration // of each shard, for Together: see requestEnded
 	ByGenerator []Contribution     // filled by Together
 }
 

@@ -68,7 +68,7 @@ type progress struct {
 	lapsedUntil          instant
 	stoppedFor           time.Duration
 
-	lulls          [2]time.Duration // see noteLulls
+	lulls          [2]time.Duration // see requestEnded
 	answers, bytes float64          // in the window
 	step           Step             // the one in hand
 	late           int64            // requests over the schedule's LateAfter

@@ -50,12 +50,16 @@ func (w *window) leadOut() time.Duration {
 	return 0
 }
 
-// noteLulls keeps, for each edge of the window, the time from it until the server next served a
-// request. Generators cannot agree on an edge as it passes, so theirs are fixed, and moved afterwards.
-func (s *shard) noteLulls(now instant, service time.Duration) {
+// requestEnded may be an edge of the window. Generators cannot agree on one as it passes, so theirs are
+// fixed, and moved afterwards. For that, each keeps its lulls: the time from an edge until a request was next served.
+func (s *shard) requestEnded(sent, now instant) {
+	if s.window.requestEnded(now); !s.window.sharesClosedLoop() {
+		return
+	}
+	served := now - serviceTime(now-sent, s.result.Fastest)
 	for i, edge := range [2]instant{s.window.opens(), s.window.closes()} {
 		if now >= edge {
-			s.lulls[i] = min(s.lulls[i], max(now-service-edge, 0))
+			s.lulls[i] = min(s.lulls[i], max(served-edge, 0))
 		}
 	}
 }

@@ -2,6 +2,8 @@ package loadgen
 
 import (
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 	"time"
@@ -52,5 +54,30 @@ func TestTogetherMovesTheEdgesPastAPause(t *testing.T) {
 		if math.Abs(all.RequestsPerSecond-c.want) > 1e-6 || math.Abs(all.ByGenerator[0].RequestsPerSecond-c.want/2) > 1e-6 {
 			t.Errorf("%+v: %v, by %v", c, all.RequestsPerSecond, all.ByGenerator)
 		}
+	}
+}
+
+func TestMoreGeneratorsNeverMeanFewerThreads(t *testing.T) {
+	for generators, want := range map[int]int{1: 4, 3: 12, 6: 12, 7: 12, 20: 20} {
+		if got := (Plan{Connections: 100}).Divide(slices.Repeat([]Capacity{{Threads: 4}}, generators))[0].Part.All; got != want {
+			t.Errorf("%d generators have %d threads", generators, got)
+		}
+	}
+}
+
+func TestWrongAnswersAreNoPause(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	pool, err := Connect(t.Context(), Plan{
+		Endpoint: Endpoint{Address: server.Listener.Addr().String()}, Connections: 1, Timeout: time.Minute,
+		Requests: []Request{{Target: "/", Want: Answer{Status: http.StatusOK}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Close()
+	got, err := pool.Load(t.Context(), Schedule{At: Clock() + 200*time.Millisecond, Settle: 200 * time.Millisecond, Window: 100 * time.Millisecond})
+	if err != nil || got.Lulls[0][0] == never {
+		t.Errorf("%+v, %v", got, err)
 	}
 }

@@ -72,6 +72,7 @@ type Environment struct {
 type Machine struct {
 	Generator   int         `json:"generator,omitempty"` // its number, from 1; absent from the server's machine
 	Node        string      `json:"node"`                // or host
+	Sidecars    []string    `json:"sidecars,omitempty"`  // the containers that the cluster added to its pod
 	Environment Environment `json:"environment"`
 }
 

@@ -65,6 +65,17 @@ func TestGeneratorsLeaveANodeThatIsCutOff(t *testing.T) {
 	}
 }
 
+func TestAShortOutageIsNotChargedToTheServer(t *testing.T) {
+	inCluster(t)
+	service := serve(t, nil)
+	wait := begin(t, loadCommand(t, "--generator-hosts b,c --rate 200 -d 6s --warmup 50ms --url "+service.URL))
+	await(t, "the load", func() bool { return service.served.Load() > 100 })
+	run(t, "ip", "link", "set", "v3", "down")
+	time.Sleep(3500 * time.Millisecond)
+	run(t, "ip", "link", "set", "v3", "up")
+	noted(t, sound(t, wait(), 0), "Round 1 was played again", "the host c")
+}
+
 // A server's own processes are the one sign of how far a run has come.
 func awaitServers(t testing.TB, count int) {
 	seen := map[string]bool{}
@@ -86,7 +97,7 @@ func TestALostServerEndsTheRunWithTheRoundsThatAreFinished(t *testing.T) {
 	cutOff(t, "n1")
 	outcome := wait()
 	document := sound(t, outcome, 3)
-	noted(t, document, "is void: the server's machine", "of 8 rounds that were finished")
+	noted(t, document, "is void, since the server's machine", "of 8 rounds that were finished")
 	if !document.Partial || !strings.Contains(outcome.Stderr, "did not answer") {
 		t.Errorf("partial: %v; %s", document.Partial, outcome.Stderr)
 	}

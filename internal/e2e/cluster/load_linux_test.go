@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"routebench/internal/result"
 	"routebench/internal/testenv"
@@ -194,6 +196,22 @@ func TestWrongAnswersAreFoundOnOtherMachines(t *testing.T) {
 	row := testenv.Execute(t, loadCommand(t, "--generator-hosts b,c --expect-body false --url "+service.URL+brief)).Document(t).Results[0]
 	if row.Status != result.Wrong || row.Load.Requests.WrongBody == 0 {
 		t.Errorf("it is %s, with %+v", row.Status, row.Load)
+	}
+}
+
+func TestASkippedDelayIsFoundUnderLoad(t *testing.T) {
+	inCluster(t)
+	var asked atomic.Int64
+	service := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		if asked.Add(1) == 1 { // as a long way would
+			time.Sleep(50 * time.Millisecond)
+		}
+		w.Header().Set("Content-Type", "text/plain")
+		fmt.Fprint(w, "Hello World")
+	})
+	row := testenv.Execute(t, loadCommand(t, "--generator-hosts b --delay 50ms --url "+service.URL+brief)).Document(t).Results[0]
+	if row.Status != result.Wrong || asked.Load() < 2 {
+		t.Errorf("it is %s: %s", row.Status, row.Reason)
 	}
 }
 

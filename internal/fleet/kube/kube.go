@@ -82,7 +82,7 @@ func (c *Cluster) run(ctx context.Context, j job) (seats []fleet.Seat, err error
 	c.made = append(c.made, j.name)
 	// To validate it, kubectl would first download the cluster's schema.
 	if _, err := c.kubectl(ctx, &manifest, "create", "--validate=false", "--filename=-"); err != nil {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !errors.Is(err, errSilent) { // it was refused
 			c.made = c.made[:len(c.made)-1]
 		}
 		return nil, c.withRemedy(ctx, "create a Job", err)
@@ -93,7 +93,7 @@ func (c *Cluster) run(ctx context.Context, j job) (seats []fleet.Seat, err error
 		name, node := p.Metadata.Name, p.Spec.NodeName
 		seats = append(seats, fleet.Seat{
 			Name: "the pod " + name + " on " + node, ID: name, Node: node, Address: p.Status.PodIP,
-			Share: j.CPU.threads(), Toolchains: "give an --image that has it",
+			Share: j.CPU.threads(), Sidecars: p.sidecars(), Toolchains: "give an --image that has it",
 			Shell: func(script string) []string {
 				return c.command("exec", "--stdin", "--container="+container, name, "--", "sh", "-c", holdPod+script)
 			},

@@ -19,6 +19,8 @@ import (
 
 const kubectlPatience = 20 * time.Second
 
+var errSilent = fmt.Errorf("the cluster did not answer within %v", kubectlPatience)
+
 // FindKubectl says what to do where there is none.
 func FindKubectl() error {
 	if _, err := exec.LookPath("kubectl"); err != nil {
@@ -41,7 +43,7 @@ func (c *Cluster) command(args ...string) []string {
 // kubectl fails with its last words. It is timed from here, since --request-timeout
 // would make it forget the account of a pod that it runs in.
 func (c *Cluster) kubectl(ctx context.Context, input io.Reader, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, kubectlPatience, fmt.Errorf("the cluster did not answer within %v", kubectlPatience))
+	ctx, cancel := context.WithTimeoutCause(ctx, kubectlPatience, errSilent)
 	defer cancel()
 	args = c.command(args...)
 	var complaints bytes.Buffer

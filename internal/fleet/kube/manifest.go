@@ -62,12 +62,16 @@ func (c *Cluster) manifest(j job) object {
 	if j.pods > 1 {
 		pod["topologySpreadConstraints"] = []object{{"maxSkew": 1, "topologyKey": hostname, "whenUnsatisfiable": "ScheduleAnyway", "labelSelector": podsOf(j.name)}}
 	}
+	template := object{"labels": labels}
+	if c.hasServer { // a mesh's proxy would be measured with it, while a user's own service may need one
+		labels["sidecar.istio.io/inject"], template["annotations"] = "false", object{"linkerd.io/inject": "disabled"}
+	}
 	return object{
 		"apiVersion": "batch/v1", "kind": "Job", "metadata": c.metadata(j, labels),
 		"spec": object{
 			"parallelism": j.pods, "completions": j.pods, "backoffLimit": 0,
 			"ttlSecondsAfterFinished": int(keptFinished.Seconds()), "activeDeadlineSeconds": int(c.deadline.Seconds()),
-			"template": object{"metadata": object{"labels": labels}, "spec": pod},
+			"template": object{"metadata": template, "spec": pod},
 		},
 	}
 }

@@ -35,11 +35,20 @@ type pod struct {
 			cause
 			Type, Status string
 		}
-		ContainerStatuses []struct {
+		ContainerStatuses, InitContainerStatuses []struct {
 			Name  string
 			State struct{ Waiting, Running, Terminated *cause }
 		}
 	}
+}
+
+func (p pod) sidecars() (names []string) {
+	for _, status := range slices.Concat(p.Status.InitContainerStatuses, p.Status.ContainerStatuses) {
+		if status.Name != container && status.State.Terminated == nil {
+			names = append(names, status.Name)
+		}
+	}
+	return names
 }
 
 // state is that of the agent's container. At most one result is not nil.

@@ -10,7 +10,7 @@ import (
 // Findings are the outcome of a diagnosis.
 type Findings struct {
 	Warnings []result.Warning
-	AtLeast  bool // the generator or the network limited the figure
+	AtLeast  bool // the generator limited the figure
 	Pauses   *result.PauseSummary
 }
 

@@ -28,7 +28,7 @@ func (f *Findings) generatorBound(e Evidence) {
 
 func moreGenerator(e Evidence) string {
 	if e.Remote {
-		return "add generators with --generators or --generator-hosts"
+		return "add generators with --generators or --generator-hosts; each of their threads needs 8 of -c"
 	}
 	return "give the generator more CPUs with --generator-cpus"
 }
@@ -38,7 +38,7 @@ const leastLink = 5e6
 
 func bytesPerSecond(r Round) float64 { return r.BytesPerSecond }
 
-// fillsLink reports whether answers queued on their way, since neither end held them up.
+// fillsLink reports whether answers may have queued on their way, since neither end was short of CPU time.
 func fillsLink(e Evidence) bool {
 	const spare = 0.6
 	server := Mean(e.Rounds, func(r Round) float64 { return Cores(r) + float64(r.Server.Waited)/float64(max(r.Server.Active, 1)) })
@@ -49,9 +49,8 @@ func fillsLink(e Evidence) bool {
 
 func (f *Findings) networkBound(e Evidence) {
 	if fillsLink(e) {
-		f.AtLeast = true
 		f.warn(result.NetworkBound, fmt.Sprintf("answers queued at %.0f Mbit/s, while the server and the generators had time to spare", Mean(e.Rounds, bytesPerSecond)*8/1e6),
-			"the network is the likely limit, and the server may be able to do more", "compare CPU time for a request, or use machines with a faster network")
+			"the limit is the network if that is near its speed, and otherwise a lock or a small pool in the server", "compare CPU time for a request, or use a faster network")
 	}
 }
 

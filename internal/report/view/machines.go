@@ -29,10 +29,10 @@ func Places(doc *result.Document) (places []Place) {
 	var kinds []kind
 	for _, m := range doc.Machines {
 		if m.Generator == 0 {
-			places = append(places, Place{"Server", append([]string{"on " + m.Node}, machineFacts(doc.Environment)...)})
+			places = append(places, Place{"Server", append([]string{"on " + m.Node}, withSidecars(machineFacts(doc.Environment), m)...)})
 			continue
 		}
-		facts := machineFacts(m.Environment)
+		facts := withSidecars(machineFacts(m.Environment), m)
 		at := slices.IndexFunc(kinds, func(k kind) bool { return slices.Equal(k.facts, facts) })
 		if at < 0 {
 			at, kinds = len(kinds), append(kinds, kind{facts: facts})
@@ -45,6 +45,10 @@ func Places(doc *result.Document) (places []Place) {
 		places = append(places, Place{"Load", append([]string{Plural(k.generators, "generator") + " on " + Few(k.nodes, mostListed)}, k.facts...)})
 	}
 	return places
+}
+
+func withSidecars(facts []string, m result.Machine) []string {
+	return append(facts, present(When(len(m.Sidecars) > 0, "beside "+List(m.Sidecars)+", which may be part of the figures"))...)
 }
 
 // Machine describes the machines in one line.
@@ -77,15 +81,4 @@ func generatorLoads(row result.Row) []string {
 		return []string{fmt.Sprintf("%s to %s req/s each; busy %.0f%% to %.0f%%", Number(slices.Min(rates)), Number(slices.Max(rates)), slices.Min(busy), slices.Max(busy))}
 	}
 	return []string{strings.Join(eachRate, " + ") + " req/s; busy " + strings.Join(eachBusy, ", ")}
-}
-
-// limiter names what made the figures of some rows a lower bound.
-func limiter(rows []result.Row) string {
-	some := func(code string) bool {
-		return slices.ContainsFunc(rows, func(row result.Row) bool { return row.Warned(code) })
-	}
-	if !some(result.NetworkBound) {
-		return "generator"
-	}
-	return When(some(result.GeneratorBound), "generator or the ") + "network"
 }

@@ -172,7 +172,7 @@ func (b *Board) Marks() []string {
 		legend = append(legend, ForeignMark+" not net/http: runs on the request type of "+strings.Join(types, " or "))
 	}
 	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.AtLeast() }) {
-		legend = append(legend, "≥ at least: the "+limiter(b.Rows)+" was the limit, not the server")
+		legend = append(legend, "≥ at least: the generator was the limit, not the server")
 	}
 	if notice := b.RankOrderNotice(); notice != "" {
 		legend = append(legend, notice)

@@ -105,7 +105,7 @@ func (b *Board) lead() (headline string, details []string) {
 	sentence += When(len(ranked) < len(b.Rows), fmt.Sprintf(" Only %d of the %d could be ranked.", len(ranked), len(b.Rows)))
 	details = []string{sentence}
 	if best.Lead.AtLeast {
-		details = append(details, "The "+limiter([]result.Row{best.Row})+", not the server, set that limit. CPU per request tells such servers apart.")
+		details = append(details, "The generator, not the server, set that limit. CPU per request tells such servers apart.")
 	}
 	return headline, details
 }
