@@ -93,17 +93,18 @@ func TestDividingCPUs(t *testing.T) {
 		local   bool
 		want    string
 	}{
-		{CPUs{}, []int{0, 1, 2, 3}, 4, true, "{[0 1] [2 3] 2 2 }"},
-		{CPUs{}, []int{0, 1, 2, 3}, 2, true, "{[0] [1] 1 1 }"},
-		{CPUs{}, []int{0, 1, 2, 3}, 4, false, "{[] [0 1 2 3] 1 4 }"},
-		{CPUs{Server: []int{2}}, []int{0, 1, 2, 3}, 4, true, "{[2] [0 1 3] 1 3 }"},
-		{CPUs{Generator: []int{0}}, []int{0, 1, 2}, 3, true, "{[1 2] [0] 2 1 }"},
-		{CPUs{}, []int{5}, 1, true, "{[5] [5] 1 1 there is only one}"},
-		{CPUs{Server: []int{0, 1}}, []int{0, 1}, 2, true, "{[0 1] [0] 2 1 their lists of CPUs overlap}"},
-		{CPUs{}, []int{0, 1}, 1, true, "{[0] [1] 1 1 they share the container's CPU quota}"},
+		{CPUs{}, []int{0, 1, 2, 3}, 4, true, "[0 1] [2 3] 2 2 "},
+		{CPUs{}, []int{0, 1, 2, 3}, 2, true, "[0] [1] 1 1 "},
+		{CPUs{}, []int{0, 1, 2, 3}, 4, false, "[] [0 1 2 3] 1 4 "},
+		{CPUs{Server: []int{2}}, []int{0, 1, 2, 3}, 4, true, "[2] [0 1 3] 1 3 "},
+		{CPUs{Generator: []int{0}}, []int{0, 1, 2}, 3, true, "[1 2] [0] 2 1 "},
+		{CPUs{}, []int{5}, 1, true, "[5] [5] 1 1 there is only one"},
+		{CPUs{Server: []int{0, 1}}, []int{0, 1}, 2, true, "[0 1] [0] 2 1 their lists of CPUs overlap"},
+		{CPUs{}, []int{0, 1}, 1, true, "[0] [1] 1 1 they share the container's CPU quota"},
 	} {
-		if c.given.fill(c.allowed, c.usable, c.local); fmt.Sprint(c.given) != c.want {
-			t.Errorf("got %v, want %s", c.given, c.want)
+		c.given.fill(c.allowed, c.usable, c.local)
+		if got := fmt.Sprintln(c.given.Server, c.given.Generator, c.given.Workers, c.given.Threads, c.given.Unpinned); got != c.want+"\n" {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

@@ -26,7 +26,7 @@ var home = os.Getenv("ROUTEBENCH_CLUSTER")
 // TestMain runs this binary again inside a cluster.
 func TestMain(m *testing.M) {
 	flag.Parse()
-	if wanted := testenv.All() || flag.Lookup("test.bench").Value.String() != ""; home != "" || !wanted || lacking() != "" {
+	if home != "" || !wanted() || lacking() != "" {
 		testenv.Main(m)
 		return
 	}
@@ -45,6 +45,10 @@ func TestMain(m *testing.M) {
 	}
 }
 
+func wanted() bool {
+	return os.Getenv("ROUTEBENCH_TEST_CLUSTER") != "" || flag.Lookup("test.bench").Value.String() != ""
+}
+
 func lacking() string {
 	if _, err := os.Stat("/sys/fs/cgroup/cpuacct"); err != nil || os.Geteuid() != 0 {
 		return "the test cluster needs root and cgroup v1"
@@ -60,8 +64,9 @@ func lacking() string {
 // inCluster also sees to it that the test leaves nothing behind.
 func inCluster(t testing.TB) {
 	t.Helper()
-	if home == "" {
-		testenv.Thorough(t)
+	if home == "" && !wanted() {
+		t.Skip("the cluster needs the machine to itself; run this package alone, with ROUTEBENCH_TEST_CLUSTER=1")
+	} else if home == "" {
 		testenv.Missing(t, lacking())
 	}
 	t.Cleanup(func() {
