@@ -22,8 +22,13 @@ func traffic() float64 {
 	return read + written
 }
 
+func BenchmarkTargetHundredAgents(b *testing.B) { costOfARound(b, 100, 1000, 4000, 16000) }
+
+// Only one agent can be given the rates here that each of a hundred would have on real machines.
+func BenchmarkTargetBusyAgent(b *testing.B) { costOfARound(b, 1, 4000, 16000, 64000) }
+
 // A round is a watch of 12 s, with its connections and the readings around it.
-func BenchmarkTargetHundredAgents(b *testing.B) {
+func costOfARound(b *testing.B, generators int, rates ...float64) {
 	server := testenv.Command(b, "serve", "fasthttp", "--port", "0", "--workers", "1")
 	out, _ := server.StdoutPipe()
 	if err := server.Start(); err != nil {
@@ -33,8 +38,8 @@ func BenchmarkTargetHundredAgents(b *testing.B) {
 	url, _ := bufio.NewReader(out).ReadString('\n')
 	plan := planFor(strings.Trim(strings.TrimPrefix(url, "http:"), "/\n"))
 	plan.Connections = 400
-	f := open(b, config(b, processes{generators: 100}))
-	for _, rate := range []float64{1000, 4000, 16000} {
+	f := open(b, config(b, processes{generators: generators}))
+	for _, rate := range rates {
 		b.Run(fmt.Sprint(rate), func(b *testing.B) {
 			schedule := loadgen.Schedule{Rate: rate, Settle: 200 * time.Millisecond, Window: time.Second}
 			follow(b, connect(b, f, plan), schedule) // which finds the lead that so many need

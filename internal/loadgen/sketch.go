@@ -2,6 +2,8 @@ package loadgen
 
 import (
 	"cmp"
+	"encoding/binary"
+	"errors"
 	"math/bits"
 	"slices"
 	"time"
@@ -67,4 +69,32 @@ func (s Sketch) Over(limit time.Duration) (count float64) {
 		count += float64(bar.Count) * float64(min(max(bar.From+width-limit, 0), width)) / float64(width)
 	}
 	return count
+}
+
+// MarshalBinary takes about two bytes for a bar: how many widths it lies past the one before, and its count.
+func (s Sketch) MarshalBinary() (packed []byte, _ error) {
+	var last time.Duration
+	for _, bar := range s {
+		packed = binary.AppendUvarint(packed, uint64((bar.From-last)/barWidth(last)))
+		packed = binary.AppendUvarint(packed, uint64(bar.Count))
+		last = bar.From
+	}
+	return packed, nil
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (s *Sketch) UnmarshalBinary(packed []byte) error {
+	*s = nil
+	var last time.Duration
+	for len(packed) > 0 {
+		widths, first := binary.Uvarint(packed)
+		count, second := binary.Uvarint(packed[max(first, 0):])
+		if first <= 0 || second <= 0 {
+			return errors.New("a sketch of latencies is cut short")
+		}
+		last += time.Duration(widths) * barWidth(last)
+		s.Record(last, int64(count))
+		packed = packed[first+second:]
+	}
+	return nil
 }
