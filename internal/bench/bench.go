@@ -106,7 +106,7 @@ type field struct {
 func (r *Runner) newField(ctx context.Context, c workload.Case, standings []verify.Standing) field {
 	f := field{subjects: map[int]*entrant{}}
 	for i, standing := range standings {
-		if standing.Row.Status != result.OK {
+		if !standing.Timeable(c) {
 			continue
 		}
 		order := Order(c, standing)

@@ -45,6 +45,9 @@ func (e *entrant) markFailed(row *result.Row) {
 
 func (e *entrant) report(c workload.Case, row *result.Row) {
 	row.Metrics = e.metrics(c)
+	if row.FailsOnlyInCrowds() {
+		row.Notes = append(row.Notes, "was timed one request at a time, which it answers rightly; mending its fault may cost time")
+	}
 	if c.Unit == "" || len(c.Timed) == 0 {
 		row.Metrics[result.TableBytes] = e.summarize(0, func(s sample) float64 { return float64(s.tableBytes) })
 	}

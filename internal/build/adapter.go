@@ -28,6 +28,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 		return err
 	}
 	tools.platform = built.platform
+	tools.pin()
 	harness, err := b.harnessDir(ctx, tools)
 	if err != nil {
 		return err
@@ -49,12 +50,15 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 		return err
 	}
 	key := cache.Key(all, built.Tags, built.GOPATH, tools.settings, tools.platform, built.toolStamps())
-	built.Dir, err = b.Cache.Entry(ctx, built.Name, key, func(dir string) error {
+	built.Dir, err = b.entry(ctx, built.Name, key, func(dir string) error {
 		b.showBuilding(built.ID)
 		if err := copySource(built.Files, dir); err != nil {
 			return err
 		}
 		if err := module.write(dir); err != nil {
+			return err
+		}
+		if err := useVendored(built.Subject, dir); err != nil {
 			return err
 		}
 		if err := built.compileWhatFits(ctx, tools, dir, harness); err != nil {
@@ -139,6 +143,16 @@ func (b *Built) compile(ctx context.Context, tools toolchain, dir, harness strin
 // placeInOutput finds the files that the compiler names, from the build folder.
 var placeInOutput = regexp.MustCompile(`(?m)^([A-Za-z]:)?[^\s:][^:\n]*\.go:`)
 
+// noteBuildInputs records what shaped this subject's build and perhaps not its rivals'.
+func (b *Built) noteBuildInputs(info *debug.BuildInfo) {
+	if b.Info.PGO = slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "-pgo" }); b.Info.PGO {
+		b.notes = append(b.notes, "was optimised by the profile in its default.pgo")
+	}
+	if b.Info.Vendored = slices.ContainsFunc(info.Deps, isVendored); b.Info.Vendored {
+		b.notes = append(b.notes, "was built from the modules in its vendor folder")
+	}
+}
+
 // readVersions takes from the binary what was really linked.
 func (b *Built) readVersions(ctx context.Context, module goModule) error {
 	info, err := buildinfo.ReadFile(filepath.Join(b.Dir, b.binaryName()))
@@ -151,10 +165,14 @@ func (b *Built) readVersions(ctx context.Context, module goModule) error {
 			b.Info.Runtime += " " + setting.Key + "=" + setting.Value
 		}
 	}
+	b.noteBuildInputs(info)
 	at := slices.IndexFunc(info.Deps, func(m *debug.Module) bool { return m.Path == b.Module })
 	switch {
 	case at >= 0 && (module.routerDir == "" || module.ownRouter && !b.Origin.HoldsSubject):
 		linked := cmp.Or(info.Deps[at].Replace, info.Deps[at]).Version
+		if isVendored(info.Deps[at]) {
+			linked = info.Deps[at].Version
+		}
 		b.Info.Version, b.Info.Commit, b.Info.Dirty = linked, "", false
 		if asked := b.Origin.Version; asked != "" && asked != linked {
 			return fmt.Errorf("another dependency of the subject needs %s %s in place of %s; lower that dependency in its go.mod", b.Module, linked, asked)

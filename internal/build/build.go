@@ -31,8 +31,10 @@ type Builder struct {
 	// Elsewhere is the platform of another machine that is to run the subjects. It builds
 	// those that are not Go itself: see Parcel.
 	Elsewhere Platform
+	Rebuild   bool // builds each subject again, though the cache has it
 
-	announce sync.Once
+	announce  sync.Once
+	discarded sync.Map // the key of an entry, to its sync.Once
 }
 
 // Built is a subject after its build, which may have failed.
@@ -46,6 +48,7 @@ type Built struct {
 
 	missing   string // the toolchain for want of which it is Unavailable
 	platform  Platform
+	rebuild   bool
 	downloads string
 	notes     []string
 	noService string // why it lost the one that its manifest names
@@ -75,18 +78,45 @@ func (b *Builder) showBuilding(name string) {
 	b.Progress.Describe(name)
 }
 
+// entry is a subject's folder in the cache. Two subjects may share one, and it is then rebuilt once.
+func (b *Builder) entry(ctx context.Context, name, key string, fill func(dir string) error) (string, error) {
+	if b.Rebuild {
+		once, _ := b.discarded.LoadOrStore(name+key, new(sync.Once))
+		once.(*sync.Once).Do(func() { b.Cache.Discard(name, key) })
+	}
+	return b.Cache.Entry(ctx, name, key, fill)
+}
+
 func (b *Builder) build(ctx context.Context, s *subject.Subject) *Built {
-	built := &Built{Subject: s, Status: result.OK, downloads: b.Cache.Downloads(), Info: result.Subject{
+	built := &Built{Subject: s, Status: result.OK, platform: cmp.Or(b.Elsewhere, Here), rebuild: b.Rebuild, Info: result.Subject{
 		ID: s.ID, Name: s.FullName(), Language: s.Language, Kind: s.Kind,
 		Algorithm: s.Algorithm, RequestType: s.RequestType, Module: s.Module,
 	}}
-	if built.platform = cmp.Or(b.Elsewhere, Here); b.Elsewhere != (Platform{}) && !isAdapter(s) {
-		return built
+	if label := s.Label(); label != s.ID {
+		built.Info.Label = label
 	}
+	if absent := s.Origin.Absent; absent != nil {
+		built.notes = append(built.notes, "was built without the submodule "+strings.Join(absent, " and ")+
+			", since the repository lacks that commit of it; 'git submodule update --init --recursive' fetches it")
+	}
+	if !isAdapter(s) {
+		built.describeServer(ctx)
+		built.noteOutsidePaths()
+	}
+	if b.Elsewhere == (Platform{}) || isAdapter(s) {
+		b.makeReady(ctx, built)
+	}
+	return built
+}
+
+// makeReady builds a subject here, or finds it in the cache.
+func (b *Builder) makeReady(ctx context.Context, built *Built) {
+	s := built.Subject
+	built.downloads = b.Cache.Downloads()
 	what, remedy := Missing(ctx, s)
 	if what != "" {
 		built.Status, built.missing, built.Reason = result.Unavailable, what, fmt.Sprintf("needs %s: %s", what, remedy)
-		return built
+		return
 	}
 	build := b.buildServer
 	if isAdapter(s) {
@@ -99,7 +129,6 @@ func (b *Builder) build(ctx context.Context, s *subject.Subject) *Built {
 			built.Output = printable.Text(failure.output)
 		}
 	}
-	return built
 }
 
 // isAdapter reports whether the subject is Go code that is linked with the harness.

@@ -16,13 +16,18 @@ import (
 // searchDepth is how far below the top of a checkout a module is looked for.
 const searchDepth = 4
 
-func findCheckout(s *subject.Subject, module goModule, path string) (string, error) {
+func checkoutAt(path string) (string, error) {
 	root, err := filepath.Abs(subject.ExpandHome(path))
+	if err == nil && !isFolder(root) {
+		err = fmt.Errorf("%s is not a folder; a path after @ starts from the current folder", path)
+	}
+	return root, err
+}
+
+func findCheckout(s *subject.Subject, module goModule, path string) (string, error) {
+	root, err := checkoutAt(path)
 	if err != nil {
 		return "", err
-	}
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("%s is not a folder; a path after @ starts from the current folder", path)
 	}
 	return findRouter(s, module, root, "", path)
 }

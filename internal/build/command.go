@@ -51,6 +51,9 @@ func (b *Built) binaryName() string {
 
 func (b *Built) command(args, env []string, variables map[string]string) proc.Spec {
 	all := map[string]string{"DIR": b.Dir, "CACHE": b.downloads}
+	if b.Source != "" {
+		all["SOURCE"] = b.sourceCopy()
+	}
 	maps.Copy(all, variables)
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {

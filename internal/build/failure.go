@@ -3,7 +3,9 @@ package build
 import (
 	"cmp"
 	"context"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"routebench/internal/printable"
@@ -20,6 +22,11 @@ type buildFailure struct {
 }
 
 func runBuildStep(ctx context.Context, spec proc.Spec) (string, error) {
+	// A step that is killed would leave its temporary files behind.
+	if scratch, err := os.MkdirTemp("", "routebench-"); err == nil {
+		defer os.RemoveAll(scratch)
+		spec.Env = append(slices.Clip(spec.Env), "TMPDIR="+scratch, "TMP="+scratch)
+	}
 	output, err := proc.Run(ctx, spec)
 	if err != nil {
 		return "", &buildFailure{program: spec.Args[0], output: strings.TrimSpace(output), exit: err}
@@ -39,7 +46,7 @@ var knownCauses = []struct {
 	{regexp.MustCompile(`(?i)no space left on device|disk quota exceeded`),
 		"the disk is full", "make room, or set ROUTEBENCH_CACHE and GOCACHE to another disk"},
 	{regexp.MustCompile(`(?i)too many open files`), "the limit on open files is too low", "raise it with 'ulimit -n 4096'"},
-	{regexp.MustCompile(`requires go >= |requires newer Go version`), "Go is too old", "use a newer one (https://go.dev/dl/), or an older version of the router"},
+	{regexp.MustCompile(`requires go >= |requires newer Go version`), "Go is too old", "install a newer one (https://go.dev/dl/) or name one in GOTOOLCHAIN, or use an older version of the router"},
 	{noNetwork, "a download failed", "check the network and 'go env GOPROXY', then run again"},
 	{regexp.MustCompile(`does not contain package`), "", ""},
 	{regexp.MustCompile(`cannot find module providing|is not in std|unrecognized import path|reading (https?|file)://`),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,12 +12,24 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"routebench/internal/result"
 )
 
 // notSource are folders that version control, tools and routebench itself fill.
 var notSource = []string{".git", ".hg", ".idea", "__pycache__", "routebench-results"}
+
+// withoutCaches hides the folders that tools mark as their caches, as Cargo does its target.
+type withoutCaches struct{ fs.FS }
+
+func (w withoutCaches) ReadDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(w.FS, dir)
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		_, err := fs.Stat(w.FS, path.Join(dir, entry.Name(), "CACHEDIR.TAG"))
+		return err == nil
+	}), err
+}
 
 // maxSourceSize keeps a mistaken folder, such as a home folder, from being copied.
 const maxSourceSize = 1 << 30
@@ -99,11 +112,8 @@ func copySource(files fs.FS, dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := copyFile(file, files, path); err != nil {
-			file.Close()
-			return err
-		}
-		return file.Close()
+		// With the times, make judges what an earlier build left in the folder as it would there.
+		return errors.Join(copyFile(file, files, path), file.Close(), os.Chtimes(target, time.Time{}, info.ModTime()))
 	})
 }
 

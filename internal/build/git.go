@@ -37,19 +37,24 @@ func git(ctx context.Context, dir, index string, args ...string) (string, error)
 	return strings.TrimRight(string(output), "\r\n"), nil
 }
 
+func workTreeOf(ctx context.Context, dir string) (string, error) {
+	top, err := git(ctx, dir, "", "rev-parse", "--show-toplevel")
+	if err != nil {
+		return "", err
+	}
+	return filepath.Clean(top), nil
+}
+
 // findRevision tries the current folder's repository, then the router's and the subject's.
 func findRevision(ctx context.Context, s *subject.Subject, store cache.Cache, module goModule, revision string) (subject.Origin, error) {
-	if revision == "" || revision[0] == '-' {
-		return subject.Origin{}, errors.New("git: takes a revision, as in @git:main")
-	}
 	var notARepository, firstFailure error
 	for _, dir := range []string{".", module.routerDir, s.Folder} {
-		workTree, err := git(ctx, dir, "", "rev-parse", "--show-toplevel")
+		workTree, err := workTreeOf(ctx, dir)
 		if err != nil {
 			notARepository = cmp.Or(notARepository, err)
 			continue
 		}
-		origin, err := findInRepository(ctx, s, store, module, filepath.Clean(workTree), revision)
+		origin, err := findInRepository(ctx, s, store, module, workTree, revision)
 		if err == nil {
 			return origin, nil
 		}
@@ -71,29 +76,6 @@ func findInRepository(ctx context.Context, s *subject.Subject, store cache.Cache
 	}
 	origin.Dir, err = findRouter(s, module, origin.Export, usual, revision+" of "+workTree)
 	return origin, err
-}
-
-// exportRevision copies a commit's files into the cache. It goes through an index of
-// its own, because git archive leaves out what is marked export-ignore.
-func exportRevision(ctx context.Context, o *subject.Origin, store cache.Cache, revision string) error {
-	object, err := git(ctx, o.WorkTree, "", "rev-parse", "--verify", revision)
-	if err == nil {
-		object, err = git(ctx, o.WorkTree, "", "rev-parse", "--verify", object+"^{commit}")
-	}
-	if err != nil {
-		return fmt.Errorf("the repository %s has no revision %q; a fresh or shallow clone may need origin/BRANCH, or 'git fetch'", o.WorkTree, revision)
-	}
-	o.Revision = describeCommit(ctx, o.WorkTree, object)
-	entry, err := store.Entry(ctx, "git", object, func(dir string) error {
-		index := filepath.Join(dir, "index")
-		if _, err := git(ctx, o.WorkTree, index, "read-tree", object); err != nil {
-			return err
-		}
-		_, err := git(ctx, o.WorkTree, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/tree/")
-		return err
-	})
-	o.Export = filepath.Join(entry, "tree")
-	return err
 }
 
 func describeCommit(ctx context.Context, dir, commit string) subject.Revision {

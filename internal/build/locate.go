@@ -26,16 +26,24 @@ func Locate(ctx context.Context, store cache.Cache, subjects []*subject.Subject)
 var releaseName = regexp.MustCompile("^" + releaseInVersion.String() + "$")
 
 func namesToolchain(pick string) bool {
-	return releaseName.MatchString(pick) || isPath(pick) && goCommandAt(subject.ExpandHome(pick)) != ""
+	return releaseName.MatchString(pick) || subject.IsPath(pick) && goCommandAt(subject.ExpandHome(pick)) != ""
+}
+
+// splitPick parts what follows an @ into the source and the toolchain.
+func splitPick(pick string) (source, tools string) {
+	if namesToolchain(pick) {
+		return "", pick
+	} else if at := indexOfToolchain(pick); at >= 0 {
+		return pick[:at], pick[at+1:]
+	}
+	return pick, ""
 }
 
 func locate(ctx context.Context, s *subject.Subject, store cache.Cache) (err error) {
-	source, tools := s.Pick, ""
-	if namesToolchain(source) {
-		source, tools = "", source
-	} else if at := indexOfToolchain(source); at >= 0 {
-		source, tools = source[:at], source[at+1:]
+	if !isAdapter(s) {
+		return locateServer(ctx, s, store)
 	}
+	source, tools := splitPick(s.Pick)
 	if tools != "" {
 		if s.GoCommand, err = installedToolchain(ctx, tools); err != nil {
 			return err
@@ -59,8 +67,10 @@ func locateSource(ctx context.Context, s *subject.Subject, store cache.Cache, so
 	switch {
 	case isRevision:
 		s.Origin, err = findRevision(ctx, s, store, module, revision)
-	case isPath(source):
+	case subject.IsPath(source):
 		s.Origin.Dir, err = findCheckout(s, module, source)
+	case strings.Contains(source, ".."):
+		err = errRange
 	case module.ownRouter:
 		err = errors.New("its router is the folder's own code, which has no versions; write @git:REV, or @../copy for a copy of the folder; " +
 			"or set module in subject.toml to the router's module path")
@@ -77,11 +87,6 @@ func locateSource(ctx context.Context, s *subject.Subject, store cache.Cache, so
 		s.GOPATH, s.Requires, s.Version = "", nil, nil
 	}
 	return nil
-}
-
-// isPath tells a path from a version, or from a branch such as feature/x.
-func isPath(text string) bool {
-	return strings.HasPrefix(text, ".") || strings.HasPrefix(text, "~") || strings.HasPrefix(text, "/") || filepath.IsAbs(text)
 }
 
 // within returns path relative to dir, if it is dir or lies below it.

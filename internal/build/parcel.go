@@ -3,9 +3,11 @@ package build
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
+	"time"
 
 	"routebench/internal/result"
 	"routebench/internal/subject"
@@ -16,7 +18,10 @@ type Parcel struct {
 	Manifest    subject.Manifest
 	ID, Variant string
 	Outcome     Outcome
-	Zip         []byte // a Go subject's build, or another's source
+	Zip         []byte // a Go subject's build, or another's folder
+	SourceZip   []byte // the source that its manifest names
+	Nest        string
+	Rebuild     bool
 }
 
 // Outcome is what a build came to.
@@ -39,8 +44,8 @@ func (b *Built) Adopt(o Outcome) {
 }
 
 // Pack takes a subject that was built for Elsewhere.
-func (b *Built) Pack() (Parcel, error) {
-	parcel := Parcel{Manifest: b.Manifest, ID: b.ID, Variant: b.Variant, Outcome: b.Outcome()}
+func (b *Built) Pack() (parcel Parcel, err error) {
+	parcel = Parcel{Manifest: b.Manifest, ID: b.ID, Variant: b.Variant, Outcome: b.Outcome(), Nest: b.Nest, Rebuild: b.rebuild}
 	if b.Status != result.OK {
 		return parcel, nil
 	}
@@ -48,10 +53,17 @@ func (b *Built) Pack() (Parcel, error) {
 	if isAdapter(b.Subject) {
 		files = os.DirFS(b.Dir)
 	}
+	if parcel.Zip, err = b.zip(files); err == nil && b.SourceFiles != nil {
+		parcel.SourceZip, err = b.zip(b.SourceFiles)
+	}
+	return parcel, err
+}
+
+func (b *Built) zip(files fs.FS) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	err := eachSource(files, func(path string, info fs.FileInfo) error {
-		header := &zip.FileHeader{Name: path}
+		header := &zip.FileHeader{Name: path, Modified: cmp.Or(info.ModTime(), time.Now())}
 		header.SetMode(info.Mode())
 		if path == b.binaryName() { // Windows knows no such mode
 			header.SetMode(0o755)
@@ -65,22 +77,29 @@ func (b *Built) Pack() (Parcel, error) {
 	if err == nil {
 		err = archive.Close()
 	}
-	parcel.Zip = packed.Bytes()
-	return parcel, err
+	return packed.Bytes(), err
+}
+
+func unzip(packed []byte) (fs.FS, error) {
+	return zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 }
 
 // Unpack makes a subject ready to run here. A Go subject goes into dir, and any other is built into the cache.
 func (b *Builder) Unpack(ctx context.Context, parcel Parcel, dir string) (_ *Built, err error) {
-	s := &subject.Subject{Manifest: parcel.Manifest, ID: parcel.ID, Variant: parcel.Variant}
+	s := &subject.Subject{Manifest: parcel.Manifest, ID: parcel.ID, Variant: parcel.Variant, Nest: parcel.Nest}
 	built := &Built{Subject: s, Dir: dir, platform: Here}
 	if built.Adopt(parcel.Outcome); built.Status != result.OK {
 		return built, nil
 	}
-	if s.Files, err = zip.NewReader(bytes.NewReader(parcel.Zip), int64(len(parcel.Zip))); err != nil {
+	if s.Files, err = unzip(parcel.Zip); err == nil && parcel.SourceZip != nil {
+		s.SourceFiles, err = unzip(parcel.SourceZip)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if !isAdapter(s) {
-		return b.build(ctx, s), nil
+		b.makeReady(ctx, built)
+		return built, nil
 	}
 	err = copySource(s.Files, dir)
 	s.Files = os.DirFS(dir) // which lets the archive's memory go

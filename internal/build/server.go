@@ -1,8 +1,10 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -14,17 +16,17 @@ import (
 
 // buildServer runs the manifest's commands in a copy of the folder.
 func (b *Builder) buildServer(ctx context.Context, built *Built) error {
-	source, err := hashSource(built.Files)
+	code, err := built.hashServer()
 	if err != nil {
 		return err
 	}
-	key := cache.Key(source, built.Variant, built.toolStamps(), runtime.GOOS, runtime.GOARCH)
-	built.Dir, err = b.Cache.Entry(ctx, built.Name, key, func(dir string) error {
+	key := cache.Key(code, built.Variant, built.toolStamps(), runtime.GOOS, runtime.GOARCH)
+	entry, err := b.entry(ctx, built.Name, key, func(dir string) error {
 		b.showBuilding(built.ID)
-		if err := copySource(built.Files, dir); err != nil {
+		built.Dir = filepath.Join(dir, built.Nest)
+		if err := built.copyServer(); err != nil {
 			return err
 		}
-		built.Dir = dir
 		for _, command := range append(slices.Clone(built.Prepare), built.Build) {
 			if len(command) == 0 {
 				continue
@@ -38,7 +40,8 @@ func (b *Builder) buildServer(ctx context.Context, built *Built) error {
 	if err != nil {
 		return err
 	}
-	built.Info.Version = built.askVersion(ctx, built.Version)
+	built.Dir = filepath.Join(entry, built.Nest)
+	built.Info.Version = cmp.Or(built.askVersion(ctx, built.Version), built.Info.Version)
 	built.Info.Runtime = strings.TrimSpace(built.Runtime + " " + built.askVersion(ctx, built.RuntimeVersion))
 	return nil
 }

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"go/version"
 	"os"
@@ -26,6 +25,7 @@ type toolchain struct {
 	program  string // empty for the go on PATH
 	settings map[string]string
 	platform Platform // that it builds for
+	pinned   string   // its GOTOOLCHAIN, if that is not the user's
 }
 
 // goEnvironment keeps the user's proxies and caches, and overrides all that
@@ -42,12 +42,11 @@ var toolchains sync.Map // program to func() (toolchain, error)
 func findToolchain(ctx context.Context, program string) (toolchain, error) {
 	find, _ := toolchains.LoadOrStore(program, sync.OnceValues(func() (toolchain, error) {
 		t := toolchain{program: program}
-		output, err := t.run(ctx, os.TempDir(), "env", "-json", "GOVERSION", "GOROOT", "GOEXPERIMENT", "GOAMD64", "GOARM64", "GOFIPS140")
+		output, err := t.run(ctx, os.TempDir(), "env", "-json", "GOVERSION", "GOROOT", "GOEXPERIMENT", "GOAMD64", "GOARM64", "GOFIPS140", "GOTOOLCHAIN")
 		if err != nil {
 			return t, err
 		}
-		// Warnings may come before the JSON.
-		if err := json.NewDecoder(strings.NewReader(output[max(strings.Index(output, "{"), 0):])).Decode(&t.settings); err != nil {
+		if err := jsonIn(output).Decode(&t.settings); err != nil {
 			return t, fmt.Errorf("'%s env -json' gave no JSON; is it a go command?", t.command())
 		}
 		release := t.release()
@@ -63,8 +62,18 @@ func (t toolchain) spec(dir string, args ...string) proc.Spec {
 	spec := proc.Spec{Args: append([]string{t.command()}, args...), Dir: dir, Env: goEnvironment(cmp.Or(t.platform, Here))}
 	if t.program != "" { // it must not hand over to another, nor use another's library
 		spec.Env = append(spec.Env, "GOTOOLCHAIN=local", "GOROOT=")
+	} else if t.pinned != "" {
+		spec.Env = append(spec.Env, "GOTOOLCHAIN="+t.pinned)
 	}
 	return spec
+}
+
+// pin keeps go from changing to another toolchain for a subject whose go line is newer.
+// One that the user's GOTOOLCHAIN names stays, since it builds all subjects alike.
+func (t *toolchain) pin() {
+	if t.pinned, _, _ = strings.Cut(t.settings["GOTOOLCHAIN"], "+"); !strings.HasPrefix(t.pinned, "go") {
+		t.pinned = "local"
+	}
 }
 
 func (t toolchain) command() string { return cmp.Or(t.program, "go") }

@@ -17,7 +17,7 @@ import (
 // installedToolchain finds the go command for a path, or for a release such as
 // go1.25.0. A name such as go1.25 takes the newest of its kind. Nothing is downloaded.
 func installedToolchain(ctx context.Context, name string) (string, error) {
-	if isPath(name) {
+	if subject.IsPath(name) {
 		tools, err := findToolchain(ctx, goCommandAt(subject.ExpandHome(name)))
 		return tools.program, err
 	}

@@ -41,11 +41,6 @@ func (c Cache) builds() string { return filepath.Join(string(c), "builds") }
 // Downloads is the folder that subjects share for their package managers.
 func (c Cache) Downloads() string { return filepath.Join(string(c), "shared") }
 
-// Clean removes what routebench put in the cache, and nothing else in its folder.
-func (c Cache) Clean() error {
-	return errors.Join(os.RemoveAll(c.builds()), os.RemoveAll(c.Downloads()), os.RemoveAll(c.running()))
-}
-
 // Key condenses all that an entry depends on.
 func Key(parts ...any) string {
 	hash := sha256.New()
@@ -56,7 +51,8 @@ func Key(parts ...any) string {
 // Entry returns the folder for a name and key. Unless it is there and whole,
 // fill is first called with the empty folder, while no other run can touch it.
 func (c Cache) Entry(ctx context.Context, name, key string, fill func(dir string) error) (string, error) {
-	dir := filepath.Join(c.builds(), name+"-"+key)
+	c.hold()
+	dir := c.folderOf(name, key)
 	if isIntact(dir) {
 		return dir, nil
 	}
@@ -81,6 +77,13 @@ func (c Cache) Entry(ctx context.Context, name, key string, fill func(dir string
 		return "", c.unwritable(err)
 	}
 	return dir, nil
+}
+
+func (c Cache) folderOf(name, key string) string { return filepath.Join(c.builds(), name+"-"+key) }
+
+// Discard makes the next Entry fill the folder again.
+func (c Cache) Discard(name, key string) {
+	_ = os.Remove(filepath.Join(c.folderOf(name, key), sealName))
 }
 
 func (c Cache) unwritable(err error) error {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"routebench/internal/job"
@@ -13,16 +15,25 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Verify subjects and compare their behaviour, without timing",
 		Example: `  routebench check -s all --suite all
   routebench check --routes openapi.yaml
-  routebench check --from gorilla -s chi --routes openapi.yaml`,
+  routebench check --from gorilla -s chi --routes openapi.yaml
+  routebench check -s ./bench --random 1000 --baseline ./bench@git:main`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			spec.Command = a.recorded(command)
+			if command.Flags().Changed("random") {
+				return a.CheckRandom(command.Context(), spec)
+			} else if spec.Baseline != "" {
+				return errors.New("--baseline needs --random; to see what else differs from a subject, write --from")
+			}
 			return a.Check(command.Context(), spec)
 		},
 	}
 	a.registerCommon(command, &spec.Common)
 	registerTables(command, &spec.Tables)
 	command.Flags().StringVar(&spec.From, "from", "", "show only what would change in a move from `SUBJECT`")
+	command.Flags().IntVar(&spec.Random, "random", 0, "hunt for routing bugs on `N` random tables")
+	command.Flags().StringVar(&spec.Baseline, "baseline", "", "with --random, show only the bugs that `SUBJECT` does not have, and exit with 1 on any")
+	_ = command.RegisterFlagCompletionFunc("baseline", a.completeSubjects)
 	registerProtocol(command.Flags(), &spec.Protocol)
 	_ = command.RegisterFlagCompletionFunc("from", a.completeSubjects)
 	return command

@@ -18,7 +18,12 @@ func (a *app) registerCommon(command *cobra.Command, common *job.Common) {
 	flags.StringVar(&common.Out, "out", "", "write result.json and report.html into `DIR` (default a new folder in routebench-results)")
 	flags.BoolVar(&common.JSON, "json", false, "print the result document in place of the tables")
 	flags.BoolVarP(&common.Verbose, "verbose", "v", false, "print every problem, not a few of each kind")
+	a.registerRebuild(command)
 	_ = command.RegisterFlagCompletionFunc("subjects", a.completeSubjects)
+}
+
+func (a *app) registerRebuild(command *cobra.Command) {
+	command.Flags().BoolVar(&a.Rebuild, "rebuild", false, "build the subjects again, though the cache has them")
 }
 
 // recorded is the command line as a result keeps it: the command first, and no secrets.

@@ -29,7 +29,7 @@ func (a *app) exitStatus(ctx context.Context, err error) int {
 	}
 	a.Note("routebench: %v", err)
 	switch {
-	case errors.Is(err, job.ErrRegression), errors.Is(err, job.ErrLimitBroken):
+	case errors.Is(err, job.ErrRegression), errors.Is(err, job.ErrLimitBroken), errors.Is(err, job.ErrNewFindings):
 		return exitRegression
 	case errors.Is(err, job.ErrInconclusive), errors.Is(err, job.ErrLimitUnknown):
 		return exitInconclusive
@@ -44,12 +44,18 @@ func (a *app) interruptible(parent context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(parent)
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		<-signals
 		a.Note("\nStopping. Interrupt again to exit at once.")
 		cancel()
-		<-signals
-		os.Exit(exitInterrupted)
+		for again := range signals {
+			if again != syscall.SIGHUP { // a closed terminal sends one, and its shell another
+				os.Exit(exitInterrupted)
+			}
+		}
 	}()
 	return ctx, func() { signal.Stop(signals); cancel() }
 }

@@ -49,26 +49,11 @@ func (a *app) loadCommand() *cobra.Command {
 	}
 	a.registerCommon(command, &f.Common)
 	flags := command.Flags()
-	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "`LIST` of "+strings.Join(scenario.Names(true), ", ")+", or all (default hello; api with a table)")
-	flags.IntSliceVarP(&f.Choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
-	flags.Var((*delayList)(&f.Choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
+	f.registerTraffic(command)
 	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 5s, or 8s for 2 to 4 subjects; 36s under --rate; 30s under --slo)")
 	flags.IntVar(&f.Settings.Rounds, "rounds", 0, "`N` rounds, each with fresh processes (default 12; 6 with a JIT; 3 under --rate or --slo)")
 	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
-	flags.Func("rate", "send `N` requests a second in total, and rank by p99; N..M ramps from one to the other", func(text string) (err error) {
-		f.Choice.Rate, f.Choice.RampTo, err = parseRate(text)
-		return err
-	})
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
-	registerProtocol(flags, &f.Choice.Protocol)
-	flags.IntVar(&f.Choice.Streams, "streams", 1, "keep `N` requests in flight on each connection of HTTP/2")
-	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "send `N` requests at a time on each connection")
-	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
-	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
-	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 30s where the runtime compiles as it runs)")
-	flags.StringVar((*string)(&f.Settings.Generator), "generator", "", "`NAME` of the generator: epoll, portable or wrk (default epoll where it works)")
-	flags.StringVar(&f.ServerCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
-	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
 	a.registerGate(command, &f.Gate)
 	flags.Func("require", "exit with 1 where one of these `LIMITS` is broken, such as 'p99<20ms,errors<0.1%,rate>=5000'", func(text string) error {
 		limits, err := require.Parse(text)
@@ -89,9 +74,30 @@ func (a *app) loadCommand() *cobra.Command {
 		return err
 	})
 	registerMachines(flags, &f.Machines)
+	return command
+}
+
+// registerTraffic adds the flags that say what is sent to a server and how, which history shares.
+func (f *loadFlags) registerTraffic(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringSliceVar(&f.Scenarios, "scenario", nil, "`LIST` of "+strings.Join(scenario.Names(true), ", ")+", or all (default hello; api with a table)")
+	flags.IntSliceVarP(&f.Choice.Connections, "connections", "c", nil, "`LIST` of numbers of connections (default 100; 400 in json; 100,1000 in delay)")
+	flags.Var((*delayList)(&f.Choice.Delays), "delay", "`LIST` of waits in the delay scenario (default 0,10ms,1s)")
+	flags.Func("rate", "send `N` requests a second in total, and rank by p99; N..M ramps from one to the other", func(text string) (err error) {
+		f.Choice.Rate, f.Choice.RampTo, err = parseRate(text)
+		return err
+	})
+	registerProtocol(flags, &f.Choice.Protocol)
+	flags.IntVar(&f.Choice.Streams, "streams", 1, "keep `N` requests in flight on each connection of HTTP/2")
+	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "send `N` requests at a time on each connection")
+	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
+	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
+	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 30s where the runtime compiles as it runs)")
+	flags.StringVar((*string)(&f.Settings.Generator), "generator", "", "`NAME` of the generator: epoll, portable or wrk (default epoll where it works)")
+	flags.StringVar(&f.ServerCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
+	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
 	completeListFlag(command, "scenario", append([]string{"all"}, scenario.Names(true)...))
 	_ = command.RegisterFlagCompletionFunc("generator", cobra.FixedCompletions([]string{"epoll", "portable", "wrk"}, cobra.ShellCompDirectiveNoFileComp))
-	return command
 }
 
 func (f *loadFlags) complete(given func(flag string) bool) (err error) {

@@ -24,9 +24,9 @@ func (a *app) newCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(command *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			plan.Dir = args[0]
-			return a.New(command.Context(), plan, original)
+			return a.New(plan, original)
 		},
 	}
 	command.Flags().BoolVar(&plan.Server, "server", false, "write a manifest and an example for a server in any language")

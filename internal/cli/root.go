@@ -52,6 +52,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(),
 		a.loadCommand(),
 		a.checkCommand(),
+		a.historyCommand(),
 		a.routesCommand(),
 		a.reportCommand(),
 		a.compareCommand(),

@@ -40,6 +40,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.IntVar(&spec.Workers, "workers", machine.UsableCPUs(), "`N` threads or processes")
 	registerProtocol(flags, &spec.Protocol)
 	registerTables(command, &spec.Tables)
+	a.registerRebuild(command)
 	_ = command.RegisterFlagCompletionFunc("scenario", cobra.FixedCompletions(scenario.Names(true), cobra.ShellCompDirectiveNoFileComp))
 	return command
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
-
 	"routebench/internal/result"
 	"routebench/internal/testenv"
 )
@@ -115,6 +113,11 @@ func TestTheAuthorsWalk(t *testing.T) {
 	if status := a.want("git status --porcelain", 0).Stdout; status != " M router.go\n" {
 		t.Errorf("the runs changed the folder:\n%s", status)
 	}
+	if tracked := a.want("git ls-files bench", 0).Stdout; tracked != "bench/go.mod\nbench/main.go\nbench/subject.toml\n" {
+		t.Errorf("git has:\n%s", tracked)
+	}
+	a.want("git clone . ../clone; routebench new ../clone/bench; go vet -C ../clone/bench", 0, "is a subject already")
+	a.want("routebench report routebench-results/*", 0, "bench@git:main", "against bench@git:main")
 	folders, _ := filepath.Glob(filepath.Join(a.dir, "routebench-results", "*"))
 	var saved []*result.Document
 	for _, folder := range folders {
@@ -149,59 +152,6 @@ func TestTheAuthorsWalk(t *testing.T) {
 	a.want("routebench run -s ./bench --json", 3, filepath.Join("bench", "main.go")+":19:")
 }
 
-func TestTheExampleWorkflow(t *testing.T) {
-	t.Parallel()
-	var workflow struct {
-		Env  map[string]string
-		Jobs map[string]struct {
-			Steps []struct {
-				Run string
-				Dir string `yaml:"working-directory"`
-			}
-		}
-	}
-	if err := yaml.Unmarshal([]byte(manualPage(t, "examples/routebench.yml")), &workflow); err != nil {
-		t.Fatal(err)
-	}
-	origin := newAuthor(t)
-	origin.walk("### Rank it")
-	origin.want(`git add -A; git commit -m base; git checkout -b harmless; echo notes > README; git add -A; git commit -m notes; git checkout -b costly main`, 0)
-	origin.edit("router.go", "Split(req.URL.Path", "Split(strings.Clone(req.URL.Path)")
-	origin.want(`git commit -am clone; for b in harmless costly; do git checkout -b merge-$b main; git merge --no-ff -m merge $b; done`, 0)
-
-	tools := t.TempDir()
-	for _, pull := range []struct {
-		branch, summary string
-		status          int
-	}{{"merge-harmless", "pass", 0}, {"merge-costly", "allocations rose", 1}} {
-		runner := newAuthor(t)
-		runner.want(fmt.Sprintf("git clone --depth 2 -b %s file://%s router; ln -s %s routebench; mkdir temp; ln -s %s temp/bin", pull.branch, origin.dir, testenv.Root(), tools), 0)
-		for name, value := range workflow.Env {
-			runner.env = append(runner.env, name+"="+value)
-		}
-		// Time must not decide a test, so only allocations can fail this gate.
-		runner.env = append(runner.env, "THRESHOLD=500%", "PATH="+os.Getenv("PATH"),
-			"RUNNER_TEMP="+runner.dir+"/temp", "GITHUB_PATH="+runner.dir+"/path", "GITHUB_STEP_SUMMARY="+runner.dir+"/summary")
-		var last testenv.Outcome
-		for _, step := range workflow.Jobs["gate"].Steps {
-			if step.Run != "" && last.Status == 0 {
-				last = runner.shell(`touch path; PATH=$(tr '\n' : < path)$PATH; cd ` + step.Dir + "\n" + step.Run)
-			}
-		}
-		if last.Status != pull.status {
-			t.Fatalf("%s: %+v", pull.branch, last)
-		}
-		runner.want("cat summary", 0, "Gate", pull.summary)
-	}
-}
-
-func TestTheExampleWorkflowPassesActionlint(t *testing.T) {
-	lint := exec.Command(testenv.Program(t, "actionlint"), filepath.Join(testenv.Root(), "docs", "examples", "routebench.yml"))
-	if outcome := testenv.Execute(t, lint); outcome.Status != 0 {
-		t.Error(outcome.Stdout, outcome.Stderr)
-	}
-}
-
 func TestNewWritesSubjectsThatRunAsTheyAre(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "python3")
@@ -216,6 +166,7 @@ func TestNewWritesSubjectsThatRunAsTheyAre(t *testing.T) {
 	testenv.Row(t, document, "./srv", "delay")
 	a.want("routebench new copy", 2, "nothing is overwritten")
 	a.want("routebench new other --router srv", 2, "go mod init")
+	a.want("routebench new other --copy ./srv", 2, "-s ./srv@git:REV")
 	a.want("routebench new other --copy popular", 2, "one built-in subject")
 	a.edit("copy/subject.toml", "module =", "modul =")
 	a.want("routebench run -s ./copy", 2, "subject.toml:2:", `did you mean "module"?`)

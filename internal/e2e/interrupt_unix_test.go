@@ -42,3 +42,28 @@ func TestALongRunKeepsItsFiguresWhenInterrupted(t *testing.T) {
 		}
 	}
 }
+
+// waitFor gives a script the function wait_for, which returns once its condition holds.
+const waitFor = `wait_for() { for _ in $(seq 1200); do eval "$1" && return; sleep 0.1; done; return 1; }; `
+
+func TestAHangupEndsARunAsSIGTERMDoes(t *testing.T) {
+	t.Parallel()
+	a := newAuthor(t)
+	a.want(waitFor+`routebench run -s servemux --suite micro,github -d 300ms --out out 2>log &
+		wait_for 'grep -qs ns_per_request out/result.json'; kill -HUP $!; kill -HUP $!; wait $!`, 130)
+	a.want("cat out/result.json; ls out", 0, `"partial": true`, "report.html")
+}
+
+func TestAnInterruptedBuildLeavesNothingAndHoldsTheCache(t *testing.T) {
+	t.Parallel()
+	a := newAuthor(t)
+	a.env = append(a.env, "ROUTEBENCH_CACHE="+a.dir+"/cache", "TMPDIR="+a.dir+"/tmp")
+	a.want("mkdir slow tmp", 0)
+	a.write("slow/subject.toml", "name = 'slow'\nbuild = ['sh', '-c', 'touch $TMPDIR/half; sleep 200']\nstart = ['true']")
+	a.want(waitFor+`routebench load -s ./slow &
+		wait_for 'ls tmp/*/half'; routebench cache clean || echo "refused with $?"; kill $!; wait $!`, 130, "another routebench is using", "refused with 2")
+	if left := a.want("find . -mindepth 1 -type d | sort", 0).Stdout; left != "./cache\n./cache/builds\n./cache/running\n./cache/shared\n./slow\n./tmp\n" {
+		t.Errorf("left:\n%s", left)
+	}
+	a.want("routebench cache clean", 0, "Emptied")
+}

@@ -39,6 +39,7 @@ type collector struct {
 	read      int    // routes, before merging
 	base      string // of the first route
 	aliases   []alias
+	asked     []route.Request
 	notes     []string
 	changes   []source.Change
 
@@ -104,6 +105,12 @@ func (c *collector) finish() (*Routes, error) {
 		return nil, errors.New("no route was found; " + strings.Join(c.notes[:min(len(c.notes), 3)], "; "))
 	}
 	routes := &Routes{Table: c.table, Notes: c.notes, Changes: c.changes, Simplified: c.options.Simplify}
+	if c.asked != nil {
+		reference := route.NewGenerator(c.table, 1)
+		for _, request := range c.asked {
+			routes.Asked = append(routes.Asked, reference.Request(request.Method, request.Path()))
+		}
+	}
 	if slices.Max(c.traffic.Counts) > 0 {
 		routes.Traffic = &c.traffic
 	} else if c.traffic.Misses > 0 {

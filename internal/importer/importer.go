@@ -44,6 +44,8 @@ type Options struct {
 // Routes is what the files hold.
 type Routes struct {
 	Table route.Table
+	// Asked are the requests that a list names, each with the route that it must reach.
+	Asked []route.Request `json:",omitempty"`
 	// Traffic is nil unless there was a log, or a list with counts.
 	Traffic *route.Traffic
 	// Unlisted counts the logged requests that a route took by its framework's habit, not by its path.

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"regexp"
 	"strings"
 
 	"routebench/internal/importer/accesslog"
 	"routebench/internal/importer/pattern"
 	"routebench/internal/importer/source"
+	"routebench/internal/route"
 )
 
 const noteTail = "lines with text after the path, which was ignored"
@@ -25,8 +27,8 @@ var (
 // Write prints the routes as a plain list that Load reads back unchanged.
 func (r *Routes) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	for i, route := range r.Table {
-		fmt.Fprint(out, route.Method, " ", pattern.Format(route))
+	for i, listed := range r.Table {
+		fmt.Fprint(out, listed.Method, " ", pattern.Format(listed))
 		if r.Traffic != nil {
 			fmt.Fprint(out, "\t", r.Traffic.Counts[i])
 		}
@@ -35,7 +37,26 @@ func (r *Routes) Write(w io.Writer) error {
 	if r.Traffic != nil && r.Traffic.Misses > 0 {
 		fmt.Fprintf(out, "%s\t%d\n", missesLabel, r.Traffic.Misses)
 	}
+	for _, request := range r.Asked {
+		fmt.Fprint(out, requestLabel, request, "\n")
+	}
 	return out.Flush()
+}
+
+// requestLabel starts a comment that names a request to verify.
+const requestLabel = "# @request "
+
+var askedRequest = regexp.MustCompile(`^\s*([A-Z]+)\s+(/[^\s?#]*)\s*$`)
+
+func (f *file) addRequest(line int, text string) error {
+	if words := askedRequest.FindStringSubmatch(text); words != nil {
+		base := strings.TrimSuffix("/"+strings.Trim(f.all.options.BasePath, "/"), "/")
+		if path, err := url.PathUnescape(words[2]); err == nil && len(path) <= pattern.MaxLength {
+			f.all.asked = append(f.all.asked, route.Request{Method: words[1], Target: route.Escape(base + path)})
+			return nil
+		}
+	}
+	return fmt.Errorf("line %d: @request takes a method and a path without a query, as in %sGET /users/7; mend or remove the line", line, requestLabel)
 }
 
 // readList reads one route a line: methods, a path, and a tab with a count.
@@ -51,6 +72,9 @@ func readList(f *file) error {
 		if routeHeading.MatchString(line) {
 			headings++
 			f.notes.LeaveOut("routes in Markdown headings, skipped (--routes-format columns reads them)", number, "")
+		}
+		if request, ok := strings.CutPrefix(line, requestLabel); ok {
+			return f.addRequest(number, request)
 		}
 		if isComment(line) {
 			return nil

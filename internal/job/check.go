@@ -22,6 +22,8 @@ type CheckSpec struct {
 	Tables   Tables
 	From     string // the subject that a migration starts from
 	Protocol load.Protocol
+	Random   int    // tables, for CheckRandom
+	Baseline string // whose faults CheckRandom passes over
 }
 
 // Check verifies subjects and compares their behaviour, without timing.

@@ -45,7 +45,7 @@ func (m *measurement) place(ctx context.Context, subjects []*subject.Subject, cp
 		return placeLocally(built, host.Placement{Workers: cpus.Workers, CPUs: cpus.Server}, m.common.Seed), err
 	}
 	built, err := m.buildFor(ctx, machines.Platform(), subjects)
-	if err != nil {
+	if m.unbuilt = ctx.Err() != nil; err != nil {
 		return placedSubjects{}, err
 	}
 	installed, err := machines.Install(ctx, built)

@@ -164,15 +164,12 @@ func validateCases(runner *load.Runner, cases []load.Case, urls []*host.URL) err
 // load takes no machines where all runs on this one.
 func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runner, machines *fleet.Fleet, cases []load.Case, subjects []*subject.Subject) error {
 	settings := &m.document.Settings
-	settings.TimeoutMS, settings.MaxErrors = result.Milliseconds(runner.Timeout), runner.MaxErrors
-	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
-	m.document.Environment.Limits = runner.Limits.Named()
+	m.recordLoadSettings(runner, cases)
 	if machines != nil {
 		m.recordMachines(machines, runner)
 	}
 	hostsFor := func(c load.Case) []host.Host { return urlHosts(c, spec.URLs) }
 	if subjects != nil {
-		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, build.GOGC
 		placed, err := m.place(ctx, subjects, runner.CPUs, machines)
 		if err != nil {
 			return err
@@ -185,17 +182,7 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 	}
 	servers, steps := len(subjects)+len(spec.URLs), 0
 	for _, c := range cases {
-		if c.Table != nil {
-			m.document.Table = c.Table.Origin
-		}
-		timing := runner.Timing(c)
-		if timing.Rounds > settings.Rounds {
-			settings.Rounds, settings.DurationMS = timing.Rounds, result.Milliseconds(timing.Total().Round(time.Millisecond))
-		}
-		steps += timing.Rounds * servers
-	}
-	if cases[0].Describe().RankedBy == result.RequestsPerSecond && runner.Generator != loadgen.Wrk {
-		settings.SliceMS = result.Milliseconds(runner.Slice)
+		steps += runner.Timing(c).Rounds * servers
 	}
 	m.Progress.Begin(fmt.Sprintf("Loading %s in %s", count(servers, "server"), count(len(cases), "case")), steps)
 	var before []result.Row
@@ -231,6 +218,27 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		m.document.Advice = advice.For(m.document, spec.AtRate)
 	}
 	return nil
+}
+
+func (m *measurement) recordLoadSettings(runner *load.Runner, cases []load.Case) {
+	settings := &m.document.Settings
+	settings.TimeoutMS, settings.MaxErrors = result.Milliseconds(runner.Timeout), runner.MaxErrors
+	settings.Generator, settings.GeneratorCPUs = string(runner.Generator), runner.CPUs.Generator
+	m.document.Environment.Limits = runner.Limits.Named()
+	if runner.Subjects > 0 {
+		settings.Workers, settings.ServerCPUs, settings.GOGC = runner.CPUs.Workers, runner.CPUs.Server, build.GOGC
+	}
+	for _, c := range cases {
+		if c.Table != nil {
+			m.document.Table = c.Table.Origin
+		}
+		if timing := runner.Timing(c); timing.Rounds > settings.Rounds {
+			settings.Rounds, settings.DurationMS = timing.Rounds, result.Milliseconds(timing.Total().Round(time.Millisecond))
+		}
+	}
+	if cases[0].Describe().RankedBy == result.RequestsPerSecond && runner.Generator != loadgen.Wrk {
+		settings.SliceMS = result.Milliseconds(runner.Slice)
+	}
 }
 
 func withRoutingCost(rows []result.Row) (ids []string) {

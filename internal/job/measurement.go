@@ -39,16 +39,19 @@ type measurement struct {
 	document *result.Document
 	started  time.Time
 	presence *cache.Presence
+	existed  string // the nearest folder above the result's that was there before
+	// unbuilt is set where the builds were interrupted, so that there is nothing to keep.
+	unbuilt bool
 }
 
 // begin claims the output folder, so call it once the input is known to be good.
 func (a *App) begin(ctx context.Context, common Common) (*measurement, error) {
-	started := time.Now()
+	started, existed := time.Now(), result.NearestExisting(common.Out)
 	folder, err := result.NewFolder(common.Out, started)
 	if err != nil {
 		return nil, err
 	}
-	m := &measurement{App: a, common: common, folder: folder, started: started, document: &result.Document{
+	m := &measurement{App: a, common: common, folder: folder, started: started, existed: existed, document: &result.Document{
 		Format: result.Format, ToolVersion: a.Version, Command: common.Command,
 		Partial: true, Started: started.UTC().Truncate(time.Second),
 		Settings:    result.Settings{Seed: common.Seed, TieMargin: result.TieMargin},
@@ -68,6 +71,7 @@ func environmentOf(d machine.Description) result.Environment {
 func (m *measurement) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {
 	built, err := m.App.build(ctx, subjects)
 	m.record(built)
+	m.unbuilt = ctx.Err() != nil
 	return built, err
 }
 
@@ -100,6 +104,10 @@ func (m *measurement) add(c result.Case, rows []result.Row) error {
 func (m *measurement) finish(ctx context.Context, failure error) error {
 	m.Progress.End()
 	m.presence.Leave()
+	if m.unbuilt {
+		m.folder.Discard(m.existed)
+		return ctx.Err()
+	}
 	document := m.document
 	document.Partial = failure != nil || ctx.Err() != nil
 	document.Seconds = time.Since(m.started).Round(100 * time.Millisecond).Seconds()
@@ -166,7 +174,10 @@ func (m *measurement) asides() io.Writer {
 // outcome turns a whole result into the job's error.
 func outcome(document *result.Document) error {
 	answered := func(row result.Row) bool { return row.Status == result.OK }
-	if document.Kind() == "check" {
+	switch document.Kind() {
+	case "history":
+		return nil // it has said so if too little was measured
+	case "check":
 		answered = func(row result.Row) bool { return row.Status != result.Failed && row.Status != result.Unavailable }
 	}
 	switch {

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -12,16 +11,25 @@ import (
 )
 
 // New writes a subject folder. original, if not empty, names the built-in subject to copy.
-func (a *App) New(ctx context.Context, plan scaffold.Plan, original string) error {
+func (a *App) New(plan scaffold.Plan, original string) error {
 	if original != "" {
-		subjects, err := a.selectSubjects(ctx, []string{original})
+		subjects, err := a.nameSubjects([]string{original})
 		if err != nil {
 			return fmt.Errorf("--copy: %w", err)
 		}
 		plan.From = subjects[0]
-		if plan.From.Folder != "" || plan.From.Name != original {
+		if plan.From.Folder != "" {
+			return fmt.Errorf("--copy is for built-in subjects. Copy your own folder as any other; or measure another revision of it where it is, with -s %s@git:REV",
+				strings.TrimSuffix(original, "@"+plan.From.Pick))
+		} else if plan.From.Name != original {
 			return fmt.Errorf("--copy takes the plain name of one built-in subject, such as chi, and not %q", original)
 		}
+	}
+	if restored, err := scaffold.Restore(a.Sources, plan.Dir); restored || err != nil {
+		if err == nil {
+			a.Note("%s is a subject already. Wrote only its copy of the adapter package, for editors and go vet.", plan.Dir)
+		}
+		return err
 	}
 	if err := scaffold.Write(a.Sources, plan); err != nil {
 		return err

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -16,8 +17,9 @@ import (
 
 // profiles are those that --profile asks for.
 type profiles struct {
-	kinds []string
-	taken []profile.Profile
+	kinds   []string
+	taken   []profile.Profile
+	changes []profile.Change // from the baseline
 }
 
 func (p *profiles) validate() error {
@@ -31,18 +33,30 @@ func (p *profiles) validate() error {
 
 // take profiles the subjects that were just measured in a case.
 func (p *profiles) take(ctx context.Context, m *measurement, c workload.Case, duration time.Duration, standings []verify.Standing, rows []result.Row) {
-	profiler := profile.Profiler{Dir: filepath.Join(string(m.folder), "profiles"), Duration: duration}
-	for i, standing := range standings {
-		for _, kind := range profile.Kinds {
-			if rows[i].Status != result.OK || !slices.Contains(p.kinds, kind) {
+	baseline := slices.IndexFunc(rows, func(row result.Row) bool { return row.ID == m.document.Settings.Baseline && row.Metrics != nil })
+	profiler := profile.Profiler{Dir: filepath.Join(string(m.folder), "profiles"), Duration: duration, Compared: baseline >= 0}
+	for _, kind := range profile.Kinds {
+		if !slices.Contains(p.kinds, kind) {
+			continue
+		}
+		taken := map[int]profile.Profile{}
+		for i, standing := range standings {
+			if rows[i].Metrics == nil {
 				continue
 			}
 			m.Progress.Describe("profiling " + standing.Subject.ID)
-			taken := profiler.Take(ctx, kind, c, c.Params.Procs, standing)
-			if ctx.Err() != nil {
+			if taken[i] = profiler.Take(ctx, kind, c, c.Params.Procs, standing); ctx.Err() != nil {
 				return
 			}
-			p.taken = append(p.taken, taken)
+			p.taken = append(p.taken, taken[i])
+		}
+		for _, i := range slices.Sorted(maps.Keys(taken)) {
+			if baseline < 0 || i == baseline {
+				continue
+			}
+			if change, compared := profile.Compare(taken[baseline], taken[i], rows[baseline], rows[i]); compared {
+				p.changes = append(p.changes, change)
+			}
 		}
 	}
 }
@@ -50,5 +64,8 @@ func (p *profiles) take(ctx context.Context, m *measurement, c workload.Case, du
 func (p *profiles) print(m *measurement) {
 	for _, taken := range p.taken {
 		fmt.Fprint(m.asides(), "\n", taken)
+	}
+	for _, change := range p.changes {
+		fmt.Fprint(m.asides(), "\n", change)
 	}
 }

@@ -79,9 +79,7 @@ func (a *App) Run(ctx context.Context, spec RunSpec) error {
 
 func (m *measurement) run(ctx context.Context, spec RunSpec, profiles *profiles, subjects []*subject.Subject, tables chosenTables) error {
 	spec.Settings.Seed = spec.Seed
-	settings := &m.document.Settings
-	settings.DurationMS, settings.SliceMS = result.Milliseconds(spec.Settings.Duration), result.Milliseconds(spec.Settings.Slice)
-	settings.Rounds, settings.GOGC = spec.Settings.Rounds, build.GOGC
+	m.recordBenchSettings(spec.Settings)
 	built, err := m.build(ctx, subjects)
 	if err != nil {
 		return err
@@ -108,4 +106,10 @@ func (m *measurement) run(ctx context.Context, spec RunSpec, profiles *profiles,
 	}
 	m.document.Advice = advice.For(m.document, spec.AtRate)
 	return nil
+}
+
+func (m *measurement) recordBenchSettings(chosen bench.Settings) {
+	settings := &m.document.Settings
+	settings.DurationMS, settings.SliceMS = result.Milliseconds(chosen.Duration), result.Milliseconds(chosen.Slice)
+	settings.Rounds, settings.GOGC = chosen.Rounds, build.GOGC
 }

@@ -23,7 +23,7 @@ func (a *App) Report(paths []string, spec ReportSpec) error {
 	}
 	var docs []*result.Document
 	for _, path := range paths {
-		doc, err := result.Open(path)
+		doc, err := openResultOrSeries(path)
 		if err != nil {
 			return err
 		}
@@ -34,6 +34,15 @@ func (a *App) Report(paths []string, spec ReportSpec) error {
 		return err
 	}
 	return report.Write(a.Stdout, spec.Format, docs, a.textOptions(spec.Verbose))
+}
+
+func openResultOrSeries(path string) (*result.Document, error) {
+	if !holdsOneResult(path) {
+		if series, err := openSeries(path); series != nil || err != nil {
+			return series, err
+		}
+	}
+	return result.Open(path)
 }
 
 // Compare shows what changed between two saved results, and gates that unless the threshold is 0.

@@ -8,13 +8,18 @@ import (
 	"routebench/internal/subject"
 )
 
-// selectSubjects resolves -s. Groups leave out the subjects that lack one of needs.
-func (a *App) selectSubjects(ctx context.Context, entries []string, needs ...subject.Capability) ([]*subject.Subject, error) {
+// nameSubjects is selectSubjects without looking for what follows an @.
+func (a *App) nameSubjects(entries []string, needs ...subject.Capability) ([]*subject.Subject, error) {
 	catalog, err := subject.NewCatalog(a.Sources)
 	if err != nil {
 		return nil, err
 	}
-	subjects, err := catalog.Select(entries, needs...)
+	return catalog.Select(entries, needs...)
+}
+
+// selectSubjects resolves -s. Groups leave out the subjects that lack one of needs.
+func (a *App) selectSubjects(ctx context.Context, entries []string, needs ...subject.Capability) ([]*subject.Subject, error) {
+	subjects, err := a.nameSubjects(entries, needs...)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +32,7 @@ func (a *App) selectSubjects(ctx context.Context, entries []string, needs ...sub
 
 func (a *App) builder(elsewhere build.Platform) (*build.Builder, error) {
 	store, err := cache.Open()
-	return &build.Builder{Sources: a.Sources, Cache: store, Progress: a.Progress, Elsewhere: elsewhere}, err
+	return &build.Builder{Sources: a.Sources, Cache: store, Progress: a.Progress, Elsewhere: elsewhere, Rebuild: a.Rebuild}, err
 }
 
 func (a *App) build(ctx context.Context, subjects []*subject.Subject) ([]*build.Built, error) {

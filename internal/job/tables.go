@@ -91,7 +91,13 @@ func (t chosenTables) cases(ctx context.Context, a *App, checker *verify.Checker
 		return t.builtIn
 	}
 	a.noteVerifying(t.user.Table)
-	return checker.UserCases(ctx, t.user.Table, t.user.Traffic)
+	cases := checker.UserCases(ctx, t.user.Table, t.user.Traffic)
+	for i := range cases {
+		if cases[i].Name != workload.UserCommon {
+			cases[i].Asked = t.user.Asked
+		}
+	}
+	return cases
 }
 
 func (a *App) noteVerifying(table route.Table) {
@@ -105,7 +111,7 @@ func (t chosenTables) served(seed uint64) ([]workload.Case, error) {
 		if t.user.Traffic != nil {
 			c = workload.Traffic(t.user.Table, *t.user.Traffic, seed)
 		}
-		c.Origin = t.record()
+		c.Origin, c.Asked = t.record(), t.user.Asked
 		return []workload.Case{c}, nil
 	}
 	var whole []workload.Case

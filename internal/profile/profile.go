@@ -31,16 +31,18 @@ const (
 var Kinds = []string{CPU, Mem, Mutex}
 
 const (
-	leastCPUTime = 1500 * time.Millisecond // the profiler samples 100 times a second
-	leastTime    = 300 * time.Millisecond
-	sliceTime    = 250 * time.Millisecond
+	leastCPUTime      = 1500 * time.Millisecond // the profiler samples 100 times a second
+	leastComparedTime = 6 * time.Second
+	leastTime         = 300 * time.Millisecond
+	sliceTime         = 250 * time.Millisecond
 )
 
 // Profile is one pprof file, or the reason why there is none.
 type Profile struct {
 	Subject, Case, Kind string
 	Path                string
-	Top                 []Function
+	Functions           []Function // the costliest first
+	samples             float64    // how many the profile rests on
 	Err                 error
 }
 
@@ -48,6 +50,7 @@ type Profile struct {
 type Profiler struct {
 	Dir      string
 	Duration time.Duration // of a profile, unless that is too short to tell anything
+	Compared bool          // the profiles will be set against each other, which takes more samples
 }
 
 // Take profiles a subject that passed, doing the work that was timed. Locks show
@@ -56,6 +59,8 @@ func (p Profiler) Take(ctx context.Context, kind string, c workload.Case, procs 
 	profile := Profile{Subject: standing.Subject.ID, Case: c.Name, Kind: kind}
 	order, duration := bench.Order(c, standing), max(p.Duration, leastTime)
 	switch {
+	case kind == CPU && p.Compared:
+		duration = max(duration, leastComparedTime)
 	case kind == CPU:
 		duration = max(duration, leastCPUTime)
 	case kind == Mutex && c.Unit == "":
@@ -70,7 +75,7 @@ func (p Profiler) Take(ctx context.Context, kind string, c workload.Case, procs 
 	order.Profile = &wire.Profile{Kind: kind, Path: absolute}
 	profile.Err = exercise(ctx, standing, order, procs, duration)
 	if profile.Err == nil {
-		profile.Top, profile.Err = topFunctions(profile.Path, kind)
+		profile.Err = profile.read()
 	}
 	if profile.Err != nil {
 		_ = os.Remove(profile.Path)

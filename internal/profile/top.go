@@ -30,18 +30,19 @@ var described = map[string]struct{ sampleType, title, empty string }{
 	Mutex: {"delay", "time that others waited for a lock", "no contention"},
 }
 
-func topFunctions(path, kind string) ([]Function, error) {
-	data, err := os.ReadFile(path)
+func (p *Profile) read() error {
+	kind := p.Kind
+	data, err := os.ReadFile(p.Path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	parsed, err := pprof.ParseData(data)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	index, err := parsed.SampleIndexByName(described[kind].sampleType)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	sums, total := map[string]float64{}, 0.0
 	for _, sample := range parsed.Sample {
@@ -50,14 +51,12 @@ func topFunctions(path, kind string) ([]Function, error) {
 			total += float64(sample.Value[index])
 		}
 	}
-	var top []Function
 	for name, sum := range sums {
-		if sum/total >= leastShare {
-			top = append(top, Function{name, sum / total})
-		}
+		p.Functions = append(p.Functions, Function{name, sum / total})
 	}
-	slices.SortFunc(top, func(a, b Function) int { return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Name, b.Name)) })
-	return top[:min(len(top), shownFunctions)], nil
+	p.samples = total / float64(max(parsed.Period, 1))
+	slices.SortFunc(p.Functions, func(a, b Function) int { return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Name, b.Name)) })
+	return nil
 }
 
 // blame names the function that a sample counts for, or none. Memory and locks count
@@ -94,10 +93,13 @@ func (p Profile) String() string {
 	if p.Err != nil {
 		return text + "  no profile: " + printable.Line(p.Err.Error()) + "\n"
 	}
-	if len(p.Top) == 0 {
+	if len(p.Functions) == 0 {
 		text += "  " + described[p.Kind].empty + "\n"
 	}
-	for _, function := range p.Top {
+	for _, function := range p.Functions[:min(len(p.Functions), shownFunctions)] {
+		if function.Share < leastShare {
+			break
+		}
 		text += fmt.Sprintf("  %5.1f%%  %s\n", 100*function.Share, printable.Line(function.Name))
 	}
 	return text + "  go tool pprof -http=localhost: " + printable.ShellWord(printable.Line(p.Path)) + "\n"

@@ -45,7 +45,7 @@ func TestTopFunctions(t *testing.T) {
 		{Mutex, "delay", nil, "no contention go tool"},
 	} {
 		p := Profile{Kind: test.kind, Path: write(t, test.sampleType, test.stacks)}
-		p.Top, p.Err = topFunctions(p.Path, p.Kind)
+		p.Err = p.read()
 		_, body, _ := strings.Cut(p.String(), "\n")
 		if got := strings.Join(strings.Fields(body), " "); !strings.HasPrefix(got, test.want) || !strings.HasSuffix(got, `it'\''s.pprof'`) {
 			t.Errorf("%s: got %q, want %q", test.kind, got, test.want)

@@ -36,7 +36,7 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 	var out strings.Builder
 	rounds := 0
 	for i, doc := range docs {
-		if doc.Kind() == "check" {
+		if doc.Kind() == "check" || doc.Kind() == "history" { // whose rounds are of many runs
 			continue
 		}
 		system, _, _ := strings.Cut(doc.Environment.OS, " ")

@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 func samples() map[string]*result.Document {
 	return map[string]*result.Document{
-		"run": sampleRun(), "gate": sampleGate(), "load": sampleLoad(), "scale": sampleScale(),
+		"run": sampleRun(), "gate": sampleGate(), "load": sampleLoad(), "scale": sampleScale(), "history": sampleHistory(),
 		"check2": sampleCheck(2), "check8": sampleCheck(8), "check26": sampleCheck(26), "migration": sampleMigration(),
 	}
 }
@@ -51,10 +51,10 @@ func draw(t testing.TB, format string, options report.TextOptions, docs ...*resu
 func TestGoldenFiles(t *testing.T) {
 	docs := samples()
 	for format, names := range map[string][]string{
-		"text":    {"run", "gate", "load", "scale", "check2", "check8", "check26", "migration"},
-		"md":      {"run", "gate", "load", "scale", "check2"},
+		"text":    {"run", "gate", "load", "scale", "check2", "check8", "check26", "migration", "history"},
+		"md":      {"run", "gate", "load", "scale", "check2", "history"},
 		"csv":     {"gate", "load", "scale"},
-		"svg":     {"run"},
+		"svg":     {"run", "history"},
 		"gobench": {"gate", "load", "scale"},
 	} {
 		for _, name := range names {

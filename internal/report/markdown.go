@@ -37,9 +37,12 @@ func (m *markdown) document(doc *result.Document) {
 	summary := view.NewSummary(doc, boards)
 	m.block("**" + escape(summary.Headline+view.When(summary.Case != "", " in "+summary.Case)) + ".** " + escape(strings.Join(summary.Details, " ")))
 	m.list(doc.Verdict)
-	if doc.Kind() == "check" {
+	switch doc.Kind() {
+	case "check":
 		m.scorecards(doc)
-	} else {
+	case "history":
+		m.history(doc)
+	default:
 		for _, board := range boards {
 			m.board(doc, board)
 		}
@@ -52,8 +55,8 @@ func (m *markdown) document(doc *result.Document) {
 	m.list([]string{
 		view.Machine(doc),
 		view.When(doc.Kind() != "check", view.Method(doc)),
-		view.When(doc.Kind() != "check", view.RankRule(doc)),
-		strings.Join(view.Versions(doc), ", "),
+		view.When(doc.Kind() == "run" || doc.Kind() == "load", view.RankRule(doc)),
+		view.When(doc.Kind() != "history", strings.Join(view.Versions(doc), ", ")),
 	})
 	m.fenced(view.Command(doc))
 }
@@ -96,13 +99,24 @@ func (m *markdown) board(doc *result.Document, board *view.Board) {
 	m.changes(doc, board)
 }
 
+func (m *markdown) history(doc *result.Document) {
+	for _, course := range view.Courses(doc) {
+		m.block("### " + escape(course.Title))
+		if course.Table.Rows != nil {
+			m.grid(course.Table)
+		}
+		m.list(append(course.Notes, warningLines(course.Rows, nil)...))
+	}
+	m.list(view.Skipped(doc))
+}
+
 func (m *markdown) grid(grid view.Grid) {
 	for _, row := range grid.Rows {
 		for i := range row {
 			row[i] = escape(row[i])
 		}
 	}
-	m.block(grid.Title + ":")
+	m.block(escape(grid.Title) + ":")
 	m.table(grid.Heads, grid.Rows, grid.Words)
 	m.block(escape(grid.Note))
 }

@@ -29,7 +29,9 @@ var Formats = []string{"text", "html", "md", "csv", "svg", "gobench"}
 func Write(w io.Writer, format string, docs []*result.Document, options TextOptions) error {
 	cleaned := make([]*result.Document, len(docs))
 	for i, doc := range docs {
-		cleaned[i] = view.Clean(doc)
+		if cleaned[i] = view.Clean(doc); format != "csv" && format != "gobench" { // programs read these, and need the IDs
+			cleaned[i] = view.Labelled(cleaned[i])
+		}
 	}
 	switch format {
 	case "text":

@@ -21,7 +21,7 @@ const markup = "=1+1 \"><b id=planted>x</b> | [link](#x) ``` \x1b[31m\x1b]0;titl
 
 // hostile returns samples in which every name and message begins with the text.
 func hostile(text string) []*result.Document {
-	docs := []*result.Document{sampleRun(), sampleGate(), sampleLoad(), sampleCheck(8), sampleMigration()}
+	docs := []*result.Document{sampleRun(), sampleGate(), sampleLoad(), sampleCheck(8), sampleMigration(), sampleHistory()}
 	for _, doc := range docs {
 		kind := doc.Kind()
 		plant(reflect.ValueOf(doc), text)

@@ -44,6 +44,10 @@ func writeSVG(w io.Writer, docs []*result.Document) error {
 	p := &picture{numbers: view.Numbering(docs)}
 	var titles []string
 	for _, doc := range docs {
+		if doc.Kind() == "history" {
+			titles = append(titles, p.history(doc)...)
+			continue
+		}
 		drawn := len(titles)
 		for _, board := range view.Boards(doc) {
 			if len(board.Entries) > 0 {
@@ -64,11 +68,11 @@ func writeSVG(w io.Writer, docs []*result.Document) error {
 	}
 	height := p.y + svgMargin
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" role="img">
-<title>Ranking: %[3]s</title>
+<title>%[3]s</title>
 <style>%[4]s</style>
 <rect class="card" x=".5" y=".5" width="%[5]g" height="%[6]g" rx="10"/>
 %[7]s</svg>
-`, svgWidth, height, xmlText(view.Few(titles, 3)), svgStyle, svgWidth-1, height-1, p.String())
+`, svgWidth, height, xmlText(view.When(docs[0].Kind() != "history", "Ranking: ")+view.Few(titles, 3)), svgStyle, svgWidth-1, height-1, p.String())
 	return err
 }
 
@@ -89,7 +93,7 @@ func (p *picture) board(board *view.Board) {
 	bottom := p.y + float64(len(board.Entries))*svgRow
 	for _, tick := range scale.Ticks(6) {
 		fmt.Fprintf(p, `<path class="grid" d="M%.1f %gV%g"/>`+"\n", x(tick), p.y, bottom+3)
-		fmt.Fprintf(p, `<text class="soft" x="%.1f" y="%g" text-anchor="middle">%s</text>`+"\n", x(tick), bottom+17, board.Lead.Tick(tick))
+		p.centred("soft", x(tick), bottom+17, board.Lead.Tick(tick))
 	}
 	for _, entry := range board.Entries {
 		p.entry(board, entry, x)

@@ -1,4 +1,4 @@
-// Package result defines the document that run, load and check write, and that
+// Package result defines the document that run, load, check and history write, and that
 // every report is drawn from. Its JSON names are promised to users: add
 // fields, never change or remove one.
 package result
@@ -16,7 +16,7 @@ const TieMargin = 0.03
 type Document struct {
 	Format      int         `json:"format"`
 	ToolVersion string      `json:"tool_version"`
-	Command     []string    `json:"command"` // the arguments, starting with run, load or check
+	Command     []string    `json:"command"` // the arguments, starting with the command
 	Partial     bool        `json:"partial"` // the command has not finished, or was interrupted
 	Started     time.Time   `json:"started,omitzero"`
 	Seconds     float64     `json:"seconds,omitempty"`
@@ -31,6 +31,13 @@ type Document struct {
 	Advice      *Advice     `json:"advice,omitempty"`
 	Verdict     []string    `json:"verdict,omitempty"` // Advice, in plain sentences
 	Gate        *Gate       `json:"gate,omitempty"`
+
+	// Of a history. Its rows' changes are against Settings.Baseline, the anchor.
+	Revisions []Revision `json:"revisions,omitempty"` // oldest first
+	Steps     []Step     `json:"steps,omitzero"`
+	Creep     []Step     `json:"creep,omitempty"`   // changes over a stretch that has no step
+	Unclear   []Step     `json:"unclear,omitempty"` // suspects that could be neither confirmed nor ruled out
+	Joined    int        `json:"-"`                 // how many results of --append it was made of
 }
 
 // Settings are the choices that shape a measurement.
@@ -41,6 +48,8 @@ type Settings struct {
 	Rounds     int     `json:"rounds,omitempty"`
 	Baseline   string  `json:"baseline,omitempty"` // a subject's ID
 	From       string  `json:"from,omitempty"`     // the ID of the subject that check migrates from
+
+	RandomTables int `json:"random_tables,omitempty"` // of check --random
 
 	SliceMS float64 `json:"slice_ms,omitempty"`
 	GOGC    int     `json:"gogc,omitempty"`
@@ -80,6 +89,7 @@ type Machine struct {
 type Subject struct {
 	ID          string `json:"id"`
 	Name        string `json:"name"`
+	Label       string `json:"label,omitempty"` // what reports call it, where that is not its ID
 	Language    string `json:"language"`
 	Kind        string `json:"kind,omitempty"` // router, framework or server
 	Algorithm   string `json:"algorithm,omitempty"`
@@ -89,6 +99,8 @@ type Subject struct {
 	Runtime     string `json:"runtime,omitempty"` // the toolchain or virtual machine, with its version
 	Commit      string `json:"commit,omitempty"`  // of a checkout
 	Dirty       bool   `json:"dirty,omitempty"`
+	Vendored    bool   `json:"vendored,omitempty"` // some of its modules came from its vendor folder
+	PGO         bool   `json:"pgo,omitempty"`      // it was optimised by its default.pgo
 }
 
 // Case describes what the rows with its name and params have in common.

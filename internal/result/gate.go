@@ -14,6 +14,8 @@ const (
 	Pass         Outcome = "pass"
 	Regression   Outcome = "regression"
 	Inconclusive Outcome = "inconclusive"
+	// Unmeasured is said only of a whole result, whose baseline gave nothing to judge by.
+	Unmeasured Outcome = "unmeasured"
 )
 
 // Change is a row's difference from the baseline. Positive is worse: 0.1 is
@@ -37,6 +39,8 @@ type Ground string
 // The grounds of a change.
 const (
 	GroundUnranked               Ground = "unranked" // the row has no figure to compare, and the baseline has one
+	GroundMended                 Ground = "mended"   // the baseline has a fault that the row has not
+	GroundBaselineUnbuilt        Ground = "baseline-unbuilt"
 	GroundTooFewSamples          Ground = "too-few-samples"
 	GroundNothingServed          Ground = "nothing-served" // its rate is zero and the baseline's is not
 	GroundSlower                 Ground = "slower"

@@ -91,7 +91,7 @@ func Parse(data []byte) (*Document, error) {
 		return nil, damaged(data, err)
 	}
 	// A folder that was only just claimed holds a partial result without a command.
-	if !slices.Contains([]string{"run", "load", "check"}, doc.Kind()) && (doc.Kind() != "" || !doc.Partial) {
+	if !slices.Contains([]string{"run", "load", "check", "history"}, doc.Kind()) && (doc.Kind() != "" || !doc.Partial) {
 		return nil, errNoResult
 	}
 	return &doc, nil

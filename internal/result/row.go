@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // Row is one subject in one case. ID, Case and Params identify it.
 type Row struct {
 	ID         string        `json:"id"`
@@ -20,6 +22,7 @@ type Row struct {
 	Change     *Change       `json:"change,omitempty"`
 	Load       *Load         `json:"load,omitempty"`
 	Required   []Requirement `json:"required,omitempty"`
+	Hunt       *Hunt         `json:"hunt,omitempty"`
 
 	DroppedConstraints []Check `json:"dropped_constraints,omitempty"`
 	AnyPerMethod       bool    `json:"any_per_method,omitempty"` // a route for any method was registered once for each method
@@ -27,6 +30,15 @@ type Row struct {
 	// RequestsPerProcess is the fewest requests for which run timed one process.
 	// Work that the subject does more rarely may be missing from its figures.
 	RequestsPerProcess int64 `json:"requests_per_process,omitempty"`
+}
+
+// Hunt is what check --random asked of a subject.
+type Hunt struct {
+	Tables      int      `json:"tables"` // that it took, whole or in part
+	Requests    int      `json:"requests"`
+	Shared      int      `json:"shared,omitempty"`      // faults that the baseline has too, which are no findings
+	Unshrunk    int      `json:"unshrunk,omitempty"`    // faults past the limit, which may have further causes
+	Conventions []string `json:"conventions,omitempty"` // that were allowed for
 }
 
 // Ratio is how many times worse a row's ranking figure is than the best of its
@@ -91,6 +103,7 @@ type Problem struct {
 	Cause     string   `json:"cause,omitempty"`     // a few words, equal for problems that share a cause
 	Reproduce []string `json:"reproduce,omitempty"` // the smallest set of routes that shows it
 	Scope     string   `json:"scope,omitempty"`     // one of the Scope constants; absent where the fault lies with the route or request
+	File      string   `json:"file,omitempty"`      // a route file that shows it, by its path from the result's folder
 	// Private quotes an answer that may hold secrets. It is for the terminal, and is never saved.
 	Private string `json:"-"`
 }
@@ -127,6 +140,16 @@ func (r *Row) Disqualification() string {
 // offer. That is no fault, unlike a table that it cannot take.
 func (r *Row) Undeclared() bool {
 	return r.Status == Unsupported && len(r.Problems) == 0 && r.Params.TableHash == ""
+}
+
+// FailsOnlyInCrowds reports whether every fault of the row shows only under simultaneous requests.
+func (r *Row) FailsOnlyInCrowds() bool {
+	return len(r.Problems) > 0 && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Scope != ScopeSimultaneous })
+}
+
+// HasProblem reports whether the row has one of this kind.
+func (r *Row) HasProblem(kind string) bool {
+	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind == kind })
 }
 
 // Rankable reports whether the row's figures may be set against others'.

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ const (
 	PageName     = "report.html"
 )
 
+const usualParent = "routebench-results"
+
 // Folder is where one command's result goes.
 type Folder string
 
@@ -30,7 +33,7 @@ func NewFolder(dir string, now time.Time) (Folder, error) {
 		}
 		return Folder(dir), unwritable(dir, err)
 	}
-	stem := filepath.Join("routebench-results", now.Format("2006-01-02-150405"))
+	stem := filepath.Join(usualParent, now.Format("2006-01-02-150405"))
 	for dir, n := stem, 2; ; dir, n = fmt.Sprint(stem, "-", n), n+1 {
 		if err := claim(dir); !errors.Is(err, fs.ErrExist) {
 			return Folder(dir), unwritable(dir, err)
@@ -61,6 +64,23 @@ func unwritable(dir string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("the result cannot be written to %s: %w; make room there, or give --out another folder", dir, err)
+}
+
+// Discard removes a claim that came to nothing, and the folders up to kept that are then empty.
+func (f Folder) Discard(kept string) {
+	_ = os.Remove(filepath.Join(string(f), DocumentName))
+	for dir := filepath.Clean(string(f)); dir != kept && os.Remove(dir) == nil; {
+		dir = filepath.Dir(dir)
+	}
+}
+
+// NearestExisting is the last folder on the way to dir that is there before NewFolder is called.
+func NearestExisting(dir string) string {
+	dir = filepath.Clean(cmp.Or(dir, usualParent))
+	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 // Save writes the document.

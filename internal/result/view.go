@@ -57,7 +57,7 @@ func (d *Document) CaseOf(row Row) Case {
 	return c
 }
 
-// Kind is the command that wrote the document: run, load or check.
+// Kind is the command that wrote the document: run, load, check or history.
 func (d *Document) Kind() string {
 	if len(d.Command) == 0 {
 		return ""

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"go/version"
@@ -17,13 +18,32 @@ import (
 // harnessCopy starts with a dot, so that formatters and linters pass over it.
 const harnessCopy = ".routebench"
 
-// addModule makes the files a module that finds the adapter package and the router.
-func (p Plan) addModule(files fstest.MapFS, sources fs.FS, dir string) error {
+// addHarness adds the copy, which git is told to pass over too.
+func addHarness(files fstest.MapFS, sources fs.FS) error {
 	harness, err := build.Harness(sources)
 	if err != nil {
 		return err
 	}
-	if err := add(files, harnessCopy, harness); err != nil {
+	files[harnessCopy+"/.gitignore"] = &fstest.MapFile{Data: []byte("*\n")}
+	return add(files, harnessCopy, harness)
+}
+
+// Restore writes the copy of the harness into a subject that lacks it, as one in a fresh clone does.
+func Restore(sources fs.FS, dir string) (restored bool, err error) {
+	module, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if _, err := os.Lstat(filepath.Join(dir, harnessCopy)); err == nil || !bytes.Contains(module, []byte("./"+harnessCopy)) {
+		return false, nil
+	}
+	files := fstest.MapFS{}
+	if err := addHarness(files, sources); err != nil {
+		return false, err
+	}
+	return true, os.CopyFS(dir, files)
+}
+
+// addModule makes the files a module that finds the adapter package and the router.
+func (p Plan) addModule(files fstest.MapFS, sources fs.FS, dir string) error {
+	if err := addHarness(files, sources); err != nil {
 		return err
 	}
 	for _, extension := range []string{".mod", ".sum"} {
@@ -61,7 +81,7 @@ func (p Plan) addRouter(file *modfile.File, dir string) error {
 	}
 	module := router.Module.Mod.Path
 	if p.From != nil && module != p.From.Module {
-		return fmt.Errorf("%s is a checkout of the module %s, not of %s; leave out --from", p.Router, module, p.From.Module)
+		return fmt.Errorf("%s is a checkout of the module %s, not of %s; leave out --copy", p.Router, module, p.From.Module)
 	}
 	path, err := filepath.Abs(p.Router)
 	if err != nil {

@@ -24,6 +24,11 @@ func isFolder(entry string) bool {
 	return strings.HasPrefix(entry, ".") || strings.ContainsAny(entry, "/"+string(filepath.Separator))
 }
 
+// IsPath tells a path after an @ from a version, or from a branch such as feature/x.
+func IsPath(pick string) bool {
+	return strings.HasPrefix(pick, ".") || strings.HasPrefix(pick, "~") || strings.HasPrefix(pick, "/") || filepath.IsAbs(pick)
+}
+
 // splitVariant parts ./mine:variant, but not a folder with a colon in its path.
 func splitVariant(entry string) (dir, variant string) {
 	dir = ExpandHome(entry)

@@ -148,6 +148,8 @@ func (m *Manifest) validate() error {
 		return errors.New(`it has no name; add a line such as name = "mine"`)
 	case m.isAdapter() && len(m.commands()) > 0:
 		return errors.New("it has both module and commands; a Go subject has module alone, and any other server has start")
+	case m.isAdapter() && m.Source != "":
+		return errors.New("source is for a server; a Go subject finds its router by a replace line in its go.mod")
 	case !m.isAdapter() && len(m.Start) == 0:
 		return errors.New(`it has neither module nor start; add your router's module path, or a command such as start = ["./server"]`)
 	case slices.ContainsFunc(m.commands(), func(command []string) bool { return strings.TrimSpace(command[0]) == "" }):

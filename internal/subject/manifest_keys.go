@@ -3,7 +3,7 @@ package subject
 // Manifest is a subject.toml. Its keys are promised to users.
 //
 // In commands and in the values of env, ${DIR} stands for the subject's build
-// folder, which is also the working folder, and ${CACHE} for a folder that all
+// folder, which is also the working folder, ${SOURCE} for the copy of source, and ${CACHE} for a folder that all
 // subjects share for downloads. A start command may also use ${HOST}, ${PORT},
 // ${WORKERS}, ${SCENARIO}, ${DELAY_MS}, ${ROUTES}, ${PROTOCOL}, the ${TLS_...}
 // variables and ${TMPDIR}, a folder that is removed afterwards. All of them are in the
@@ -28,6 +28,7 @@ type Manifest struct {
 
 	// Keys of a server.
 	Commands
+	Source         string     `toml:"source"`          // a folder of code that lies outside the subject's
 	Prepare        [][]string `toml:"prepare"`         // commands that run before build
 	Version        []string   `toml:"version"`         // prints the framework's version
 	RuntimeVersion []string   `toml:"runtime_version"` // prints the runtime's or compiler's

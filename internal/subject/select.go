@@ -68,7 +68,8 @@ func (c Catalog) Select(entries []string, needs ...Capability) ([]*Subject, erro
 	add := func(subject Subject) {
 		times[subject.ID]++
 		if times[subject.ID] > 1 {
-			subject.ID = fmt.Sprintf("%s#%d", subject.ID, times[subject.ID])
+			subject.repeat = fmt.Sprint("#", times[subject.ID])
+			subject.ID += subject.repeat
 		}
 		selected = append(selected, &subject)
 	}
@@ -115,8 +116,9 @@ func (c Catalog) resolve(entry string) (Subject, error) {
 	switch {
 	case err != nil:
 		return Subject{}, err
-	case picks && !found.isAdapter():
-		return Subject{}, fmt.Errorf("%s: only a Go subject takes an @; for another version of %s, copy it with 'routebench new --copy %s DIR'", entry, name, found.Name)
+	case picks && !found.isAdapter() && found.Folder == "":
+		return Subject{}, fmt.Errorf("%s: of the built-in subjects, only a Go subject takes an @; for another version of %s, "+
+			"copy it with 'routebench new --copy %s DIR', and change the version there", entry, name, found.Name)
 	case picks && pick == "":
 		return Subject{}, fmt.Errorf("%s: nothing follows the @; write a version, a checkout's path, git:REV or a Go release", entry)
 	}
@@ -157,6 +159,20 @@ func fromFolder(entry string) (*Subject, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s has no variant %q%s", dir, variant, suggest.Hint(variant, slices.Sorted(maps.Keys(subjects[0].Variants))))
+}
+
+// Reread takes the manifest from another copy of the subject's folder. Errors name that as shownAs.
+func (s *Subject) Reread(dir, shownAs string) error {
+	subjects, err := read(os.DirFS(dir), shownAs, s.Folder)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(subjects, func(other *Subject) bool { return other.Variant == s.Variant })
+	if at < 0 || subjects[at].isAdapter() != s.isAdapter() {
+		return fmt.Errorf("%s is another kind of subject, or lacks the variant; pick a copy that has %s", shownAs, s.FullName())
+	}
+	s.Manifest, s.Files = subjects[at].Manifest, subjects[at].Files
+	return nil
 }
 
 func (c Catalog) named(name string) *Subject {

@@ -5,7 +5,10 @@ package subject
 
 import (
 	"io/fs"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // Subject is a folder with a manifest, as one entry of -s chose it.
@@ -15,21 +18,28 @@ type Subject struct {
 	Variant  string
 	Files    fs.FS
 	Folder   string // absolute; empty for a built-in subject
+	repeat   string // what made the ID unique
 
 	Pick      string // what followed the @; build.Locate turns it into the two below
 	Origin    Origin
 	GoCommand string // empty for the go on PATH
+
+	// build.Locate fills these where the manifest has a source, which it makes relative.
+	SourceFiles fs.FS
+	Nest        string // the last folders of the subject's own path, as many as Source climbs
 }
 
 // Origin is the router's source, as an @ picked it: a version or a folder.
 type Origin struct {
 	Version      string // exact
-	Dir          string // holds the router's module
+	Dir          string // holds the router's module, or a server's source
+	SourceDir    string // where the source that a server's manifest names was read, picked or not
 	HoldsSubject bool   // the subject is its own router, so its Files are those of Dir
 
 	// For a revision: the repository's work tree, and the copy that stands in for it.
 	WorkTree, Export string
 	Revision         Revision
+	Absent           []string // its submodules that the repository has not fetched
 }
 
 // Picked reports whether an @ chose the source.
@@ -50,4 +60,17 @@ func (s *Subject) FullName() string {
 		return s.Name
 	}
 	return s.Name + ":" + s.Variant
+}
+
+var wholeCommit = regexp.MustCompile(`^(git:[0-9a-f]{7})[0-9a-f]{33,}`)
+
+// Label is what reports call the subject: its name in the place of its folder, and
+// of a checkout's path only the end.
+func (s *Subject) Label() string {
+	pick := s.Pick
+	if last := filepath.Base(pick); IsPath(pick) && last != s.Name && !strings.HasPrefix(last, ".") {
+		pick = last
+	}
+	pick = wholeCommit.ReplaceAllString(pick, "$1")
+	return strings.TrimSuffix(s.FullName()+"@"+pick, "@") + s.repeat
 }

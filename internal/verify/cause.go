@@ -7,9 +7,9 @@ import (
 	"routebench/internal/route"
 )
 
-// circumstance says what is special about the smallest set of routes that shows
+// Circumstance says what is special about the smallest set of routes that shows
 // a fault. The faulty route comes first.
-func circumstance(set route.Table) string {
+func Circumstance(set route.Table) string {
 	switch len(set) {
 	case 1:
 		return peculiarity(set[0])

@@ -21,7 +21,7 @@ func TestCircumstance(t *testing.T) {
 		"GET /jobs:run":                                     "punctuation",
 		"PURGE /jobs":                                       "the method PURGE",
 	} {
-		if got := circumstance(route.NewTable(strings.Split(routes, ",")...)); !strings.Contains(got, want) {
+		if got := Circumstance(route.NewTable(strings.Split(routes, ",")...)); !strings.Contains(got, want) {
 			t.Errorf("%s: %q, want %q", routes, got, want)
 		}
 	}

@@ -114,7 +114,7 @@ func (s *survey) minimise(index int, others []int, f *fault, written route.Table
 		return failure
 	}
 	spelling := s.table
-	f.Cause += circumstance(s.table.Pick(set))
+	f.Cause += Circumstance(s.table.Pick(set))
 	asWritten, err := s.reproduce(written.Pick(set), f)
 	if err == nil && asWritten != nil && asWritten.Kind == shown.Kind {
 		spelling, shown = written, asWritten

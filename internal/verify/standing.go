@@ -9,6 +9,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/subject"
+	"routebench/internal/wire"
 	"routebench/internal/workload"
 )
 
@@ -19,10 +20,21 @@ type Standing struct {
 	Table   route.Table // as the subject accepts it, renamed if need be
 }
 
+// Timeable reports whether the subject answers rightly as this case would ask it. One that mixes up
+// only simultaneous requests is timed one request at a time, though it gets no rank.
+func (s Standing) Timeable(c workload.Case) bool {
+	return s.Row.Status == result.OK || s.Row.FailsOnlyInCrowds() && c.Work != wire.WorkParallel
+}
+
 // lacks says why a subject without a capability is unsupported.
 var lacks = map[subject.Capability]string{
 	subject.RunInProcess: "is a server, not a Go adapter; measure it with 'routebench load'",
 	subject.TakeTable:    "has no router that takes a table: its manifest lists no api scenario",
+}
+
+// TableRow starts a subject's row for a case that has tables of its own.
+func TableRow(built *build.Built, c result.Case) result.Row {
+	return finding{}.standing(built, subject.TakeTable, workload.Case{Case: c}).Row
 }
 
 func (f finding) standing(built *build.Built, needs subject.Capability, tested workload.Case) Standing {

@@ -61,7 +61,7 @@ func (e *examiner) examineUnlessCrashed(table route.Table, requests []route.Requ
 	}
 	serialized, problem, err := e.checkConcurrency(s.table, requests)
 	if problem != nil {
-		return finding{problems: []result.Problem{*problem}}, nil
+		found.problems = []result.Problem{*problem}
 	}
 	found.serialized, found.printed = serialized, e.prober.Printed()
 	return found, err

@@ -41,6 +41,25 @@ func (e *examiner) examineTimed(c workload.Case, table route.Table) (problems []
 	return problems, missStatuses
 }
 
+// examineAsked verifies the requests that a user's file names, on a table that has passed.
+func (e *examiner) examineAsked(requests []route.Request, table route.Table) (problems []result.Problem) {
+	loaded, err := e.reload(table)
+	if err == nil {
+		held := route.NewMatcher(table.Without(loaded.Dropped))
+		err = e.send(requests, wire.WorkRead, func(request route.Request, seen wire.Observation) bool {
+			_, diverted := Diverted(held, request)
+			if problem := Judge(table, request, seen); problem != nil && !diverted && !reachedRival(table, request, seen) {
+				problems = append(problems, *problem)
+			}
+			return len(problems) < maxCaseProblems
+		})
+	}
+	if err != nil {
+		problems = append(problems, crashProblem(table, err))
+	}
+	return problems
+}
+
 // noteMissStatuses says how a subject answers misses, unless that is with the plain 404 that goes without saying.
 func noteMissStatuses(row *result.Row, c workload.Case, statuses []int) {
 	expected := slices.Equal(statuses, []int{http.StatusNotFound}) && !c.WrongMethods

@@ -11,7 +11,6 @@ import (
 
 	"routebench/internal/build"
 	"routebench/internal/machine"
-	"routebench/internal/result"
 	"routebench/internal/route"
 	"routebench/internal/subject"
 	"routebench/internal/verify/probe"
@@ -89,11 +88,18 @@ func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
 	for i, built := range c.subjects {
 		standings[i] = findings[i].standing(built, c.needs, tested)
 	}
+	if tested.Asked != nil {
+		c.eachSubject(ctx, func(i int, e *examiner) {
+			if standings[i].Timeable(tested) {
+				markProblems(&standings[i].Row, e.examineAsked(tested.Asked, standings[i].Table), 0)
+			}
+		})
+	}
 	if tested.Sweep || tested.Work == wire.WorkSetupTable {
 		return standings
 	}
 	c.eachSubject(ctx, func(i int, e *examiner) {
-		if row := &standings[i].Row; row.Status == result.OK {
+		if row := &standings[i].Row; standings[i].Timeable(tested) {
 			problems, missStatuses := e.examineTimed(tested, standings[i].Table)
 			markProblems(row, problems, 0)
 			noteMissStatuses(row, tested, missStatuses)

@@ -30,6 +30,8 @@ type Case struct {
 	Table route.Table
 	Timed []route.Request // one pass
 	Work  wire.Work
+	// Asked are requests that the user's file names. They are verified, and not timed.
+	Asked []route.Request
 	// Origin says how a user's table relates to their files, for a command that is handed only cases.
 	Origin *result.Table
 	Sweep  bool // Timed is whole sweeps of the table: see Sweeps

@@ -37,7 +37,7 @@ type Skipped struct {
 
 // New compares two results of run, or two of load.
 func New(before, after *result.Document) (*Comparison, error) {
-	if before.Kind() != after.Kind() || before.Kind() == "check" {
+	if before.Kind() != after.Kind() || before.Kind() != "run" && before.Kind() != "load" {
 		return nil, fmt.Errorf("these are results of %s and of %s; compare takes two of run or two of load", before.Kind(), after.Kind())
 	}
 	c := &Comparison{Before: before, After: after, Differences: append(machineDifferences(before, after), precisionDifferences(before, after)...)}

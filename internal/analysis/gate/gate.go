@@ -32,6 +32,8 @@ type Gate struct {
 	Cases     int     // how many the command measures
 	Rounds    int     // planned for each case
 	MaxErrors float64 // the share of requests that may fail
+	// Built says that routebench built the baseline, so that a fault lies in its code. A running service may just be down.
+	Built bool
 }
 
 // Look fills in the Change of a case's ranked rows, and returns how many more
@@ -42,6 +44,7 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 		return 0
 	}
 	j := g.judge(c, &rows[at])
+	j.built = g.Built
 	if g.Threshold > 0 {
 		// Each end of an interval guards against one of the two errors.
 		j.alpha = 2 * errorRates[look] / float64(max(g.Cases, 1)*max(len(rows)-1, 1))
@@ -92,7 +95,9 @@ func Conclude(document *result.Document) result.Outcome {
 	switch {
 	case has(result.Regression):
 		return result.Regression
-	case has(result.Inconclusive) || !has(result.Pass) || document.Partial || Unmeasured(document) != nil:
+	case Unmeasured(document) != nil:
+		return result.Unmeasured
+	case has(result.Inconclusive) || !has(result.Pass) || document.Partial:
 		return result.Inconclusive
 	}
 	return result.Pass
@@ -111,13 +116,16 @@ func Unmeasured(document *result.Document) *result.Row {
 	return nil
 }
 
-// Gaps lists the baseline's rows that nothing could be compared with, and
+// Gaps lists the baseline's rows that left some subject unjudged, and
 // reports whether it has others.
 func Gaps(document *result.Document) (gaps []result.Row, measured bool) {
 	for _, row := range document.Results {
+		isUnjudged := func(other result.Row) bool {
+			return other.ID != row.ID && other.Case == row.Case && other.Params.Equal(row.Params) && other.Change == nil
+		}
 		switch {
 		case row.ID != document.Settings.Baseline:
-		case row.Gateable():
+		case row.Gateable() || !slices.ContainsFunc(document.Results, isUnjudged):
 			measured = true
 		default:
 			gaps = append(gaps, row)

@@ -19,7 +19,8 @@ type judge struct {
 	slowdown   func(row, other *result.Row, metric string, alpha float64) (stats.Interval, bool)
 	tail       string // a further metric, which can only make the outcome worse
 	maxErrors  float64
-	questions  int  // that are asked of one row, any of which could fail it
+	questions  int // that are asked of one row, any of which could fail it
+	built      bool
 	perRequest bool // what is timed is a request, and not the building of a table
 }
 
@@ -37,10 +38,28 @@ func unranked(row *result.Row, metric string) *result.Change {
 	return change
 }
 
+// withoutBaseline judges a sound row where the baseline has no figure. Mending a fault passes, whatever it costs.
+// A baseline that does not build may have none: perhaps only the adapter or the network has changed.
+func (j judge) withoutBaseline() *result.Change {
+	change := &result.Change{Metric: j.metric}
+	switch {
+	case j.baseline.HasProblem(result.ProblemBuild):
+		decide(change, result.Inconclusive, result.GroundBaselineUnbuilt)
+	case j.baseline.Status == result.Unsupported && len(j.baseline.Problems) == 0:
+		return nil
+	default:
+		decide(change, result.Pass, result.GroundMended)
+	}
+	return change
+}
+
 // compare gives a row's change, and whether more rounds could alter its outcome.
 func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 	gated := j.threshold > 0
 	alike := row.Gateable() && !j.cachesAlone(row)
+	if !j.baseline.Gateable() && gated && j.built && row.Gateable() {
+		return j.withoutBaseline(), false
+	}
 	if !j.baseline.Gateable() || !alike && !gated {
 		return nil, false
 	}

@@ -40,6 +40,7 @@ type part struct {
 	Suites      []suite
 	Heat        *heatMap
 	Trends      []*chart
+	Courses     []*view.Course
 	Scorecards  []view.Scorecard
 	Warnings    []view.Warning
 	Troubles    []view.Trouble
@@ -93,6 +94,10 @@ func newPart(doc *result.Document, id string) *part {
 		p.Summary, p.Scorecards, p.Warnings = view.NewSummary(doc, nil), view.Scorecards(doc), view.Warnings(doc.Results)
 		return p
 	}
+	if doc.Kind() == "history" {
+		p.Summary, p.Courses = view.NewSummary(doc, nil), view.Courses(doc)
+		return p
+	}
 	boards := view.Boards(doc)
 	p.Summary = view.NewSummary(doc, boards)
 	main := view.MainBoard(boards)
@@ -135,6 +140,8 @@ func functions(numbers map[string]int) template.FuncMap {
 		"few":              view.Few,
 		"plural":           view.Plural,
 		"spread":           view.Spread,
+		"skipped":          view.Skipped,
+		"warningsOf":       view.Warnings,
 		"errors":           view.Errors,
 		"explain":          view.Explain,
 		"facts":            view.Facts,

@@ -27,7 +27,11 @@ func (p *printer) scorecards(doc *result.Document) {
 		titles = append(titles, view.CaseTitle(group.Case)+
 			view.When(len(groups) == 1 && group.Routes > 0, " ("+view.Plural(group.Routes, "route")+")"))
 	}
-	p.heading("Checked " + view.Few(titles, 3))
+	if doc.Settings.RandomTables > 0 {
+		p.summary(doc)
+	} else {
+		p.heading("Checked " + view.Few(titles, 3))
+	}
 	p.gap()
 	names, versions, statuses, tallies := []string{"subject"}, []string{"version"}, []string{"verdict"}, []string{"cases"}
 	for _, scorecard := range scorecards {

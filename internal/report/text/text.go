@@ -58,6 +58,10 @@ func Write(w io.Writer, docs []*result.Document, options Options) error {
 
 func (p *printer) document(doc *result.Document) {
 	p.said = map[string]bool{}
+	if doc.Kind() == "history" {
+		p.history(doc)
+		return
+	}
 	if doc.Kind() == "check" {
 		p.scorecards(doc)
 		p.problems(doc, checkBrevity)
@@ -74,6 +78,12 @@ func (p *printer) document(doc *result.Document) {
 	p.conclusion(doc)
 }
 
+func (p *printer) summary(doc *result.Document) {
+	summary := view.NewSummary(doc, view.Boards(doc))
+	p.heading(summary.Headline)
+	p.prose(plain, "", strings.Join(summary.Details, " "))
+}
+
 func (p *printer) about(doc *result.Document) {
 	p.gap()
 	if len(doc.Results) == 0 && len(doc.Behaviour) == 0 {
@@ -84,6 +94,11 @@ func (p *printer) about(doc *result.Document) {
 		p.items(faint, "Method:   ", view.MethodFacts(doc), " · ")
 	}
 	p.items(faint, "Protocol: ", []string{view.CheckedProtocol(doc)}, "")
+	p.places(doc)
+}
+
+// places ends with the notice of a partial result.
+func (p *printer) places(doc *result.Document) {
 	for _, place := range view.Places(doc) {
 		p.items(faint, fmt.Sprintf("%-10s", place.Role+":"), place.Facts, " · ")
 	}

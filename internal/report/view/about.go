@@ -22,6 +22,8 @@ func Heading(doc *result.Document) string {
 	switch doc.Kind() {
 	case "load":
 		return "Throughput and latency over TCP"
+	case "history":
+		return "Speed over a range of revisions"
 	case "check":
 		return "Correctness and behaviour"
 	}
@@ -130,7 +132,7 @@ func Facts(doc *result.Document) []Fact {
 // Command is a shell line that repeats the run. It fixes the seed, and drops
 // --out, since a result is never overwritten.
 func Command(doc *result.Document) string {
-	words, seeded := []string{"routebench"}, doc.Kind() == "check"
+	words, seeded := []string{"routebench"}, doc.Kind() == "check" && doc.Settings.RandomTables == 0
 	for i := 0; i < len(doc.Command); i++ {
 		word := doc.Command[i]
 		flag, _, hasValue := strings.Cut(word, "=")

@@ -19,6 +19,7 @@ type Scorecard struct {
 	Cases    int
 	Reasons  []Remark // with the titles of cases in place of IDs
 	Lacks    []string // the scenarios that it does not offer, which are not among its cases
+	Facts    []string // on what it was asked
 }
 
 var worstLast = []result.Status{result.OK, result.Unsupported, result.Unavailable, result.Wrong, result.Failed}
@@ -38,6 +39,7 @@ func Scorecards(doc *result.Document) []Scorecard {
 				continue
 			}
 			scorecard.Cases++
+			scorecard.Facts = append(scorecard.Facts, huntFacts(row)...)
 			for _, warning := range row.Warnings {
 				if !slices.Contains(scorecard.Warnings, warning.Code) {
 					scorecard.Warnings = append(scorecard.Warnings, warning.Code)
@@ -74,7 +76,7 @@ func (v Scorecard) Why() []string {
 	if v.Lacks != nil {
 		lines = append(lines, "has no "+strings.Join(v.Lacks, " or ")+" scenario")
 	}
-	return lines
+	return append(lines, v.Facts...)
 }
 
 // Summary is Why and the warnings, on one line.
@@ -165,6 +167,7 @@ func Explain(problem result.Problem) []Fact {
 		{"request", problem.Request},
 		{"expected", problem.Expected},
 		{got, When(problem.Got != problem.Cause, problem.Got)},
+		{"file", problem.File},
 	}
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Value == "" })
 }

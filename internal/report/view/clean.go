@@ -4,6 +4,7 @@
 package view
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -13,45 +14,72 @@ import (
 
 // Clean copies a document with terminal escapes and control characters taken
 // out of every string. It walks the types, so a new field cannot be forgotten.
-func Clean(doc *result.Document) *result.Document {
-	cleaned := *doc
-	clean(reflect.ValueOf(&cleaned).Elem())
-	return &cleaned
+func Clean(doc *result.Document) *result.Document { return rewriter(printable.Line).document(doc) }
+
+// Labelled copies a document with each subject's label in the place of its ID, unless two would then be alike.
+func Labelled(doc *result.Document) *result.Document {
+	shown := map[string]int{}
+	for _, subject := range doc.Subjects {
+		shown[cmp.Or(subject.Label, subject.ID)]++
+	}
+	labels := map[string]string{}
+	for _, subject := range doc.Subjects {
+		if subject.Label != "" && shown[subject.Label] == 1 {
+			labels[subject.ID] = subject.Label
+		}
+	}
+	if len(labels) == 0 {
+		return doc
+	}
+	labelled := rewriter(func(text string) string { return cmp.Or(labels[text], text) }).document(doc)
+	if labelled.Command = doc.Command; doc.Verdict != nil {
+		labelled.Verdict = Verdict(labelled)
+	}
+	return labelled
 }
 
-// clean replaces what v refers to by cleaned copies, leaving the originals alone.
-func clean(v reflect.Value) {
+// rewriter changes every string.
+type rewriter func(string) string
+
+func (r rewriter) document(doc *result.Document) *result.Document {
+	copied := *doc
+	r.value(reflect.ValueOf(&copied).Elem())
+	return &copied
+}
+
+// value replaces what v refers to by changed copies, leaving the originals alone.
+func (r rewriter) value(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(printable.Line(v.String()))
+		v.SetString(r(v.String()))
 	case reflect.Struct:
-		cleanStruct(v)
+		r.fields(v)
 	case reflect.Pointer:
 		if !v.IsNil() {
-			v.Set(cleanCopy(v.Elem()).Addr())
+			v.Set(r.copyOf(v.Elem()).Addr())
 		}
 	case reflect.Slice:
 		v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
 		for i := range v.Len() {
-			clean(v.Index(i))
+			r.value(v.Index(i))
 		}
 	case reflect.Map:
 		copied := reflect.MakeMapWithSize(v.Type(), v.Len())
 		for key, value := range v.Seq2() {
-			copied.SetMapIndex(cleanCopy(key), cleanCopy(value))
+			copied.SetMapIndex(r.copyOf(key), r.copyOf(value))
 		}
 		v.Set(copied)
 	}
 }
 
-func cleanCopy(v reflect.Value) reflect.Value {
+func (r rewriter) copyOf(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type()).Elem()
 	copied.Set(v)
-	clean(copied)
+	r.value(copied)
 	return copied
 }
 
-func cleanStruct(v reflect.Value) {
+func (r rewriter) fields(v reflect.Value) {
 	problem, isProblem := v.Addr().Interface().(*result.Problem)
 	if isProblem {
 		// A compiler's or a router's own message keeps its lines.
@@ -59,7 +87,7 @@ func cleanStruct(v reflect.Value) {
 	}
 	for i := range v.NumField() {
 		if field := v.Field(i); field.CanSet() {
-			clean(field)
+			r.value(field)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func Gate(doc *result.Document) (outcome string, reasons []string) {
 		return "", nil
 	}
 	for _, row := range doc.Results {
-		if row.Change == nil || row.Change.Outcome == "" || row.Change.Outcome == result.Pass {
+		if row.Change == nil || row.Change.Outcome == "" || row.Change.Outcome == result.Pass && row.Change.Grounds == nil {
 			continue
 		}
 		value, interval := Change(row)
@@ -24,7 +24,13 @@ func Gate(doc *result.Document) (outcome string, reasons []string) {
 			row.Change.Outcome, cmp.Or(row.Change.Reason, value+" ("+interval+")")))
 	}
 	if doc.Gate.Outcome == result.Pass {
-		reasons = unproven(doc)
+		reasons = append(reasons, unproven(doc)...)
+	}
+	for _, row := range doc.Results {
+		if row.ID == doc.Settings.Baseline && row.Status != result.OK && len(row.Problems) > 0 {
+			reasons = append(reasons, "the baseline in "+CaseTitle(doc.CaseOf(row))+" is "+WhyUnranked(row))
+			break
+		}
 	}
 	return fmt.Sprintf("Gate: %s (threshold %s%%%s)", doc.Gate.Outcome, Count(doc.Gate.Threshold*100),
 		When(doc.Settings.Baseline != "", ", against "+doc.Settings.Baseline)), reasons
@@ -183,6 +189,8 @@ func groundInWords(ground result.Ground, row result.Row) string {
 	return map[result.Ground]string{
 		result.GroundUnranked:               When(change.Outcome == result.Regression, "lost its rank; ") + WhyUnranked(row),
 		result.GroundTooFewSamples:          "there are too few requests or rounds for an interval of " + change.Metric + "; raise -d or --rounds",
+		result.GroundMended:                 "it mends a fault of the baseline, so their speeds are not compared",
+		result.GroundBaselineUnbuilt:        "it works, but the baseline could not be built, so there is no speed to compare with",
 		result.GroundNothingServed:          "its rate fell to zero",
 		result.GroundSlower:                 worsening(change),
 		result.GroundNearThreshold:          worsening(change),

@@ -14,8 +14,9 @@ type Callout struct {
 	Lines   []string
 }
 
-// Callouts are the gate's outcome, and that of --require.
+// Callouts are the gate's outcome, that of --require, and a history's steps.
 func Callouts(doc *result.Document) (callouts []Callout) {
+	callouts = historyCallouts(doc)
 	if title, reasons := Gate(doc); title != "" {
 		callouts = append(callouts, Callout{doc.Gate.Outcome, title, reasons})
 	}

@@ -45,7 +45,12 @@ func (b *Board) Ranked() []Entry {
 
 // NewSummary sums up a document and its boards.
 func NewSummary(doc *result.Document, boards []*Board) Summary {
-	if doc.Kind() == "check" {
+	switch {
+	case doc.Kind() == "history":
+		return historySummary(doc)
+	case doc.Settings.RandomTables > 0:
+		return huntSummary(doc)
+	case doc.Kind() == "check":
 		return checkSummary(doc)
 	}
 	summary := Summary{Headline: "No subject could be ranked", Unranked: unranked(boards)}

@@ -120,7 +120,7 @@ func around(mux *http.ServeMux) http.Handler {
 			defer own.(*sync.Mutex).Unlock()
 		case fault == "panic" && chosen:
 			panic("planted panic")
-		case fault == "exit" && chosen, fault == "late-exit" && late:
+		case fault == "exit" && chosen, fault == "exit-on-users" && strings.HasPrefix(r.URL.Path, "/users"), fault == "late-exit" && late:
 			os.Exit(7)
 		case fault == "hang":
 			time.Sleep(time.Hour)

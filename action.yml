@@ -1,0 +1,86 @@
+name: routebench
+description: Fails a pull request that makes your router or server slower than its base.
+
+inputs:
+  subject:
+    description: Your subject's folder, or the name of the built-in subject whose router this repository holds.
+    default: ./bench
+  command:
+    description: run for a Go router in process, or load for a server.
+    default: run
+  threshold:
+    description: The slowdown that fails the job.
+    default: 5%
+  args:
+    description: Further flags, separated by spaces. Under run, they take the place of --suite github/all if they name other routes.
+    default: ""
+  base:
+    description: The revision to compare with. By default the pull request's base, or the commit before a push.
+    default: ""
+  go-version:
+    description: The Go that builds routebench and the subjects.
+    default: stable
+  artifact:
+    description: The name under which the page and result.json are kept.
+    default: routebench
+
+outputs:
+  status:
+    description: routebench's exit status.
+    value: ${{ steps.gate.outputs.status }}
+
+runs:
+  using: composite
+  steps:
+    - if: hashFiles('.git/HEAD') == ''
+      uses: actions/checkout@v7
+      with:
+        fetch-depth: 2
+        persist-credentials: false
+
+    - uses: actions/setup-go@v7
+      with:
+        go-version: ${{ inputs.go-version }}
+        cache: false
+
+    - id: go
+      name: Find Go's caches
+      shell: bash
+      run: |
+        {
+          echo "builds=$(go env GOCACHE)"
+          echo "modules=$(go env GOMODCACHE)"
+          echo "version=$(go env GOVERSION)"
+        } >> "$GITHUB_OUTPUT"
+
+    - uses: actions/cache@v6
+      with:
+        path: |
+          ${{ steps.go.outputs.builds }}
+          ${{ steps.go.outputs.modules }}
+        key: routebench-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.version }}-${{ hashFiles('**/go.sum') }}-${{ github.sha }}
+        restore-keys: routebench-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.version }}-
+
+    - name: Build routebench
+      shell: bash
+      run: GOWORK=off GOFLAGS=-buildvcs=false go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/routebench-bin/" .
+
+    - id: gate
+      name: Compare with the base
+      shell: bash
+      env:
+        SUBJECT: ${{ inputs.subject }}
+        COMMAND: ${{ inputs.command }}
+        THRESHOLD: ${{ inputs.threshold }}
+        ARGS: ${{ inputs.args }}
+        BASE: ${{ inputs.base }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        BEFORE: ${{ github.event.before }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
+
+    - if: ${{ !cancelled() && steps.gate.outputs.result != '' }}
+      uses: actions/upload-artifact@v7
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.gate.outputs.result }}

@@ -1,0 +1,102 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"routebench/internal/cache"
+	"routebench/internal/subject"
+)
+
+// locateServer finds a server's code. An @ picks the folder that its manifest names as
+// source, or else the subject's whole folder, with the manifest that is there.
+func locateServer(ctx context.Context, s *subject.Subject, store cache.Cache) (err error) {
+	code := sourceFolder(s, s.Folder)
+	revision, isRevision := strings.CutPrefix(s.Pick, "git:")
+	switch {
+	case s.Pick == "":
+	case isRevision:
+		s.Origin, err = serverAtRevision(ctx, store, code, revision)
+	case subject.IsPath(s.Pick):
+		s.Origin.Dir, err = serverInCheckout(ctx, code, s.Pick)
+	default:
+		err = errors.New("a server's folder has no published versions; write @git:REV for a revision, or @../copy for a checkout")
+	}
+	if err != nil {
+		return err
+	}
+	home := s.Folder
+	if s.Origin.Picked() && s.Source == "" {
+		if err := s.Reread(s.Origin.Dir, s.Pick); err != nil {
+			return err
+		}
+		s.Origin.HoldsSubject, home = true, s.Origin.Dir
+	}
+	if s.Source == "" {
+		return nil
+	}
+	return placeSource(s, home)
+}
+
+// sourceFolder is where the manifest in home has its code, which without a source is home itself.
+func sourceFolder(s *subject.Subject, home string) string {
+	source := subject.ExpandHome(filepath.FromSlash(s.Source))
+	if filepath.IsAbs(source) {
+		return source
+	}
+	return filepath.Join(home, source)
+}
+
+// placeSource lays the source out as it lies beside the subject, so that relative paths between the two hold.
+func placeSource(s *subject.Subject, home string) error {
+	dir := sourceFolder(s, home)
+	relative, err := filepath.Rel(home, dir)
+	if s.Origin.Picked() && !s.Origin.HoldsSubject {
+		dir = s.Origin.Dir
+	}
+	if err != nil || relative == "." || !isFolder(dir) {
+		return fmt.Errorf("its subject.toml has source = %q, which names no other folder on this drive; the path starts from the subject's folder", s.Source)
+	}
+	s.Source, s.SourceFiles = filepath.ToSlash(relative), withoutCaches{os.DirFS(dir)}
+	s.Origin.SourceDir = dir
+	for rest := s.Source + "/"; strings.HasPrefix(rest, "../"); rest, home = rest[3:], filepath.Dir(home) {
+		s.Nest = filepath.ToSlash(filepath.Join(filepath.Base(home), s.Nest))
+	}
+	return nil
+}
+
+func serverAtRevision(ctx context.Context, store cache.Cache, code, revision string) (origin subject.Origin, err error) {
+	if origin.WorkTree, err = workTreeOf(ctx, code); err != nil {
+		return origin, fmt.Errorf("@git: needs git, and %s must lie in a repository: %w", code, err)
+	}
+	if err := exportRevision(ctx, &origin, store, revision); err != nil {
+		return origin, err
+	}
+	relative, _ := within(origin.WorkTree, code)
+	if origin.Dir = filepath.Join(origin.Export, relative); !isFolder(origin.Dir) {
+		return origin, fmt.Errorf("%s has no folder %s; pick a revision that has", revision, relative)
+	}
+	return origin, nil
+}
+
+// serverInCheckout takes the top of another checkout of the repository, or the folder itself.
+func serverInCheckout(ctx context.Context, code, path string) (string, error) {
+	root, err := checkoutAt(path)
+	if err != nil {
+		return "", err
+	}
+	workTree, _ := workTreeOf(ctx, code)
+	if usual, inside := within(workTree, code); inside && isFolder(filepath.Join(root, usual)) {
+		return filepath.Join(root, usual), nil
+	}
+	return root, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,139 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"routebench/internal/build"
+	"routebench/internal/importer"
+	"routebench/internal/printable"
+	"routebench/internal/result"
+	"routebench/internal/route"
+	"routebench/internal/subject"
+	"routebench/internal/verify"
+	"routebench/internal/verify/hunt"
+)
+
+const mostRandomTables = 1_000_000
+
+// ErrNewFindings means that a subject misroutes what its baseline does not.
+var ErrNewFindings = errors.New("there are routing bugs that the baseline does not have")
+
+func (spec CheckSpec) validateRandom() error {
+	switch {
+	case spec.Random < 1 || spec.Random > mostRandomTables:
+		return fmt.Errorf("--random takes from 1 to %d tables; try --random 1000", mostRandomTables)
+	case spec.Tables.given() || spec.From != "" || spec.Protocol.Given():
+		return errors.New("--random makes its own tables, so leave out --suite, --routes, --from, --tls and --http2")
+	}
+	return nil
+}
+
+// CheckRandom hunts for routing bugs on random tables.
+func (a *App) CheckRandom(ctx context.Context, spec CheckSpec) error {
+	if err := spec.validateRandom(); err != nil {
+		return err
+	}
+	subjects, err := a.selectSubjects(ctx, spec.Subjects, subject.TakeTable)
+	if err != nil {
+		return err
+	}
+	against := Gate{Baseline: spec.Baseline}
+	if subjects, err = against.withBaseline(ctx, a, subjects); err != nil {
+		return err
+	}
+	m, err := a.begin(ctx, spec.Common)
+	if err != nil {
+		return err
+	}
+	m.document.Settings.RandomTables, m.document.Settings.Baseline = spec.Random, against.Baseline
+	err = m.finish(ctx, m.hunt(ctx, spec.Random, subjects))
+	for _, row := range m.document.Results {
+		if at := slices.IndexFunc(row.Problems, func(p result.Problem) bool { return p.File != "" }); at >= 0 {
+			a.Note("Each finding is a route file. To see one again:\n  routebench check -s %s --routes %s",
+				printable.ShellWord(row.ID), printable.ShellWord(filepath.Join(string(m.folder), row.Problems[at].File)))
+			if against.Baseline != "" {
+				return ErrNewFindings
+			} else if errors.As(err, new(UnmeasuredError)) { // a crash is a finding like any other
+				return nil
+			}
+			break
+		}
+	}
+	return err
+}
+
+func (m *measurement) hunt(ctx context.Context, tables int, subjects []*subject.Subject) error {
+	built, err := m.build(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	c := result.Case{Name: "random", Description: count(tables, "random table")}
+	hunter := hunt.Hunter{Tables: tables, Seed: m.common.Seed, Advance: m.Progress.Advance}
+	if at := slices.IndexFunc(built, func(b *build.Built) bool { return b.ID == m.document.Settings.Baseline }); at >= 0 {
+		hunter.Baseline, built = built[at], slices.Delete(slices.Clone(built), at, at+1)
+		if row := verify.TableRow(hunter.Baseline, c); row.Status != result.OK {
+			return UnmeasuredError{fmt.Errorf("%w: %s", hunt.ErrBaseline, row.Reason)}
+		}
+	}
+	m.document.Cases = []result.Case{c}
+	m.Progress.Begin(fmt.Sprintf("Trying %s on %s", c.Description, count(len(built), "subject")), tables*len(built))
+	for _, b := range built {
+		row := verify.TableRow(b, c)
+		if row.Status == result.OK {
+			m.Progress.Describe(b.ID)
+			outcome, err := hunter.Hunt(ctx, b)
+			if ctx.Err() != nil {
+				return nil
+			} else if errors.Is(err, hunt.ErrBaseline) {
+				return UnmeasuredError{err}
+			}
+			outcome.Fill(&row, err)
+		}
+		if err := m.writeFindings(row); err != nil {
+			return err
+		}
+		m.document.Results = append(m.document.Results, row)
+		if err := m.folder.Save(m.document); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeFindings gives each of a row's findings a route file that shows it.
+func (m *measurement) writeFindings(row result.Row) error {
+	const folder = "findings"
+	number := 0
+	for i, finding := range row.Problems {
+		if finding.Reproduce == nil {
+			continue
+		}
+		_ = os.MkdirAll(filepath.Join(string(m.folder), folder), 0o755) // Write reports what fails
+		var name string
+		for taken := true; taken; { // two versions of a subject have one name
+			number++
+			name = path.Join(folder, fmt.Sprintf("%s-%d.txt", strings.ReplaceAll(row.Subject, ":", "-"), number))
+			_, err := os.Lstat(filepath.Join(string(m.folder), name))
+			taken = err == nil
+		}
+		method, target, _ := strings.Cut(finding.Request, " ")
+		routes := importer.Routes{Table: route.NewTable(finding.Reproduce...), Asked: []route.Request{{Method: method, Target: target}}}
+		err := m.folder.Write(name, func(w io.Writer) error {
+			fmt.Fprintf(w, "# %s %s.\n# expected: %s\n# got: %s\n", row.Subject, finding.Cause, finding.Expected, finding.Got)
+			return routes.Write(w)
+		})
+		if err != nil {
+			return err
+		}
+		row.Problems[i].File = name
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package view
+
+import (
+	"strings"
+
+	"routebench/internal/result"
+)
+
+// huntSummary sums up check --random.
+func huntSummary(doc *result.Document) Summary {
+	baseline := doc.Settings.Baseline
+	summary := Summary{Headline: "No subject was checked"}
+	var faulty, sound []string
+	findings := 0
+	for _, row := range doc.Results {
+		switch {
+		case row.Hunt == nil || row.Hunt.Tables == 0:
+			summary.Unranked = merge(summary.Unranked, Remark{Label: string(row.Status), Text: unrankedReason(row)}, row.ID)
+		case len(row.Problems) > 0:
+			faulty, findings = append(faulty, row.ID), findings+len(row.Problems)
+		default:
+			sound = append(sound, row.ID)
+		}
+	}
+	bug := When(baseline != "", "new ") + "routing bug"
+	if faulty != nil {
+		summary.Headline = "Found " + Plural(findings, "kind") + " of " + bug + " in " + Few(faulty, 3)
+		summary.Details = present(When(sound != nil, "None was found in "+Few(sound, 10)+"."))
+	} else if sound != nil {
+		summary.Headline = "Found no " + bug + " in " + Few(sound, 3)
+	}
+	summary.Details = append(summary.Details, "The search tried "+Plural(doc.Settings.RandomTables, "random table")+" of routes."+
+		When(baseline != "", " What "+baseline+" gets wrong too is not counted."))
+	return summary
+}
+
+// huntFacts say what a subject was asked, and what was not held against it.
+func huntFacts(row result.Row) []string {
+	h := row.Hunt
+	if h == nil {
+		return nil
+	}
+	return present(Plural(h.Requests, "request")+" on "+Plural(h.Tables, "table"),
+		When(h.Shared > 0, Plural(h.Shared, "fault")+" shared with the baseline"),
+		When(h.Unshrunk > 0, Plural(h.Unshrunk, "further fault")+" not examined"),
+		When(len(h.Conventions) > 0, "allowed as its convention: "+strings.Join(h.Conventions, "; ")))
+}

@@ -1,0 +1,177 @@
+// Package hunt looks for routing bugs on random tables. It holds a subject to the
+// reference matcher, shrinks each fault to the least that shows it, and groups the faults by cause.
+//
+// A refusal is no fault, and neither is what follows from one of the subject's conventions.
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"routebench/internal/build"
+	"routebench/internal/result"
+	"routebench/internal/subject"
+	"routebench/internal/verify/probe"
+)
+
+// So many faults are shrunk, since each takes dozens of tables, and a server starts anew for those.
+const (
+	mostShrunk         = 3000
+	mostShrunkByServer = 60
+)
+
+// Outcome is what a hunt came to.
+type Outcome struct {
+	Tables, Requests int              // that the subject took and was sent
+	Findings         []result.Problem // one for each cause
+	Shared           int              // faults that the baseline has too
+	Unshrunk         int              // faults past the limit, which may have further causes
+	Allowed          []string         // the conventions that were allowed for
+}
+
+// Hunter tries the tables of one seed on subject after subject.
+type Hunter struct {
+	Tables   int
+	Seed     uint64
+	Baseline *build.Built // optional; what it gets wrong too is no finding
+	Advance  func(tables int)
+}
+
+// Hunt takes a subject that can be probed. Its outcome means nothing if ctx has ended.
+func (h Hunter) Hunt(ctx context.Context, built *build.Built) (outcome Outcome, err error) {
+	q, err := newQuarry(ctx, built)
+	defer q.prober.Close()
+	if err != nil {
+		return outcome, err
+	}
+	faults := h.search(ctx, q, &outcome)
+	var baseline *quarry
+	if h.Baseline != nil {
+		baseline, err = newQuarry(ctx, h.Baseline)
+		defer baseline.prober.Close()
+		if err != nil {
+			return outcome, fmt.Errorf("%w: %w", ErrBaseline, err)
+		}
+		outcome.Shared = len(faults)
+		shared := baseline.repeats(faults)
+		faults = keep(faults, func(i int) bool { return !shared[i] })
+		outcome.Shared -= len(faults)
+	}
+	limit := mostShrunk
+	if q.restarts {
+		limit = mostShrunkByServer
+	}
+	faults, outcome.Unshrunk = faults[:min(limit, len(faults))], max(len(faults)-limit, 0)
+	shrunk := slices.Clone(faults)
+	q.each(len(faults), func(i int, asker asker) { shrunk[i] = asker.shrink(faults[i]) })
+	if baseline != nil {
+		for i, shared := range baseline.repeats(shrunk) {
+			if shared { // shrinking led to an old fault
+				shrunk[i] = faults[i]
+			}
+		}
+	}
+	outcome.Findings, outcome.Allowed = q.onePerCause(shrunk), q.conventions.names()
+	return outcome, nil
+}
+
+// ErrBaseline is wrapped by Hunt's error where the baseline could not be asked.
+var ErrBaseline = errors.New("the baseline could not be checked")
+
+// search gives, for each table, the first fault of each symptom.
+func (h Hunter) search(ctx context.Context, q *quarry, outcome *Outcome) (faults []fault) {
+	const batch = 200 // tables, which fit into one start of a server
+	for first := 0; first < h.Tables && ctx.Err() == nil && !q.hung; first += batch {
+		found := make([][]fault, min(batch, h.Tables-first))
+		q.each(len(found), func(i int, asker asker) {
+			random := newRandom(h.Seed, first+i)
+			table := asker.accepted(q.conventions.allowed(random.table()))
+			if len(table) == 0 {
+				return
+			}
+			requests := random.requests(table)
+			outcome.Tables, outcome.Requests = outcome.Tables+1, outcome.Requests+len(requests)
+			for _, f := range asker.send(table, requests) {
+				if !slices.ContainsFunc(found[i], func(known fault) bool { return known.Cause == f.Cause }) {
+					found[i] = append(found[i], f)
+				}
+			}
+		})
+		faults = append(faults, slices.Concat(found...)...)
+		h.Advance(len(found))
+	}
+	return faults
+}
+
+// onePerCause keeps the smallest fault of each cause that shows again on its table alone.
+func (q *quarry) onePerCause(faults []fault) (findings []result.Problem) {
+	const tries = 3
+	byCause := map[string][]fault{}
+	for _, f := range faults {
+		byCause[f.cause()] = append(byCause[f.cause()], f)
+	}
+	var kept []fault
+	for _, cause := range slices.Sorted(maps.Keys(byCause)) {
+		alike := slices.SortedStableFunc(slices.Values(byCause[cause]), smallerFirst)
+		at := slices.IndexFunc(alike[:min(tries, len(alike))], func(f fault) bool {
+			return q.hung || len(q.alone().try(f.table, f.request)) > 0
+		})
+		if at < 0 {
+			alike[0].Got += "; it did not show again on these routes alone, so it may depend on earlier requests"
+		}
+		kept = append(kept, alike[max(at, 0)])
+	}
+	for _, f := range slices.SortedStableFunc(slices.Values(kept), smallerFirst) {
+		f.Cause, f.Reproduce = f.cause(), f.table.Lines()
+		findings = append(findings, f.Problem)
+	}
+	return findings
+}
+
+func smallerFirst(a, b fault) int { return cmp.Compare(a.size(), b.size()) }
+
+// quarry is the subject of a hunt.
+type quarry struct {
+	prober      probe.Prober // supervised
+	restarts    bool         // it takes each table in a new process
+	conventions conventions
+	hung        bool // and so is not waited for again
+}
+
+func newQuarry(ctx context.Context, built *build.Built) (q *quarry, err error) {
+	q = &quarry{prober: probe.Supervise(ctx, probe.For(built)), restarts: !built.Can(subject.RunInProcess)}
+	return q, q.learnConventions()
+}
+
+func (q *quarry) alone() asker { return asker{q, q.prober} }
+
+// each runs jobs in turn, or on a server together.
+func (q *quarry) each(jobs int, job func(int, asker)) {
+	if q.restarts {
+		probe.Together(q.prober, jobs, func(i int, seat probe.Prober) { job(i, asker{q, seat}) })
+		return
+	}
+	for i := range jobs {
+		job(i, q.alone())
+	}
+}
+
+// repeats says for each fault of another subject whether this one gets that request wrong too.
+func (q *quarry) repeats(faults []fault) []bool {
+	repeated := make([]bool, len(faults))
+	q.each(len(faults), func(i int, asker asker) { repeated[i] = len(asker.try(faults[i].table, faults[i].request)) > 0 })
+	return repeated
+}
+
+func keep[T any](all []T, wanted func(index int) bool) (kept []T) {
+	for i, item := range all {
+		if wanted(i) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
