@@ -12,11 +12,14 @@ import (
 	"routebench/adapter"
 )
 
+// inSegment spells the slash as a code, since beego cuts a pattern at every plain one.
+const inSegment = `:name([^\x2f]+)`
+
 func main() {
 	beego.BConfig.RunMode = beego.PROD
 	beego.BConfig.WebConfig.StaticDir = nil // or it would look on disk for /static
 	adapter.Main(adapter.Syntax{
-		Param: ":name", AfterText: ":name(.+)", BeforeText: ":name(.+)", Key: ":name",
+		Param: ":name", AfterText: inSegment, BeforeText: inSegment, Key: ":name",
 		CatchAll: "*", CatchAllKey: ":splat", Text: literal, Constrain: constrain, Any: "*",
 	}, build)
 }

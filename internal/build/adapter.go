@@ -129,6 +129,9 @@ func (b *Built) compile(ctx context.Context, tools toolchain, dir, harness strin
 			inAdapter = true
 			return filepath.Join(cmp.Or(pathBase(b.Subject), b.Name), inCopy)
 		}
+		if inRevision, exported := within(b.Origin.Export, filepath.Dir(place)); exported {
+			return filepath.Join(inRevision, filepath.Base(place))
+		}
 		return place
 	})
 	if b.Origin.Picked() && !b.Origin.HoldsSubject && (inAdapter || strings.Contains(failure.output, "does not contain package")) {

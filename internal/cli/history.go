@@ -42,7 +42,7 @@ by load, and so is a Go router if you give a flag that only load has.`,
 			if err != nil {
 				return err
 			}
-			if err := f.complete(given); err != nil {
+			if err := f.completeSettings(given); err != nil {
 				return err
 			}
 			f.Command = a.recorded(command)

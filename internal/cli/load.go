@@ -100,10 +100,14 @@ func (f *loadFlags) registerTraffic(command *cobra.Command) {
 	_ = command.RegisterFlagCompletionFunc("generator", cobra.FixedCompletions([]string{"epoll", "portable", "wrk"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (f *loadFlags) complete(given func(flag string) bool) (err error) {
+func (f *loadFlags) complete(given func(flag string) bool) error {
 	if err := cmp.Or(validateMachines(f.Machines, f.remote.urls != nil, given), f.remote.complete(&f.LoadSpec, given)); err != nil {
 		return err
 	}
+	return f.completeSettings(given)
+}
+
+func (f *loadFlags) completeSettings(given func(flag string) bool) (err error) {
 	switch {
 	case given("requests") && f.Requests.File == "", given("data") && f.Requests.Options.Data == "":
 		return errors.New("--requests and --data each need the name of a file, and one is empty")

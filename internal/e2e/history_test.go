@@ -36,7 +36,7 @@ func TestHistoryNamesTheCommit(t *testing.T) {
 		a.edit("router.go", commit[1], commit[2])
 		a.want("git commit -am '"+commit[0]+"'", 0)
 	}
-	a.want("routebench history ./bench@git:start.. --out whole"+briefly, 0, `"Copy the path"`, "allocations rose from", "Skipped", "wrong")
+	a.want("routebench history ./bench@git:start.. --out whole"+briefly, 0, `"Copy the path"`, "allocations rose from", "the build failed: router.go:", "wrong")
 	whole, err := result.Open(filepath.Join(a.dir, "whole"))
 	if err != nil {
 		t.Fatal(err)
@@ -58,7 +58,7 @@ func TestHistoryNamesTheCommit(t *testing.T) {
 		a.want("routebench history ./bench@git:"+today+" --append series"+briefly, 0, "series/report.html")
 	}
 	printed := a.want("routebench report series", 0, "since "+commits[0][:7], "in 4 runs").Stdout
-	if strings.Count(strings.Join(strings.Fields(printed), " "), `"Copy the path"`) != 1 || strings.Count(printed, "\n"+commits[5][:7]) != 1 {
+	if strings.Count(strings.Join(strings.Fields(printed), " "), "allocations rose") != 1 || strings.Count(printed, "\n"+commits[5][:7]) != 1 {
 		t.Errorf("the series:\n%s", printed)
 	}
 	a.want("routebench history chi --append series", 2, "is the series of bench")

@@ -145,7 +145,7 @@ func (m *measurement) measureRevisions(ctx context.Context, c historyCase, shelf
 		return nil
 	}
 	all, last := m.document.Revisions, len(revisions)-1
-	title := fmt.Sprintf("Measuring %d of %s in %s", len(revisions), count(len(all), "revision"), c.Name)
+	title := fmt.Sprintf("Measuring %s in %s", count(len(revisions), "revision"), c.Name)
 	switch stage {
 	case history.Bisecting:
 		title = fmt.Sprintf("Bisecting %s..%s", all[revisions[last-2]].Short(), all[revisions[last]].Short())

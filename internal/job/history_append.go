@@ -111,7 +111,7 @@ func landmarks(series *result.Document, today result.Revision) []string {
 		if slices.ContainsFunc(series.Results, func(row result.Row) bool { return row.ID == revision.ID && row.Change != nil }) {
 			marks[2] = revision.Name
 		}
-		if slices.ContainsFunc(series.Steps, func(step result.Step) bool { return step.To == revision.Name && step.Metric != result.AllocsPerRequest }) {
+		if slices.ContainsFunc(slices.Concat(series.Steps, series.Unclear), func(step result.Step) bool { return step.To == revision.Name && step.Metric != result.AllocsPerRequest }) {
 			marks[1], marks[2] = revision.Name, revision.Name
 		}
 	}

@@ -121,7 +121,7 @@ func Unmeasured(document *result.Document) *result.Row {
 func Gaps(document *result.Document) (gaps []result.Row, measured bool) {
 	for _, row := range document.Results {
 		isUnjudged := func(other result.Row) bool {
-			return other.ID != row.ID && other.Case == row.Case && other.Params.Equal(row.Params) && other.Change == nil
+			return other.ID != row.ID && other.Case == row.Case && other.Params.Equal(row.Params) && !judgedAlone(other.Change)
 		}
 		switch {
 		case row.ID != document.Settings.Baseline:
@@ -132,4 +132,8 @@ func Gaps(document *result.Document) (gaps []result.Row, measured bool) {
 		}
 	}
 	return gaps, measured
+}
+
+func judgedAlone(change *result.Change) bool {
+	return change != nil && (slices.Contains(change.Grounds, result.GroundMended) || slices.Contains(change.Grounds, result.GroundBaselineUnbuilt))
 }

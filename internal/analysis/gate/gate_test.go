@@ -159,8 +159,8 @@ func TestConclude(t *testing.T) {
 		{[]result.Row{ok, pass, judged(result.Inconclusive)}, false, false, result.Inconclusive},
 		{[]result.Row{ok, judged(result.Inconclusive), judged(result.Regression)}, true, false, result.Regression},
 		{[]result.Row{ok, pass, base(result.Unsupported)}, false, false, result.Pass},
-		{[]result.Row{ok, pass, base(result.Failed)}, false, true, result.Inconclusive},
-		{[]result.Row{base(result.Unsupported), {}}, false, true, result.Inconclusive},
+		{[]result.Row{ok, pass, base(result.Failed)}, false, true, result.Unmeasured},
+		{[]result.Row{base(result.Unsupported), {}}, false, true, result.Unmeasured},
 	} {
 		document := &result.Document{Results: test.rows, Partial: test.partial, Settings: result.Settings{Baseline: "base"}}
 		if got, row := Conclude(document), Unmeasured(document); got != test.want || (row != nil) != test.unmeasured {
@@ -210,6 +210,30 @@ func TestACacheByURLHidesNoRegression(t *testing.T) {
 		outcome := Conclude(document)
 		if got := fmt.Sprint(outcome, " ", document.Results[1].Change.Grounds); got != test.want || Unmeasured(document) != nil {
 			t.Errorf("%s: %s, want %s", name, got, test.want)
+		}
+	}
+}
+
+func TestASoundSubjectAgainstABaselineWithoutAFigure(t *testing.T) {
+	because := func(status result.Status, kind string) result.Row {
+		return result.Row{ID: "base", Status: status, Problems: []result.Problem{{Kind: kind}}}
+	}
+	for i, test := range []struct {
+		baseline result.Row
+		built    bool
+		want     result.Outcome
+	}{
+		{because(result.Wrong, result.ProblemMisrouted), true, result.Pass},
+		{because(result.Failed, result.ProblemCrash), true, result.Pass},
+		{because(result.Unsupported, result.ProblemRefused), true, result.Pass},
+		{because(result.Failed, result.ProblemBuild), true, result.Inconclusive},
+		{result.Row{ID: "base", Status: result.Unsupported}, true, result.Unmeasured},
+		{because(result.Failed, result.ProblemNoAnswer), false, result.Unmeasured},
+	} {
+		document := &result.Document{Results: []result.Row{test.baseline, {ID: "new", Status: result.OK}}, Settings: result.Settings{Baseline: "base"}}
+		Gate{Baseline: "base", Threshold: 0.05, Built: test.built}.Look(result.Case{}, document.Results, 0)
+		if got := Conclude(document); got != test.want {
+			t.Errorf("%d: %s; want %s", i, got, test.want)
 		}
 	}
 }

@@ -62,8 +62,8 @@ func (s *Search) differences(rows Rows, from, to int) (differences []difference)
 }
 
 // confirm compares two revisions afresh.
-func (s *Search) confirm(from, to int) (confirmed, unclear []result.Step) {
-	rows := s.Measure(Confirming, []int{from, to}, func(rows Rows) bool {
+func (s *Search) confirm(from, to int) (rows Rows, confirmed, unclear []result.Step) {
+	rows = s.Measure(Confirming, []int{from, to}, func(rows Rows) bool {
 		return slices.ContainsFunc(s.differences(rows, from, to), difference.isOpen)
 	})
 	for _, d := range s.differences(rows, from, to) {
@@ -83,7 +83,7 @@ func (s *Search) confirm(from, to int) (confirmed, unclear []result.Step) {
 			unclear = append(unclear, step)
 		}
 	}
-	return confirmed, unclear
+	return rows, confirmed, unclear
 }
 
 func changeOf(row, anchor *result.Row, metric string) *result.Change {

@@ -92,7 +92,11 @@ func (s *Search) Run(sample []int, stepsFrom, creepFrom int) {
 			s.explore(rows, measured[i-1], measured[i])
 		}
 	}
-	s.findCreep(creepFrom)
+	s.findCreep(creepFrom, stepsFrom)
+	place := func(name string) int {
+		return slices.IndexFunc(s.Revisions, func(r result.Revision) bool { return r.Name == name })
+	}
+	slices.SortStableFunc(s.Steps, func(a, b result.Step) int { return place(a.From) - place(b.From) })
 }
 
 // usable rows have figures of right answers.
@@ -124,7 +128,7 @@ func (s *Search) explore(rows Rows, from, to int) {
 		return
 	}
 	for range mostSkips {
-		middle := s.untriedBetween(from, to)
+		middle := s.middleOf(from, to)
 		if middle < 0 {
 			break
 		} else if !s.Builds(middle) {
@@ -141,15 +145,16 @@ func (s *Search) explore(rows Rows, from, to int) {
 			return
 		}
 	}
-	confirmed, unclear := s.confirm(from, to)
-	s.Steps, s.Unclear = append(s.Steps, confirmed...), append(s.Unclear, unclear...)
+	_, confirmed, unclear := s.confirm(from, to)
+	isHere := func(step result.Step) bool { return step.From == s.Revisions[from].Name }
+	s.Steps, s.Unclear = append(slices.DeleteFunc(s.Steps, isHere), confirmed...), append(slices.DeleteFunc(s.Unclear, isHere), unclear...)
 }
 
-// untriedBetween is the middle of the longest stretch of which nothing is known, or -1.
-func (s *Search) untriedBetween(from, to int) (middle int) {
+// middleOf is that of the longest stretch that has no revision known to be unusable, or -1.
+func (s *Search) middleOf(from, to int) (middle int) {
 	middle, longest := -1, 1
 	for at, known := from+1, from; at <= to; at++ {
-		if _, tried := s.Rows[at]; !tried {
+		if row, tried := s.Rows[at]; at < to && (!tried || s.usable(row)) {
 			continue
 		}
 		if at-known > longest {
@@ -160,29 +165,41 @@ func (s *Search) untriedBetween(from, to int) (middle int) {
 	return middle
 }
 
-// findCreep compares the ends of each stretch between two steps in time.
-func (s *Search) findCreep(from int) {
-	measured := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Rows)), func(at int) bool {
-		return at < from || at != s.Anchor && (s.Rows[at] == nil || s.Rows[at].Change == nil)
-	})
+// stretches lists the ends of each series of measured revisions that has no step in time, nor a possible one.
+func (s *Search) stretches(from int) (ends [][2]int) {
+	measured := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Rows)), func(at int) bool { return at < from || !s.usable(s.Rows[at]) })
 	start := 0
 	for i, at := range measured {
-		stepFollows := slices.ContainsFunc(s.Steps, func(step result.Step) bool { return step.Metric == s.metric && step.From == s.Revisions[at].Name })
+		stepFollows := slices.ContainsFunc(slices.Concat(s.Steps, s.Unclear), func(step result.Step) bool { return step.Metric == s.metric && step.From == s.Revisions[at].Name })
 		if !stepFollows && i < len(measured)-1 {
 			continue
 		}
-		first := measured[start]
-		if i > start && at-first > 1 && beyondMargin(s.sinceAnchor(at)/s.sinceAnchor(first)) {
-			confirmed, _ := s.confirm(first, at)
-			s.Creep = append(s.Creep, slices.DeleteFunc(confirmed, func(step result.Step) bool { return step.Metric != s.metric })...)
+		if at-measured[start] > 1 {
+			ends = append(ends, [2]int{measured[start], at})
 		}
 		start = i + 1
 	}
+	return ends
 }
 
-func (s *Search) sinceAnchor(at int) float64 {
-	if at == s.Anchor {
-		return 1
+// findCreep compares the ends of each stretch. Where they differ it bisects once more, since the noise of the
+// sample may have hidden a step, and only what is left after that is creep.
+func (s *Search) findCreep(from, stepsFrom int) {
+	found := map[[2]int][]result.Step{}
+	compare := func(ends [2]int) Rows {
+		rows, confirmed, _ := s.confirm(ends[0], ends[1])
+		found[ends] = slices.DeleteFunc(confirmed, func(step result.Step) bool { return step.Metric != s.metric })
+		return rows
 	}
-	return 1 + s.Rows[at].Change.Value
+	for _, ends := range s.stretches(from) {
+		if rows := compare(ends); len(found[ends]) > 0 && ends[0] >= stepsFrom {
+			s.explore(rows, ends[0], ends[1])
+		}
+	}
+	for _, ends := range s.stretches(from) {
+		if _, known := found[ends]; !known {
+			compare(ends)
+		}
+		s.Creep = append(s.Creep, found[ends]...)
+	}
 }

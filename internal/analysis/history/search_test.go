@@ -15,6 +15,7 @@ import (
 type world struct {
 	cost, allocs func(revision int) float64
 	broken       func(revision int) bool
+	blindSample  bool // the first run sees no difference, as noise may have it
 }
 
 func (w world) search(revisions int, seed uint64) (s *Search, runs int) {
@@ -23,14 +24,18 @@ func (w world) search(revisions int, seed uint64) (s *Search, runs int) {
 	for at := range revisions {
 		s.Revisions = append(s.Revisions, result.Revision{Name: fmt.Sprint(at)})
 	}
-	s.Measure = func(_ Stage, measured []int, undecided func(Rows) bool) (rows Rows) {
+	s.Measure = func(stage Stage, measured []int, undecided func(Rows) bool) (rows Rows) {
 		runs++
 		speed, times := 100+50*random.Float64(), map[int][]result.Sample{}
 		for _, total := range []int{12, 24, 48} {
 			rows = Rows{}
 			for _, at := range measured {
+				cost := w.cost(at)
+				if w.blindSample && stage == Sampling {
+					cost = 1
+				}
 				for round := len(times[at]); round < total; round++ {
-					times[at] = append(times[at], result.Sample{Round: round, Value: speed * w.cost(at) * math.Exp(0.025*random.NormFloat64())})
+					times[at] = append(times[at], result.Sample{Round: round, Value: speed * cost * math.Exp(0.025*random.NormFloat64())})
 				}
 				rows[at] = &result.Row{Status: result.OK, Metrics: result.Metrics{result.NsPerRequest: rounds.Summarize(times[at])}}
 				if w.allocs != nil {
@@ -87,12 +92,13 @@ func TestWhatASearchFinds(t *testing.T) {
 		world
 		steps, creep string
 	}{
-		"allocations alone":   {world{cost: from(0, 1, 1), allocs: from(41, 2, 2.5)}, "40..41 al;", ""},
-		"slower, then faster": {world{cost: func(at int) float64 { return from(20, 1, 1.3)(at) * from(70, 1, 0.5)(at) }}, "19..20 ns;69..70 ns;", ""},
-		"creep":               {world{cost: func(at int) float64 { return 1 + 0.0015*float64(at) }}, "", "0..99 ns;"},
-		"creep after a step":  {world{cost: func(at int) float64 { return from(10, 1, 1.3+0.002*float64(at))(at) }}, "9..10 ns;", "10..99 ns;"},
-		"among broken ones":   {world{cost: from(43, 1, 1.2), broken: within(42, 44)}, "41..45 ns;", ""},
-		"a broken start":      {world{cost: from(43, 1, 1.2), broken: within(0, 20)}, "42..43 ns;", ""},
+		"allocations alone":      {world{cost: from(0, 1, 1), allocs: from(41, 2, 2.5)}, "40..41 al;", ""},
+		"slower, then faster":    {world{cost: func(at int) float64 { return from(20, 1, 1.3)(at) * from(70, 1, 0.5)(at) }}, "19..20 ns;69..70 ns;", ""},
+		"creep":                  {world{cost: func(at int) float64 { return 1 + 0.0015*float64(at) }}, "", "0..99 ns;"},
+		"creep after a step":     {world{cost: func(at int) float64 { return from(10, 1, 1.3+0.002*float64(at))(at) }}, "9..10 ns;", "10..99 ns;"},
+		"among broken ones":      {world{cost: from(43, 1, 1.2), broken: within(42, 44)}, "41..45 ns;", ""},
+		"hidden from the sample": {world{cost: from(43, 1, 1.1), blindSample: true}, "42..43 ns;", ""},
+		"a broken start":         {world{cost: from(43, 1, 1.2), broken: within(0, 20)}, "42..43 ns;", ""},
 	} {
 		if s, _ := test.search(100, 1); spans(s.Steps) != test.steps || spans(s.Creep) != test.creep {
 			t.Errorf("%s: the steps %s and the creep %s", name, spans(s.Steps), spans(s.Creep))

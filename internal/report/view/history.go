@@ -105,5 +105,5 @@ func Skipped(doc *result.Document) (lines []string) {
 	for _, revision := range skipped {
 		names = append(names, revision.Short())
 	}
-	return []string{"Skipped " + Few(names, 8) + ", which could not be built. In " + names[0] + ", " + skipped[0].Skipped}
+	return []string{"Skipped " + Few(names, 8) + ", which could not be built" + cmp.Or(When(len(names) > 1, ". In "+names[0]+", "), ": ") + skipped[0].Skipped}
 }

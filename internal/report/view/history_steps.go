@@ -72,7 +72,7 @@ func historyCallouts(doc *result.Document) (callouts []Callout) {
 	}
 	add("Steps, each confirmed by a fresh comparison of its two sides", doc.Steps, false, "")
 	add("Slow creep, which no single step explains", doc.Creep, true, "")
-	add("Possible steps, too close to "+Count(100*result.TieMargin)+"% to confirm", doc.Unclear, false, result.Inconclusive)
+	add("Possible steps, which more rounds could confirm or rule out", doc.Unclear, false, result.Inconclusive)
 	return callouts
 }
 
@@ -95,6 +95,8 @@ func historySummary(doc *result.Document) Summary {
 	case len(doc.Creep) > 0:
 		creep := gravest(doc.Creep)
 		summary.Headline = name + " gradually " + stepHeadline(creep) + " from " + shortName(doc, creep.From) + " to " + shortName(doc, creep.To)
+	case len(doc.Unclear) > 0:
+		summary.Headline = name + " may have changed in " + shortName(doc, gravest(doc.Unclear).To) + ", but no step could be confirmed"
 	}
 	summary.Details = []string{"Measured " + When(len(measured) < len(doc.Revisions), fmt.Sprint(len(measured), " of the ")) + Plural(len(doc.Revisions), "revision") + span +
 		When(doc.Joined > 1, ", in "+Plural(doc.Joined, "run")) + "."}

@@ -24,7 +24,7 @@ func huntSummary(doc *result.Document) Summary {
 	}
 	bug := When(baseline != "", "new ") + "routing bug"
 	if faulty != nil {
-		summary.Headline = "Found " + Plural(findings, "kind") + " of " + bug + " in " + Few(faulty, 3)
+		summary.Headline = "Found " + bug + "s in " + Few(faulty, 3) + ", with " + Plural(findings, "example")
 		summary.Details = present(When(sound != nil, "None was found in "+Few(sound, 10)+"."))
 	} else if sound != nil {
 		summary.Headline = "Found no " + bug + " in " + Few(sound, 3)

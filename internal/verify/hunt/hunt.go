@@ -126,7 +126,7 @@ func (q *quarry) onePerCause(faults []fault) (findings []result.Problem) {
 		kept = append(kept, alike[max(at, 0)])
 	}
 	for _, f := range slices.SortedStableFunc(slices.Values(kept), smallerFirst) {
-		f.Cause, f.Reproduce = f.cause(), f.table.Lines()
+		f.Cause, f.Reproduce = f.cause(), f.table.Pick(f.table.RegistrationOrder()).Lines()
 		findings = append(findings, f.Problem)
 	}
 	return findings
