@@ -20,8 +20,8 @@ find_base() {
 
 base=$(find_base)
 if ! commit=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}"); then
-    if [[ -z $base ]] || ! git fetch --quiet --no-tags --depth=1 --end-of-options origin "$base"; then
-        echo "::error::routebench has no base to compare with. Check out with fetch-depth: 2, or set the input base."
+    if [[ -z $base ]] || ! git fetch --quiet --no-tags --depth=1 --end-of-options origin "${base#origin/}"; then
+        echo "::error::routebench could not fetch the base to compare with. Check out with fetch-depth: 0, or set the input base to a branch, tag or commit."
         exit 2
     fi
     commit=$(git rev-parse 'FETCH_HEAD^{commit}')

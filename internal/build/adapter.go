@@ -58,7 +58,7 @@ func (b *Builder) buildAdapter(ctx context.Context, built *Built) error {
 		if err := module.write(dir); err != nil {
 			return err
 		}
-		if err := useVendored(built.Subject, dir); err != nil {
+		if err := useVendored(built.Subject, dir, module.routerDir); err != nil {
 			return err
 		}
 		if err := built.compileWhatFits(ctx, tools, dir, harness); err != nil {
@@ -152,7 +152,7 @@ func (b *Built) noteBuildInputs(info *debug.BuildInfo) {
 		b.notes = append(b.notes, "was optimised by the profile in its default.pgo")
 	}
 	if b.Info.Vendored = slices.ContainsFunc(info.Deps, isVendored); b.Info.Vendored {
-		b.notes = append(b.notes, "was built from the modules in its vendor folder")
+		b.notes = append(b.notes, "was built from the modules in a vendor folder")
 	}
 }
 

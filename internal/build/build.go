@@ -95,16 +95,18 @@ func (b *Builder) build(ctx context.Context, s *subject.Subject) *Built {
 	if label := s.Label(); label != s.ID {
 		built.Info.Label = label
 	}
-	if absent := s.Origin.Absent; absent != nil {
-		built.notes = append(built.notes, "was built without the submodule "+strings.Join(absent, " and ")+
-			", since the repository lacks that commit of it; 'git submodule update --init --recursive' fetches it")
-	}
 	if !isAdapter(s) {
 		built.describeServer(ctx)
 		built.noteOutsidePaths()
 	}
 	if b.Elsewhere == (Platform{}) || isAdapter(s) {
 		b.makeReady(ctx, built)
+	}
+	if s.Origin.Absent != nil {
+		lack := "its revision lacks the submodule " + strings.Join(s.Origin.Absent, " and ") + ", which 'git submodule update --init --recursive' fetches"
+		if built.notes = append(built.notes, lack); built.Status == result.Failed {
+			built.Reason = lack + "; " + built.Reason
+		}
 	}
 	return built
 }

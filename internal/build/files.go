@@ -31,6 +31,22 @@ func (w withoutCaches) ReadDir(dir string) ([]fs.DirEntry, error) {
 	}), err
 }
 
+// aged makes a folder's files ten years older, so that what was built there
+// from today's source does not pass for a build of another.
+type aged struct{ fs.FS }
+
+func (a aged) Stat(name string) (fs.FileInfo, error) {
+	info, err := fs.Stat(a.FS, name)
+	if err != nil || info.IsDir() {
+		return info, err
+	}
+	return agedFile{info}, nil
+}
+
+type agedFile struct{ fs.FileInfo }
+
+func (f agedFile) ModTime() time.Time { return f.FileInfo.ModTime().AddDate(-10, 0, 0) }
+
 // maxSourceSize keeps a mistaken folder, such as a home folder, from being copied.
 const maxSourceSize = 1 << 30
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -30,24 +31,53 @@ func findCommit(ctx context.Context, workTree, revision string) (string, error) 
 }
 
 // tree is a commit of the repository, or of a submodule at this path in it.
-type tree struct{ Path, Commit string }
+type tree struct {
+	Path, Commit string
+	gitDir       string
+}
+
+// git works on the tree's repository, whose own work tree may have moved or gone.
+func (t tree) git(ctx context.Context, dir, index string, args ...string) (string, error) {
+	return git(ctx, dir, index, append([]string{"--git-dir=" + t.gitDir, "--work-tree=."}, args...)...)
+}
 
 // treesOf lists a commit and its submodules at any depth, and apart from them those that were never fetched.
 func treesOf(ctx context.Context, workTree string, top tree) (trees []tree, absent []string) {
-	dir := filepath.Join(workTree, top.Path)
-	listing, err := git(ctx, dir, "", "ls-tree", "-r", "-z", top.Commit)
-	if top.Path != "" && (err != nil || !exists(dir, ".git")) {
-		return nil, []string{strings.TrimSuffix(top.Path, "/")}
-	}
 	trees = []tree{top}
+	listing, _ := top.git(ctx, workTree, "", "ls-tree", "-r", "-z", "--full-tree", top.Commit)
 	for entry := range strings.SplitSeq(listing, "\x00") {
-		if link, isSubmodule := strings.CutPrefix(entry, "160000 commit "); isSubmodule {
-			commit, path, _ := strings.Cut(link, "\t")
-			inner, missing := treesOf(ctx, workTree, tree{top.Path + path + "/", commit})
+		link, isSubmodule := strings.CutPrefix(entry, "160000 commit ")
+		if !isSubmodule {
+			continue
+		}
+		commit, path, _ := strings.Cut(link, "\t")
+		if found, fetched := top.submodule(ctx, workTree, path, commit); fetched {
+			inner, missing := treesOf(ctx, workTree, found)
 			trees, absent = append(trees, inner...), append(absent, missing...)
+		} else {
+			absent = append(absent, top.Path+path)
 		}
 	}
 	return trees, absent
+}
+
+// submodule looks where it is checked out, and where git keeps it by its name.
+func (t tree) submodule(ctx context.Context, workTree, path, commit string) (_ tree, fetched bool) {
+	places := []string{filepath.Join(workTree, t.Path, path, ".git")}
+	paths, _ := t.git(ctx, workTree, "", "config", "-z", "--blob", t.Commit+":.gitmodules", "--get-regexp", `^submodule\..*\.path$`)
+	for setting := range strings.SplitSeq(paths, "\x00") {
+		if key, isThis := strings.CutSuffix(setting, ".path\n"+path); isThis {
+			kept, _ := t.git(ctx, workTree, "", "rev-parse", "--absolute-git-dir")
+			places = append(places, filepath.Join(kept, "modules", strings.TrimPrefix(key, "submodule.")))
+		}
+	}
+	for _, place := range places {
+		found := tree{t.Path + path + "/", commit, place}
+		if _, err := found.git(ctx, workTree, "", "cat-file", "-e", commit); err == nil {
+			return found, true
+		}
+	}
+	return tree{}, false
 }
 
 // exportRevision copies a commit's files into the cache. It goes through an index of
@@ -58,15 +88,18 @@ func exportRevision(ctx context.Context, o *subject.Origin, store cache.Cache, r
 		return err
 	}
 	var trees []tree
-	trees, o.Absent = treesOf(ctx, o.WorkTree, tree{Commit: commit})
+	trees, o.Absent = treesOf(ctx, o.WorkTree, tree{Commit: commit, gitDir: filepath.Join(o.WorkTree, ".git")})
 	o.Revision = describeCommit(ctx, o.WorkTree, commit)
 	entry, err := store.Entry(ctx, "git", cache.Key(trees), func(dir string) error {
 		for i, t := range trees {
-			repository, index := filepath.Join(o.WorkTree, t.Path), filepath.Join(dir, fmt.Sprint("index", i))
-			if _, err := git(ctx, repository, index, "read-tree", t.Commit); err != nil {
+			target, index := filepath.Join(dir, "tree", t.Path), filepath.Join(dir, fmt.Sprint("index", i))
+			if err := os.MkdirAll(target, 0o755); err != nil {
 				return err
 			}
-			if _, err := git(ctx, repository, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/tree/"+t.Path); err != nil {
+			if _, err := t.git(ctx, target, index, "read-tree", t.Commit); err != nil {
+				return err
+			}
+			if _, err := t.git(ctx, target, index, "checkout-index", "--all"); err != nil {
 				return err
 			}
 		}

@@ -56,7 +56,7 @@ func placeSource(s *subject.Subject, home string) error {
 	dir := sourceFolder(s, home)
 	relative, err := filepath.Rel(home, dir)
 	if s.Origin.Picked() && !s.Origin.HoldsSubject {
-		dir = s.Origin.Dir
+		dir, s.Files = s.Origin.Dir, aged{s.Files}
 	}
 	if err != nil || relative == "." || !isFolder(dir) {
 		return fmt.Errorf("its subject.toml has source = %q, which names no other folder on this drive; the path starts from the subject's folder", s.Source)

@@ -66,9 +66,6 @@ func (l *Lineage) pick(name string) string {
 // Entry is the entry of -s that builds a revision.
 func (l *Lineage) Entry(name string) string { return l.entry + "@" + l.pick(name) }
 
-// ErrUnrelated is wrapped by Between's error where to does not follow from.
-var ErrUnrelated = errors.New("write the older end first")
-
 // Between lists the revisions from one to another, with both. Of commits it takes the first parents.
 func (l *Lineage) Between(ctx context.Context, from, to string) (revisions []result.Revision, err error) {
 	list := l.releases
@@ -95,7 +92,7 @@ func (l *Lineage) commits(ctx context.Context, from, to string) (revisions []res
 		return nil, err
 	}
 	if _, err := git(ctx, workTree, "", "merge-base", "--is-ancestor", first, last); err != nil {
-		return nil, fmt.Errorf("%s does not lead to %s; %w, or run 'git fetch --unshallow' in a shallow clone", from, to, ErrUnrelated)
+		return nil, fmt.Errorf("%s does not lead to %s; write the older end first, or run 'git fetch --unshallow' in a shallow clone", from, to)
 	}
 	for _, span := range [][]string{{"-1", first}, {fmt.Sprint("-", mostRevisions), "--reverse", first + ".." + last}} {
 		log, err := git(ctx, workTree, "", slices.Concat([]string{"log", "--first-parent", "--no-show-signature", "--format=%H %cI %s"}, span, []string{"--"})...)
@@ -131,7 +128,7 @@ func (l *Lineage) releases(ctx context.Context, from, to string) (revisions []re
 		return nil, err
 	}
 	if semver.Compare(first, last) > 0 {
-		return nil, fmt.Errorf("%s is newer than %s; %w", first, last, ErrUnrelated)
+		return nil, fmt.Errorf("%s is newer than %s; write the older end first", first, last)
 	}
 	known, err := l.list(ctx, "-versions", s.Module+"@"+last)
 	if err != nil || len(known) == 0 {

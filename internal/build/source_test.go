@@ -4,9 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/pprof"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"routebench/internal/proc"
 	"routebench/internal/testenv"
@@ -49,6 +49,24 @@ func TestAServersSourceOutsideItsFolder(t *testing.T) {
 	wantRefusal(t, joiner(t, "a", "source = '../absent'").in(t.TempDir()), "names no other folder")
 }
 
+func TestWhatMakeLeftInTheFolderIsNotTakenForAnotherRevision(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "make")
+	top := files{
+		"lib/a.h": "old", "server/Makefile": "built: ../lib/a.h\n\tcp $< $@\n",
+		"server/subject.toml": "name = 'mine'\nsource = '../lib'\nbuild = ['make']\nstart = ['cat', 'built']",
+	}.in(t.TempDir())
+	dir := filepath.Join(top, "server")
+	commitAll(t, top)
+	wantPrints(t, dir+"@git:HEAD", "old")
+	files{"lib/a.h": "new"}.in(top)
+	files{"built": "new"}.in(dir)
+	wantPrints(t, dir+"@git:HEAD", "old")
+	must(os.Chtimes(filepath.Join(dir, "built"), time.Time{}, time.Now().Add(-time.Hour)))
+	files{"lib/a.h": "newer"}.in(top)
+	wantPrints(t, dir, "newer")
+}
+
 func TestAServersRevisionHasItsOwnManifest(t *testing.T) {
 	t.Parallel()
 	top := files{"server/old": "one", "server/new": "two"}.in(t.TempDir())
@@ -86,6 +104,14 @@ func TestVendoredModulesAreWhatIsBuilt(t *testing.T) {
 	}
 	wantPrints(t, dir+"@v1.0.0", "v1.0.0 patched")
 	wantPrints(t, dir+"@"+router("checkout").in(t.TempDir()), "checkout")
+
+	top := files{"go.mod": goMod("example.com/router", "require example.com/dep v1.0.0"), "code.go": `package router; import "example.com/dep"; const Name = dep.Name`}.in(t.TempDir())
+	for _, command := range []string{"tidy", "vendor"} {
+		_, err := toolchain{}.run(t.Context(), top, "mod", command)
+		must(err)
+	}
+	files{"vendor/example.com/dep/code.go": `package dep; const Name = "the router's"`}.in(top)
+	wantPrints(t, printer().in(filepath.Join(top, "bench")), "the router's")
 }
 
 func FuzzListedModules(f *testing.F) {
@@ -130,10 +156,11 @@ func TestARevisionHasItsSubmodules(t *testing.T) {
 	commitAll(t, files{"code.go": `package inner; const Name = "two"`}.in(filepath.Join(top, "inner")))
 	wantPrints(t, dir, "two")
 	wantPrints(t, dir+"@git:HEAD", "one")
-	runGit(t, top, "submodule", "deinit", "--force", "inner")
-	if notes := build(t, dir+"@git:HEAD").notes; !slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "without the submodule inner") }) {
-		t.Errorf("notes: %q", notes)
-	}
+	runGit(t, top, "mv", "inner", "moved")
+	wantPrints(t, dir+"@git:HEAD", "one")
+	clone := t.TempDir()
+	runGit(t, top, "clone", ".", clone)
+	wantFailure(t, filepath.Join(clone, "bench")+"@git:HEAD", "lacks the submodule inner")
 }
 
 func TestLineages(t *testing.T) {

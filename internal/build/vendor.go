@@ -22,11 +22,15 @@ func isVendored(m *debug.Module) bool {
 	return m.Replace != nil && strings.HasPrefix(m.Replace.Path, vendoredModules)
 }
 
-// useVendored makes the copy in dir take its modules from its vendor folder. Go's own way
-// refuses a go.mod that has changed, as ours has, so each becomes a replacement. What an @ or a
+// useVendored makes the copy in dir take its modules from its vendor folder, or else from its router's. Go's
+// own way refuses a go.mod that has changed, as ours has, so each becomes a replacement. What an @ or a
 // replacement by a folder picks stays, since the vendored copy of that may be old.
-func useVendored(s *subject.Subject, dir string) error {
-	listing, err := os.ReadFile(filepath.Join(dir, "vendor", "modules.txt"))
+func useVendored(s *subject.Subject, dir, routerDir string) error {
+	vendor := filepath.Join(dir, "vendor")
+	if !exists(vendor, "modules.txt") && routerDir != "" {
+		vendor = filepath.Join(routerDir, "vendor")
+	}
+	listing, err := os.ReadFile(filepath.Join(vendor, "modules.txt"))
 	if err != nil {
 		return nil
 	}
@@ -43,7 +47,7 @@ func useVendored(s *subject.Subject, dir string) error {
 	for _, replace := range folderReplacements(file, dir) {
 		picked = append(picked, replace.Old.Path)
 	}
-	err = os.Rename(filepath.Join(dir, "vendor"), filepath.Join(dir, vendoredModules))
+	err = copySource(os.DirFS(vendor), filepath.Join(dir, vendoredModules))
 	for _, m := range listedModules(string(listing)) {
 		if slices.Contains(picked, m.Path) {
 			continue
@@ -51,7 +55,10 @@ func useVendored(s *subject.Subject, dir string) error {
 		folder := filepath.Join(dir, vendoredModules, m.Path)
 		stub := fmt.Appendf(nil, "module %s\n\ngo %s\n", m.Path, cmp.Or(m.goVersion, "1.16"))
 		err = errors.Join(err, os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, "go.mod"), stub, 0o644),
-			file.AddRequire(m.Path, m.Version.Version), file.AddReplace(m.Path, m.Version.Version, vendoredModules+m.Path, ""))
+			file.AddReplace(m.Path, m.Version.Version, vendoredModules+m.Path, ""))
+		if !(&goModule{file: file}).requires(m.Path) {
+			file.AddNewRequire(m.Path, m.Version.Version, true)
+		}
 	}
 	file.Cleanup()
 	return errors.Join(err, os.WriteFile(path, modfile.Format(file.Syntax), 0o644))

@@ -61,6 +61,14 @@ func TestHistoryNamesTheCommit(t *testing.T) {
 	if strings.Count(strings.Join(strings.Fields(printed), " "), "allocations rose") != 1 || strings.Count(printed, "\n"+commits[5][:7]) != 1 {
 		t.Errorf("the series:\n%s", printed)
 	}
+	// The branch is rewritten from before the step, and CI clones it afresh.
+	a.want("git reset --hard HEAD~3; git commit --amend -m 'Mend it again'", 0)
+	a.edit("router.go", "Split(req.URL.Path", "Split(strings.Clone(req.URL.Path)")
+	a.want("git commit -am Culprit; git commit --allow-empty -m Innocent; git clone file://$PWD ../clone", 0)
+	rewritten := a.want("cd ../clone; routebench history ./bench --json --append $OLDPWD/series"+briefly, 0).Document(t)
+	if titles := allocationSteps(rewritten); len(titles) != 1 || titles[0] != "Culprit" {
+		t.Errorf("after a rewrite: %+v", rewritten.Steps)
+	}
 	a.want("routebench history chi --append series", 2, "is the series of bench")
 	a.want("routebench history ./bench --append whole", 2, "a folder of its own")
 	a.want("routebench run -s ./bench --baseline ./bench@git:start --profile mem"+briefly, 0, "change in bytes allocated", "strings.Clone (from 0.0 to", "-diff_base")

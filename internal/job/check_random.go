@@ -26,6 +26,9 @@ const mostRandomTables = 1_000_000
 // ErrNewFindings means that a subject misroutes what its baseline does not.
 var ErrNewFindings = errors.New("there are routing bugs that the baseline does not have")
 
+// ErrHuntStopped means that new bugs cannot be ruled out.
+var ErrHuntStopped = errors.New("the search stopped early, since a subject kept hanging; mend that in the baseline first")
+
 func (spec CheckSpec) validateRandom() error {
 	switch {
 	case spec.Random < 1 || spec.Random > mostRandomTables:
@@ -66,6 +69,9 @@ func (a *App) CheckRandom(ctx context.Context, spec CheckSpec) error {
 			}
 			break
 		}
+	}
+	if err == nil && slices.ContainsFunc(m.document.Results, func(row result.Row) bool { return row.Hunt != nil && row.Hunt.Stopped && row.Status == result.OK }) {
+		return ErrHuntStopped
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,62 +59,48 @@ func planAppend(ctx context.Context, lineage *build.Lineage, s *subject.Subject,
 	if err != nil {
 		return p, "", err
 	}
-	one := func(name string) (result.Revision, error) {
-		revisions, err := lineage.Between(ctx, name, name)
-		if err != nil {
-			return result.Revision{}, err
-		}
-		return revisions[0], nil
-	}
-	today, err := one(lineage.To)
-	if err != nil {
-		return p, "", err
-	}
-	marks := slices.Repeat([]string{cmp.Or(lineage.From, today.Name)}, 3)
+	anchor := cmp.Or(lineage.From, lineage.To)
 	if series != nil {
 		if name := series.Subjects[0].Name; name != s.FullName() {
 			return p, "", fmt.Errorf("%s is the series of %s; give --append another folder", dir, name)
 		}
-		marks = landmarks(series, today)
+		anchor = series.Revisions[0].Name
 	}
-	places := make([]int, len(marks))
-	for i, name := range marks {
-		revision, err := one(name)
-		if err != nil {
-			return p, "", fmt.Errorf("the series needs its earlier revisions: %w", err)
-		}
-		if i == 0 || name != marks[i-1] {
-			p.revisions = append(p.revisions, revision)
-		}
-		places[i] = len(p.revisions) - 1
-	}
-	since, err := lineage.Between(ctx, marks[2], today.Name)
-	if errors.Is(err, build.ErrUnrelated) && series != nil { // the branch was rewritten
-		since, err = []result.Revision{{}, today}, nil
-	}
-	if err != nil {
+	line, err := lineage.Between(ctx, anchor, lineage.To)
+	if err != nil && series != nil {
+		return p, "", fmt.Errorf("the series in %s is anchored at %s, which today's revision must follow: %w", dir, series.Revisions[0].Short(), err)
+	} else if err != nil {
 		return p, "", err
 	}
-	p.revisions, p.creepFrom, p.stepsFrom = append(p.revisions, since[1:]...), places[1], places[2]
-	p.sample = slices.Compact(append(places, len(p.revisions)-1))
-	return p, filepath.Join(dir, time.Now().UTC().Format("2006-01-02-150405.000")+"-"+today.Short()), nil
+	lastStep, latest := landmarks(series, line)
+	for _, at := range slices.Compact([]int{0, lastStep, latest}) {
+		if at == lastStep {
+			p.creepFrom = len(p.revisions)
+		}
+		p.stepsFrom, p.sample, p.revisions = len(p.revisions), append(p.sample, len(p.revisions)), append(p.revisions, line[at])
+	}
+	p.revisions = append(p.revisions, line[latest+1:]...)
+	p.sample = slices.Compact(append(p.sample, len(p.revisions)-1))
+	return p, filepath.Join(dir, time.Now().UTC().Format("2006-01-02-150405.000")+"-"+line[len(line)-1].Short()), nil
 }
 
-// landmarks names the anchor, the end of the last step in time, and the last revision that was measured before today's.
-func landmarks(series *result.Document, today result.Revision) []string {
-	marks := slices.Repeat([]string{series.Revisions[0].Name}, 3)
-	for _, revision := range series.Revisions {
-		if revision.Name == today.Name || revision.Date.After(today.Date) {
-			break
+// landmarks finds, on the line from the anchor to today, the end of the series' last step in time and its last
+// revision before today's. What it holds of a branch that was since rewritten is not on that line.
+func landmarks(series *result.Document, line []result.Revision) (lastStep, latest int) {
+	if series == nil {
+		return 0, 0
+	}
+	steps := slices.Concat(series.Steps, series.Unclear)
+	for at, revision := range line[:len(line)-1] {
+		known, _ := series.Revision(revision.Name)
+		if slices.ContainsFunc(series.Results, func(row result.Row) bool { return row.ID == known.ID && row.Change != nil }) {
+			latest = at
 		}
-		if slices.ContainsFunc(series.Results, func(row result.Row) bool { return row.ID == revision.ID && row.Change != nil }) {
-			marks[2] = revision.Name
-		}
-		if slices.ContainsFunc(slices.Concat(series.Steps, series.Unclear), func(step result.Step) bool { return step.To == revision.Name && step.Metric != result.AllocsPerRequest }) {
-			marks[1], marks[2] = revision.Name, revision.Name
+		if slices.ContainsFunc(steps, func(step result.Step) bool { return step.To == revision.Name && step.Metric != result.AllocsPerRequest }) {
+			lastStep, latest = at, at
 		}
 	}
-	return marks
+	return lastStep, latest
 }
 
 func (a *App) drawSeries(dir string) error {

@@ -173,7 +173,7 @@ func (m *measurement) asides() io.Writer {
 
 // outcome turns a whole result into the job's error.
 func outcome(document *result.Document) error {
-	answered := func(row result.Row) bool { return row.Status == result.OK }
+	answered := func(row result.Row) bool { return row.Status == result.OK || row.Gateable() }
 	switch document.Kind() {
 	case "history":
 		return nil // it has said so if too little was measured

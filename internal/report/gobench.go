@@ -77,7 +77,7 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 		}
 	}
 	if rounds == 0 {
-		return errors.New("gobench needs timed rounds, and these results hold none; give a result of run or load")
+		return errors.New("gobench needs the timed rounds of one run, and these results hold none; give a result of run or load")
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -30,7 +30,7 @@ type Step struct {
 	From   string `json:"from"` // a revision's name
 	To     string `json:"to"`
 	Title  string `json:"title,omitempty"` // of To
-	// Between counts the revisions between the two. In a step, those could not be measured.
+	// Between counts the revisions between the two sides of a step, which could not be measured.
 	Between int    `json:"between,omitempty"`
 	Metric  string `json:"metric"`
 	// Value is as in a Change, but for allocations, where it is the difference in their number.

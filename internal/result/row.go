@@ -39,6 +39,7 @@ type Hunt struct {
 	Shared      int      `json:"shared,omitempty"`      // faults that the baseline has too, which are no findings
 	Unshrunk    int      `json:"unshrunk,omitempty"`    // faults past the limit, which may have further causes
 	Conventions []string `json:"conventions,omitempty"` // that were allowed for
+	Stopped     bool     `json:"stopped,omitempty"`     // early, since it or the baseline kept hanging
 }
 
 // Ratio is how many times worse a row's ranking figure is than the best of its
@@ -155,10 +156,10 @@ func (r *Row) HasProblem(kind string) bool {
 // Rankable reports whether the row's figures may be set against others'.
 func (r *Row) Rankable() bool { return r.Status == OK && r.Disqualification() == "" }
 
-// Gateable is Rankable, but for a cache by URL: two versions of a router that
-// has one can still be set against each other.
+// Gateable is Rankable, but for a cache by URL and a fault that only simultaneous requests show:
+// two versions of a router that has one can still be set against each other.
 func (r *Row) Gateable() bool {
-	return r.Rankable() || r.Status == OK && r.Disqualification() == CachesURLs
+	return r.Rankable() || r.Status == OK && r.Disqualification() == CachesURLs || r.Metrics != nil && r.FailsOnlyInCrowds()
 }
 
 // AtLeast reports whether the row's throughput is only a lower bound, because

@@ -56,14 +56,14 @@ func (j judge) withoutBaseline() *result.Change {
 // compare gives a row's change, and whether more rounds could alter its outcome.
 func (j judge) compare(row *result.Row) (change *result.Change, unclear bool) {
 	gated := j.threshold > 0
-	alike := row.Gateable() && !j.cachesAlone(row)
-	if !j.baseline.Gateable() && gated && j.built && row.Gateable() {
+	sound := row.Gateable() && (row.Status == result.OK || j.baseline.FailsOnlyInCrowds())
+	if mends := !j.baseline.Gateable() || j.baseline.Status != result.OK; mends && gated && j.built && row.Gateable() && row.Status == result.OK {
 		return j.withoutBaseline(), false
 	}
-	if !j.baseline.Gateable() || !alike && !gated {
+	if alike := sound && !j.cachesAlone(row); !j.baseline.Gateable() || !alike && !gated {
 		return nil, false
 	}
-	if !row.Gateable() {
+	if !sound {
 		return unranked(row, j.metric), false
 	}
 	change, compared := j.change(row, j.baseline, j.metric)

@@ -105,7 +105,7 @@ func (s *Search) usable(row *result.Row) bool {
 		return false
 	}
 	_, measured := row.Metrics[s.metric]
-	return measured && (row.Gateable() || row.FailsOnlyInCrowds())
+	return measured && row.Gateable()
 }
 
 func (s *Search) record(rows Rows) {
@@ -200,6 +200,9 @@ func (s *Search) findCreep(from, stepsFrom int) {
 		if _, known := found[ends]; !known {
 			compare(ends)
 		}
-		s.Creep = append(s.Creep, found[ends]...)
+		for _, creep := range found[ends] {
+			creep.Between, creep.Title = 0, ""
+			s.Creep = append(s.Creep, creep)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -34,6 +35,9 @@ func Courses(doc *result.Document) (courses []*Course) {
 	for _, group := range doc.Groups() {
 		board := Board{Group: group}
 		c := &Course{Case: group.Case, Title: CaseTitle(group.Case), Figure: board.Column(cmp.Or(group.GatedBy, group.RankedBy)), doc: doc}
+		if slices.ContainsFunc(courses, func(earlier *Course) bool { return earlier.Title == c.Title }) { // the routes changed in mid-series
+			c.Title += fmt.Sprintf(" · another table, of %s (%.6s)", Plural(c.Routes, "route"), c.Params.TableHash)
+		}
 		var unmeasured []Remark
 		for place, revision := range doc.Revisions {
 			at := slices.IndexFunc(group.Rows, func(row result.Row) bool { return row.ID == revision.ID })
@@ -43,10 +47,10 @@ func Courses(doc *result.Document) (courses []*Course) {
 			row := group.Rows[at]
 			row.ID = revision.Short()
 			c.Rows = append(c.Rows, row)
-			if isAnchor := c.Points == nil && row.Metrics != nil && (row.Gateable() || row.FailsOnlyInCrowds()); isAnchor || row.Change != nil {
+			if isAnchor := c.Points == nil && row.Metrics != nil && row.Gateable(); isAnchor || row.Change != nil {
 				c.Points = append(c.Points, Point{row, revision, place, isAnchor})
 			}
-			if !row.Gateable() {
+			if !row.Rankable() {
 				unmeasured = merge(unmeasured, Remark{Label: unrankedLabel(row), Text: unrankedReason(row)}, row.ID)
 			}
 		}

@@ -79,14 +79,16 @@ func historyCallouts(doc *result.Document) (callouts []Callout) {
 func historySummary(doc *result.Document) Summary {
 	subjects := Subjects(doc)
 	measured := slices.DeleteFunc(slices.Clone(doc.Revisions), func(r result.Revision) bool {
-		return !slices.ContainsFunc(doc.Results, func(row result.Row) bool { return row.ID == r.ID && row.Metrics != nil })
+		return !slices.ContainsFunc(doc.Results, func(row result.Row) bool { return row.ID == r.ID && row.Gateable() })
 	})
-	if len(measured) == 0 {
+	if len(measured) == 0 || len(subjects) == 0 {
 		return Summary{Headline: "No revision could be measured"}
 	}
 	name, span := subjects[0].Name, " from "+measured[0].Short()+" to "+measured[len(measured)-1].Short()
 	summary := Summary{Headline: "No change of over " + Count(100*result.TieMargin) + "% was confirmed in " + name + span}
 	switch {
+	case len(measured) == 1 && len(doc.Revisions) > 1:
+		return Summary{Headline: "Of " + name + "'s revisions, only " + measured[0].Short() + " could be measured"}
 	case len(measured) == 1:
 		return Summary{Headline: name + " was measured at " + measured[0].Short() + " alone, so there is nothing to compare yet"}
 	case len(doc.Steps) > 0:

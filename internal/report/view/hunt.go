@@ -6,6 +6,8 @@ import (
 	"routebench/internal/result"
 )
 
+const stoppedEarly = "the search stopped early, since requests kept hanging"
+
 // huntSummary sums up check --random.
 func huntSummary(doc *result.Document) Summary {
 	baseline := doc.Settings.Baseline
@@ -16,6 +18,9 @@ func huntSummary(doc *result.Document) Summary {
 		switch {
 		case row.Hunt == nil || row.Hunt.Tables == 0:
 			summary.Unranked = merge(summary.Unranked, Remark{Label: string(row.Status), Text: unrankedReason(row)}, row.ID)
+		case row.Hunt.Stopped && len(row.Problems) == 0:
+			summary.Headline = "The search stopped early in " + row.ID + ", so new routing bugs cannot be ruled out"
+			summary.Unranked = merge(summary.Unranked, Remark{Label: string(result.Inconclusive), Text: stoppedEarly}, row.ID)
 		case len(row.Problems) > 0:
 			faulty, findings = append(faulty, row.ID), findings+len(row.Problems)
 		default:
@@ -29,7 +34,7 @@ func huntSummary(doc *result.Document) Summary {
 	} else if sound != nil {
 		summary.Headline = "Found no " + bug + " in " + Few(sound, 3)
 	}
-	summary.Details = append(summary.Details, "The search tried "+Plural(doc.Settings.RandomTables, "random table")+" of routes."+
+	summary.Details = append(summary.Details, "The search had "+Plural(doc.Settings.RandomTables, "random table")+" of routes."+
 		When(baseline != "", " What "+baseline+" gets wrong too is not counted."))
 	return summary
 }
@@ -41,7 +46,8 @@ func huntFacts(row result.Row) []string {
 		return nil
 	}
 	return present(Plural(h.Requests, "request")+" on "+Plural(h.Tables, "table"),
-		When(h.Shared > 0, Plural(h.Shared, "fault")+" shared with the baseline"),
+		When(h.Stopped, stoppedEarly),
+		When(h.Shared > 0 && !h.Stopped, Plural(h.Shared, "fault")+" shared with the baseline"),
 		When(h.Unshrunk > 0, Plural(h.Unshrunk, "further fault")+" not examined"),
 		When(len(h.Conventions) > 0, "allowed as its convention: "+strings.Join(h.Conventions, "; ")))
 }

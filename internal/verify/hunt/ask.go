@@ -19,7 +19,8 @@ type fault struct {
 	result.Problem
 	table   route.Table
 	request route.Request
-	reached int // the route whose handler ran, or route.Miss
+	reached int  // the route whose handler ran, or route.Miss
+	hangs   bool // so that trying it again is slow
 }
 
 // cause adds what is special about the routes.
@@ -45,11 +46,11 @@ type asker struct {
 // load gives the routes that the subject cannot express, or names in a refusal. One that
 // exits on a table has refused it.
 func (a asker) load(table route.Table) (accepted bool, unfit []int) {
-	if a.hung {
+	if a.gaveUp() {
 		return false, nil
 	}
 	loaded, err := a.seat.Load(table)
-	a.hung = errors.Is(err, probe.ErrHung)
+	a.noteFailure(err)
 	unfit = slices.DeleteFunc(table.Indexes(), func(index int) bool {
 		return loaded.Inexpressible[index] == "" && loaded.Refused[index] == "" && len(loaded.Dropped[index]) == 0
 	})
@@ -93,7 +94,7 @@ func (a asker) try(table route.Table, request route.Request) []fault {
 // send judges the answers of the loaded table.
 func (a asker) send(table route.Table, requests []route.Request) (faults []fault) {
 	observations, err := a.seat.Send(requests, wire.WorkRead)
-	if errors.Is(err, probe.ErrNotAsked) {
+	if a.noteFailure(err); errors.Is(err, probe.ErrNotAsked) {
 		return nil
 	} else if err != nil {
 		return a.blame(table, requests, err)
@@ -103,10 +104,10 @@ func (a asker) send(table route.Table, requests []route.Request) (faults []fault
 		if problem == nil || a.conventions.explain(table, requests[i], seen) {
 			continue
 		}
-		f := fault{*problem, table, requests[i], route.Miss}
+		f := fault{*problem, table, requests[i], route.Miss, false}
 		switch {
 		case isRedirect(seen) && requests[i].Route == route.Miss:
-			f.Cause = "redirects to a path that no route has"
+			f.Cause = "redirects a request that has no route"
 		case isRedirect(seen):
 			f.Cause = "redirects a request that has a route"
 			if twin, _ := route.NewMatcher(table).Match(requests[i].Method, seen.Location, nil); twin != route.Miss && table[twin].HasCatchAll() {
@@ -135,10 +136,9 @@ func (a asker) blame(table route.Table, requests []route.Request, death error) [
 			}
 		}
 	}
-	a.hung = a.hung || errors.Is(death, probe.ErrHung)
 	problem := result.Problem{
 		Kind: result.ProblemCrash, Scope: result.ScopeProcess, Cause: "ends or hangs",
 		Request: requests[0].String(), Got: printable.Shorten(printable.Line(death.Error()), 500),
 	}
-	return []fault{{problem, table, requests[0], route.Miss}}
+	return []fault{{problem, table, requests[0], route.Miss, errors.Is(death, probe.ErrHung)}}
 }

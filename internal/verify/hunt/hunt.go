@@ -22,6 +22,7 @@ import (
 const (
 	mostShrunk         = 3000
 	mostShrunkByServer = 60
+	mostHangs          = 6 // each of which is waited out
 )
 
 // Outcome is what a hunt came to.
@@ -31,6 +32,7 @@ type Outcome struct {
 	Shared           int              // faults that the baseline has too
 	Unshrunk         int              // faults past the limit, which may have further causes
 	Allowed          []string         // the conventions that were allowed for
+	Stopped          bool             // it or the baseline kept hanging, so some tables or faults were not examined
 }
 
 // Hunter tries the tables of one seed on subject after subject.
@@ -48,7 +50,6 @@ func (h Hunter) Hunt(ctx context.Context, built *build.Built) (outcome Outcome, 
 	if err != nil {
 		return outcome, err
 	}
-	faults := h.search(ctx, q, &outcome)
 	var baseline *quarry
 	if h.Baseline != nil {
 		baseline, err = newQuarry(ctx, h.Baseline)
@@ -56,10 +57,17 @@ func (h Hunter) Hunt(ctx context.Context, built *build.Built) (outcome Outcome, 
 		if err != nil {
 			return outcome, fmt.Errorf("%w: %w", ErrBaseline, err)
 		}
+		// A habit that the baseline lacks is a change, and so no convention yet.
+		maps.DeleteFunc(q.conventions, func(c convention, _ bool) bool { return !baseline.conventions[c] })
+	}
+	faults := h.search(ctx, q, &outcome)
+	outcome.Stopped = q.gaveUp()
+	if baseline != nil {
 		outcome.Shared = len(faults)
 		shared := baseline.repeats(faults)
 		faults = keep(faults, func(i int) bool { return !shared[i] })
 		outcome.Shared -= len(faults)
+		outcome.Stopped = outcome.Stopped || baseline.gaveUp()
 	}
 	limit := mostShrunk
 	if q.restarts {
@@ -85,7 +93,7 @@ var ErrBaseline = errors.New("the baseline could not be checked")
 // search gives, for each table, the first fault of each symptom.
 func (h Hunter) search(ctx context.Context, q *quarry, outcome *Outcome) (faults []fault) {
 	const batch = 200 // tables, which fit into one start of a server
-	for first := 0; first < h.Tables && ctx.Err() == nil && !q.hung; first += batch {
+	for first := 0; first < h.Tables && ctx.Err() == nil && !q.gaveUp(); first += batch {
 		found := make([][]fault, min(batch, h.Tables-first))
 		q.each(len(found), func(i int, asker asker) {
 			random := newRandom(h.Seed, first+i)
@@ -118,7 +126,7 @@ func (q *quarry) onePerCause(faults []fault) (findings []result.Problem) {
 	for _, cause := range slices.Sorted(maps.Keys(byCause)) {
 		alike := slices.SortedStableFunc(slices.Values(byCause[cause]), smallerFirst)
 		at := slices.IndexFunc(alike[:min(tries, len(alike))], func(f fault) bool {
-			return q.hung || len(q.alone().try(f.table, f.request)) > 0
+			return q.gaveUp() || f.hangs || len(q.alone().try(f.table, f.request)) > 0
 		})
 		if at < 0 {
 			alike[0].Got += "; it did not show again on these routes alone, so it may depend on earlier requests"
@@ -139,7 +147,19 @@ type quarry struct {
 	prober      probe.Prober // supervised
 	restarts    bool         // it takes each table in a new process
 	conventions conventions
-	hung        bool // and so is not waited for again
+	hangs       int
+}
+
+// gaveUp is true once the subject is asked nothing more.
+func (q *quarry) gaveUp() bool { return q.hangs >= mostHangs }
+
+// noteFailure counts a hang.
+func (q *quarry) noteFailure(err error) {
+	if errors.Is(err, probe.ErrNotAsked) {
+		q.hangs = mostHangs
+	} else if errors.Is(err, probe.ErrHung) {
+		q.hangs++
+	}
 }
 
 func newQuarry(ctx context.Context, built *build.Built) (q *quarry, err error) {
@@ -160,10 +180,12 @@ func (q *quarry) each(jobs int, job func(int, asker)) {
 	}
 }
 
-// repeats says for each fault of another subject whether this one gets that request wrong too.
+// repeats says for each fault of another subject whether this one gets that request wrong too, or could not be asked.
 func (q *quarry) repeats(faults []fault) []bool {
 	repeated := make([]bool, len(faults))
-	q.each(len(faults), func(i int, asker asker) { repeated[i] = len(asker.try(faults[i].table, faults[i].request)) > 0 })
+	q.each(len(faults), func(i int, asker asker) {
+		repeated[i] = len(asker.try(faults[i].table, faults[i].request)) > 0 || q.gaveUp()
+	})
 	return repeated
 }
 

@@ -11,7 +11,7 @@ import (
 // Fill puts what Hunt returned into the subject's row.
 func (o Outcome) Fill(row *result.Row, failure error) {
 	row.Problems, row.Hunt = o.Findings, &result.Hunt{
-		Tables: o.Tables, Requests: o.Requests, Shared: o.Shared, Unshrunk: o.Unshrunk, Conventions: o.Allowed,
+		Tables: o.Tables, Requests: o.Requests, Shared: o.Shared, Unshrunk: o.Unshrunk, Conventions: o.Allowed, Stopped: o.Stopped,
 	}
 	switch {
 	case failure != nil:

@@ -22,7 +22,7 @@ func sketchOf(f fault) (s sketch) {
 
 // shrink takes each simpler sketch that keeps the symptom, until there is none.
 func (a asker) shrink(f fault) fault {
-	for shrunk := true; shrunk; {
+	for shrunk := !f.hangs; shrunk; {
 		shrunk = false
 		for _, simpler := range sketchOf(f).simpler() {
 			table, request, valid := simpler.parse()

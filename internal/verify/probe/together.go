@@ -186,7 +186,7 @@ func (s *seat) send(requests []route.Request, work wire.Work) (observations []wi
 			doubtful = doubtful || seen.Route < 0 || seen.Route >= len(s.table)
 		}
 		doubtful = doubtful || seen.Panic != "" || seen.Status >= http.StatusInternalServerError
-		seen.Location, seen.Body = s.unmarked(seen.Location), s.unmarked(seen.Body)
+		seen.Location, seen.Body, seen.Printed = s.unmarked(seen.Location), s.unmarked(seen.Body), s.unmarked(seen.Printed)
 	}
 	return observations, doubtful, err
 }
