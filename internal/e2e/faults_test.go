@@ -55,7 +55,7 @@ func TestPlantedFaultsGetTheirStatusAndSpareTheOthers(t *testing.T) {
 		if row.Status != fault.status || (row.Rank > 0) != fault.ranked || !strings.Contains(said, fault.mention) {
 			t.Errorf("%q: status %s, rank %d, said %.400q; want %s and %q", fault.name, row.Status, row.Rank, said, fault.status, fault.mention)
 		}
-		if _, timed := row.Metrics[result.NsPerRequest]; timed != (fault.status == result.OK) {
+		if _, timed := row.Metrics[result.NsPerRequest]; timed != (fault.status == result.OK || fault.name == "shared") {
 			t.Errorf("%q: has a time: %v", fault.name, timed)
 		}
 	}
