@@ -28,7 +28,7 @@ if ! commit=$(git rev-parse --verify --quiet --end-of-options "$base^{commit}");
 fi
 
 # A built-in subject takes its router from this checkout.
-subject=$SUBJECT
+subject=${SUBJECT:?}
 [[ $subject == *[/@]* || $subject == .* ]] || subject+=@.
 
 read -r -d '' -a args <<<"${ARGS:-}" || true

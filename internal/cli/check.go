@@ -13,11 +13,7 @@ func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check",
 		Short: "Verify subjects and compare their behaviour, without timing",
-		Example: `  routebench check -s all --suite all
-  routebench check --routes openapi.yaml
-  routebench check --from gorilla -s chi --routes openapi.yaml
-  routebench check -s ./bench --random 1000 --baseline ./bench@git:main`,
-		Args: noArguments,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			spec.Command = a.recorded(command)
 			if command.Flags().Changed("random") {

@@ -19,6 +19,7 @@ func (a *app) registerCommon(command *cobra.Command, common *job.Common) {
 	flags.BoolVar(&common.JSON, "json", false, "print the result document in place of the tables")
 	flags.BoolVarP(&common.Verbose, "verbose", "v", false, "print every problem, not a few of each kind")
 	a.registerRebuild(command)
+	flags.Lookup("subjects").DefValue = "popular"
 	_ = command.RegisterFlagCompletionFunc("subjects", a.completeSubjects)
 }
 

@@ -16,14 +16,13 @@ func (a *app) historyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "history SUBJECT@RANGE",
 		Short: "Find the releases or commits at which a subject got slower or faster",
-		Long: `Find the releases or commits at which a subject got slower or faster.
+		Long: `Find the releases or commits at which a subject got slower or faster, as in
+
+  routebench history chi@v5.0.7..v5.2.3
+  routebench history ./bench@git:v1.0..main
 
 A Go router is measured in process, as by run. A server is measured over TCP, as
 by load, and so is a Go router if you give a flag that only load has.`,
-		Example: `  routebench history chi@v5.0.7..v5.2.3
-  routebench history ./bench@git:v1.0..main --routes openapi.yaml
-  routebench history ./server@git:HEAD~20.. --scenario json
-  routebench history ./bench@git:v1.0.. --append series`,
 		ValidArgsFunction: a.completeSubjects,
 		RunE: func(command *cobra.Command, args []string) error {
 			given := command.Flags().Changed

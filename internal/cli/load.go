@@ -27,17 +27,7 @@ func (a *app) loadCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "load",
 		Short: "Measure throughput and latency over TCP",
-		Example: `  routebench load
-  routebench load -s netty,axum,node,gin --scenario hello,json
-  routebench load --scenario delay --delay 10ms -c 100,1000
-  routebench load -s gin,axum --scenario service --tls --http2 -c 16 --streams 16
-  routebench load -s chi,fiber --slo p99=10ms
-  routebench load --url http://localhost:8080/health --rate 5000
-  routebench load --url old=http://localhost:8081 --url new=http://localhost:8082 \
-    --requests api.http --rate 2000 --baseline old --fail-over 5% --require 'p99<20ms'
-  routebench load --kubernetes --generators 4 -s gin,fiber,chi
-  routebench load --server-host a --generator-hosts b,c -s gin,fiber`,
-		Args: onlyURLs,
+		Args:  onlyURLs,
 		RunE: func(command *cobra.Command, urls []string) error {
 			f.remote.urls = append(f.remote.urls, urls...)
 			if err := f.complete(command.Flags().Changed); err != nil {

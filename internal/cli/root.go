@@ -61,5 +61,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.serveCommand(),
 		a.cacheCommand(),
 	)
+	for _, command := range root.Commands() {
+		if tasks[command.Name()] != nil {
+			command.SetUsageFunc(usageByTask)
+		}
+	}
 	return root
 }

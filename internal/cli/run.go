@@ -16,10 +16,7 @@ func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Measure the cost of routing, in process",
-		Example: `  routebench run
-  routebench run -s chi,gin,echo --suite all
-  routebench run --routes openapi.yaml --traffic access.log`,
-		Args: noArguments,
+		Args:  noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			given := command.Flags().Changed
 			switch {

@@ -70,11 +70,11 @@ func TestTheAction(t *testing.T) {
 		branch, summary, printed string
 		depth, status            int
 	}{
-		{"harmless", "Gate: pass", "", 1, 0},
+		{"harmless", "Gate passed", "", 1, 0},
 		{"costly", "allocations rose", "", 2, 1},
-		{"mended", "Gate: pass", "mends a fault", 1, 0},
-		{"still-wrong", "Gate: unmeasured", "", 1, 3},
-		{"built", "Gate: inconclusive", "::warning::", 1, 0},
+		{"mended", "Gate passed", "mends a fault", 1, 0},
+		{"still-wrong", "Gate not judged", "", 1, 3},
+		{"built", "Gate inconclusive", "::warning::", 1, 0},
 	} {
 		runner := newAuthor(t)
 		runner.want(fmt.Sprintf("git clone --depth %d -b merge-%s file://%s router", pull.depth, pull.branch, origin.dir), 0)

@@ -25,15 +25,15 @@ func TestTheGatesExitStatuses(t *testing.T) {
 		says              string
 	}{
 		{"no threshold", run, "one-alloc", "", "", 0, "Change in"},
-		{"fewer allocations", run, "", "one-alloc", "900%", 0, "Gate: pass"},
+		{"fewer allocations", run, "", "one-alloc", "900%", 0, "Gate passed"},
 		{"an allocation", run, "one-alloc", "", "900%", 1, "allocations rose"},
 		{"much slower", run, "sleeps", "", "20%", 1, "slower by"},
 		{"wrong", run, "swapped", "", "900%", 1, "lost its rank"},
 		{"wrong baseline", run, "", "swapped", "5%", 0, "mends a fault"},
-		{"wrong like its baseline", run, "always-404", "swapped", "5%", 3, "Gate: unmeasured"},
+		{"wrong like its baseline", run, "always-404", "swapped", "5%", 3, "Gate not judged"},
 		{"newly mixes up requests", run, "shared", "", "900%", 1, "lost its rank"},
 		{"no longer mixes them up", run, "sleeps", "shared", "20%", 0, "mends a fault"},
-		{"mixes them up as before", run, "shared-too", "shared", "900%", 0, "Gate: pass"},
+		{"mixes them up as before", run, "shared-too", "shared", "900%", 0, "Gate passed"},
 		{"wrong baseline, no gate", run, "", "swapped", "", 3, "could not be measured"},
 		{"wrong under load", load, "always-404", "", "900%", 1, "lost its rank"},
 		{"at a rate", append(load[:len(load):len(load)], "--rate", "500"), "one-alloc", "", "", 0, "Change in"},

@@ -33,7 +33,7 @@ func TestTheHuntFindsKnownBugs(t *testing.T) {
 			return strings.Contains(p.Got, "status 301") && strings.Contains(p.Cause, "catch-all") && len(p.Reproduce) == 2
 		},
 		"gorouter": func(p result.Problem) bool {
-			return strings.HasSuffix(p.Cause, "two literals are alike") && len(p.Reproduce) == 2
+			return strings.HasSuffix(p.Cause, "two fixed segments are alike") && len(p.Reproduce) == 2
 		},
 	} {
 		row := testenv.Row(t, document, id, "random")

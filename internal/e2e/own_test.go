@@ -65,7 +65,7 @@ func TestAGateNamesTheEndpointThatGotSlower(t *testing.T) {
 		}
 	}
 	for _, format := range []string{"md", "html"} {
-		if page := testenv.Run(t, "report", out, "--format", format).Stdout; !strings.Contains(page, "By request") || !strings.Contains(page, "Limits: broken") {
+		if page := testenv.Run(t, "report", out, "--format", format).Stdout; !strings.Contains(page, "By request") || !strings.Contains(page, "A limit is broken") {
 			t.Errorf("%s lacks the requests or the limits", format)
 		}
 	}
@@ -76,7 +76,7 @@ func TestAChangeThatMendsTheBaselinePasses(t *testing.T) {
 	slow := &shop.Shop{Work: func(string) { time.Sleep(400 * time.Millisecond) }}
 	outcome, _, _ := loadShop(t, "--url", "old="+openShop(t, slow), "--url", "new="+openShop(t, &shop.Shop{}), "--insecure", "--http2",
 		"--rate", "100", "--baseline", "old", "--fail-over", "5%", "--require", "p50<300ms,errors<=0%", "-d", "4s", "--rounds", "4")
-	if outcome.Status != 0 || !strings.Contains(outcome.Stdout, "Gate: pass") || !strings.Contains(outcome.Stdout, "Limits: all met") {
+	if outcome.Status != 0 || !strings.Contains(outcome.Stdout, "Gate passed") || !strings.Contains(outcome.Stdout, "All limits are met") {
 		t.Errorf("exit status %d\n%s%s", outcome.Status, outcome.Stdout, outcome.Stderr)
 	}
 }
@@ -117,7 +117,7 @@ func TestCompareGatesURLsByName(t *testing.T) {
 	for _, c := range []struct {
 		old, fresh, says string
 		status           int
-	}{{fast, slow, "throughput fell by", 1}, {slow, fast, "Gate: pass", 0}, {fast, other, "absent", 3}} {
+	}{{fast, slow, "throughput fell by", 1}, {slow, fast, "Gate passed", 0}, {fast, other, "absent", 3}} {
 		outcome := testenv.Run(t, "compare", c.old, c.fresh, "--fail-over", "5%")
 		if outcome.Status != c.status || !strings.Contains(strings.Join(strings.Fields(outcome.Stdout), " "), c.says) {
 			t.Errorf("exit status %d; want %d\n%s", outcome.Status, c.status, outcome.Stdout)

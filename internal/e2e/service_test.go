@@ -75,7 +75,7 @@ func TestAVersionThatTheServiceDoesNotFitKeepsTheRest(t *testing.T) {
 func TestAMigrationShowsWhereMiddlewareRuns(t *testing.T) {
 	t.Parallel()
 	text := testenv.Run(t, "check", "--from", "gorilla", "-s", "chi", "--suite", "gplus/all").Stdout
-	if !strings.Contains(text, "app's on a 404") || strings.Contains(text, "longer prefix") {
+	if !strings.Contains(text, "app middleware on a 404") || strings.Contains(text, "longer prefix") {
 		t.Error(text)
 	}
 }

@@ -27,7 +27,7 @@ func TestAMigrationNamesRoutesThatOnlyAConstraintTellsApart(t *testing.T) {
 	routes, out := writeFile(t, "routes.txt", "GET /users/{id:[0-9]+}\nGET /users/{name}\n"), filepath.Join(t.TempDir(), "out")
 	testenv.Run(t, "check", "--from", "gorilla", "-s", "gin,servemux", "--routes", routes, "--out", out)
 	wantInReports(t, out, []string{"text", "md", "html"},
-		"gorilla serves both routes as written", "gin and servemux cannot serve GET /users/{id:", "beside GET /users/{name}", "routes apart by a constraint")
+		"gorilla can serve both of your routes as written", "gin and servemux cannot serve GET /users/{id:", "beside GET /users/{name}", "routes apart by a constraint")
 }
 
 func TestResultsRecordWhatBecameOfATable(t *testing.T) {

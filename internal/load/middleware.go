@@ -30,14 +30,14 @@ const (
 )
 
 var middlewareProbes = []middlewareProbe{
-	{"app's on a 404", http.MethodGet, unknownPath, appsRuns},
-	{"app's on a 405", http.MethodPut, scenario.HealthPath, appsRuns},
-	{"app's on a preflight", http.MethodOptions, scenario.HealthPath, appsRuns},
-	{"group's on a 404", http.MethodGet, scenario.APIPrefix + unknownPath, groupsRuns},
-	{"group's on a 405", http.MethodPut, groupPath, groupsRuns},
-	{"group's on a preflight", http.MethodOptions, groupPath, groupsRuns},
-	{"group's leaks, same prefix", http.MethodGet, scenario.SamePrefixPath, groupsLeaks},
-	{"group's leaks, longer prefix", http.MethodGet, scenario.SimilarPrefixPath, groupsLeaks},
+	{"app middleware on a 404", http.MethodGet, unknownPath, appsRuns},
+	{"app middleware on a 405", http.MethodPut, scenario.HealthPath, appsRuns},
+	{"app middleware on a preflight", http.MethodOptions, scenario.HealthPath, appsRuns},
+	{"group middleware on a 404", http.MethodGet, scenario.APIPrefix + unknownPath, groupsRuns},
+	{"group middleware on a 405", http.MethodPut, groupPath, groupsRuns},
+	{"group middleware on a preflight", http.MethodOptions, groupPath, groupsRuns},
+	{"group middleware beside the group", http.MethodGet, scenario.SamePrefixPath, groupsLeaks},
+	{"group middleware on a longer prefix", http.MethodGet, scenario.SimilarPrefixPath, groupsLeaks},
 }
 
 func appsRuns(ask asker) (string, *response) {

@@ -50,10 +50,10 @@ func TestMiddlewareProbes(t *testing.T) {
 	}
 	const app, group = "runs; skipped; runs; runs; ", "skipped; skipped; runs; skipped; "
 	want := map[string]string{
-		"app's on a 404": app, "app's on a 405": app, "app's on a preflight": app,
-		"group's on a 404": group, "group's on a 405": group, "group's on a preflight": group,
-		"group's leaks, same prefix":   "no leak; no leak; leaks; hides the route; ",
-		"group's leaks, longer prefix": "no leak; no leak; leaks; no leak; ",
+		"app middleware on a 404": app, "app middleware on a 405": app, "app middleware on a preflight": app,
+		"group middleware on a 404": group, "group middleware on a 405": group, "group middleware on a preflight": group,
+		"group middleware beside the group":   "no leak; no leak; leaks; hides the route; ",
+		"group middleware on a longer prefix": "no leak; no leak; leaks; no leak; ",
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %q", got)

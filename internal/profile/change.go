@@ -31,8 +31,8 @@ type FunctionChange struct {
 // Compare shares each row's measured cost out as its profile does. The rows took turns, which the
 // profiles did not, so the machine's speed cancels. It is false for profiles that cannot be compared.
 func Compare(before, after Profile, beforeRow, afterRow result.Row) (Change, bool) {
-	cost, comparable := costs[after.Kind]
-	if !comparable || before.Err != nil || after.Err != nil {
+	cost, hasCost := costs[after.Kind]
+	if !hasCost || before.Err != nil || after.Err != nil {
 		return Change{}, false
 	}
 	old, now := beforeRow.Metrics[cost.metric].Value, afterRow.Metrics[cost.metric].Value

@@ -15,7 +15,7 @@ func timed(id, caseName string, rank int, ns float64) result.Row {
 
 func refusing(id string) result.Row {
 	return result.Row{ID: id, Case: "routes/all", Status: result.Unsupported, Problems: []result.Problem{
-		{Route: "GET /u/{id}", Cause: "refuses it", Reproduce: []string{"GET /u/new", "GET /u/{id}"}},
+		{Route: "GET /u/{id}", Cause: "a conflict", Reproduce: []string{"GET /u/new", "GET /u/{id}"}},
 	}}
 }
 
@@ -37,18 +37,19 @@ func TestVerdict(t *testing.T) {
 	renamed := timed("plain", "routes/all", 2, 400)
 	renamed.Warn(result.RenamedParams, "", "", "")
 	document := documentOf(timed("slow", "routes/all", 3, 20_100), timed("fast", "routes/all", 1, 100), renamed, refusing("a"), refusing("b"))
-	want := `fast and slow serve all 9 routes as written.
-plain serves all 9 routes once the parameters are renamed, which changes no URL.
-a and b cannot serve GET /u/{id} beside GET /u/new (refuses it).
-fast is fastest on your routes, at 100 ns a request.
+	want := `fast, slow and plain can serve all 9 of your routes.
+plain needs some parameters renamed, which changes no URL.
+You would have to change 1 route for a and b.
+Speed will not matter among fast and plain, so choose one by features. It counts only against slow. ` +
+		`At 10,000 requests a second, the slowest, slow, needs 20% of one CPU core more than fast.
+fast is fastest on your routes, at 100 ns per request.
 fast does not use net/http, so standard handlers and middleware need converting; the fastest on net/http is plain, at 400 ns.
-At 10,000 requests a second, the slowest of them (slow, 20.1 µs) costs 20% of one CPU core more than fast. ` +
-		`fast and plain differ by under 2% of one CPU core, which will not matter: choose among them by features.`
+a and b cannot serve GET /u/{id} beside GET /u/new: a conflict.`
 	if got := verdictOn(document, advice.DefaultRate); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	for rate, want := range map[float64]string{100: "0.2% of one CPU core more than fast. That will not matter", 1e6: "20 CPU cores more than fast.$"} {
-		if got := verdictOn(document, rate) + "$"; !strings.Contains(got, want) {
+	for rate, want := range map[float64]string{100: "Speed will not matter, so choose", 1e6: "Speed may matter. At 1,000,000 requests a second, the slowest, slow, needs 20 CPU cores more"} {
+		if got := verdictOn(document, rate); !strings.Contains(got, want) {
 			t.Errorf("at %v:\n%s", rate, got)
 		}
 	}
@@ -83,11 +84,11 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 	}{
 		"renaming is needed as well": {
 			[]result.Row{refusing("a"), with(refusing("b"), func(row *result.Row) { row.Warn(result.RenamedParams, "", "", "") })},
-			"(refuses it). b also needs the parameters renamed.", "a also",
+			"a conflict. b also needs the parameters renamed.", "a also",
 		},
 		"a build error is no fault of the routes": {
 			[]result.Row{faulty("a", result.Failed, "does not build", result.Problem{Kind: result.ProblemBuild})},
-			"a could not be tried: does not build.", "change the routes",
+			"a could not be tried: does not build.", "have to change",
 		},
 		"nor is a race": {
 			[]result.Row{faulty("a", result.Wrong, "mixes up", result.Problem{Kind: result.ProblemMisrouted, Route: "GET /x", Scope: result.ScopeSimultaneous, Cause: "mixes up simultaneous requests"})},
@@ -98,12 +99,12 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 			"a cannot be relied on: stops while timed.", "could not be tried",
 		},
 		"only some answers are silently wrong": {
-			[]result.Row{faulty("a", result.Wrong, "", alone(result.ProblemRefused, "GET /x", "refuses it"), alone(result.ProblemMisrouted, "GET /y", "finds no route"))},
-			"would answer 1 of them wrongly", "would answer wrongly",
+			[]result.Row{faulty("a", result.Wrong, "", alone(result.ProblemRefused, "GET /x", "a conflict"), alone(result.ProblemMisrouted, "GET /y", "finds no route"))},
+			"For 1 of them there is no error at start-up", "There is no error",
 		},
 		"routes that were not searched are not all blamed": {
-			[]result.Row{faulty("a", result.Unsupported, "", alone(result.ProblemRefused, "GET /x", "refuses it"), unsearched, unsearched, unsearched)},
-			"a cannot serve from 2 to 4 routes, such as GET /x (refuses it).", "/fine",
+			[]result.Row{faulty("a", result.Unsupported, "", alone(result.ProblemRefused, "GET /x", "a conflict"), unsearched, unsearched, unsearched)},
+			"a cannot serve from 2 to 4 routes. One cause: a conflict, as in GET /x.", "/fine",
 		},
 		"a failure on the traffic alone": {
 			[]result.Row{timed("a", "routes/all", 1, 90), {ID: "a", Case: "routes/traffic", Status: result.Wrong, Reason: "takes a miss"}},
@@ -111,7 +112,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 		},
 		"a tie that noise made": {
 			[]result.Row{timed("fast", "routes/all", 1, 900), with(timed("plain", "routes/all", 1, 2e6), func(row *result.Row) { row.Warn(result.Noisy, "", "", "") })},
-			"at 900 ns to 2.00 ms a request. The times were noisy, so a longer run (-d) may tell them apart.\nfast does not use net/http", "Speed does not separate",
+			"at 900 ns to 2.00 ms per request. The times were noisy. A longer run, with -d, may tell them apart.\nfast does not use net/http", "will not matter",
 		},
 		"the fastest on the common routes is another": {
 			[]result.Row{

@@ -3,10 +3,10 @@ package report_test
 import (
 	"cmp"
 	"context"
-	"net/http"
-	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -86,15 +86,14 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-// open serves a page on the loopback interface, and loads it.
+// open saves a page and loads the file, as a reader who was sent it does.
 func (b *browser) open(page string) {
 	b.Helper()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html")
-		_, _ = w.Write([]byte(page))
-	}))
-	b.Cleanup(server.Close)
-	b.addressed = server.URL + "/"
+	path := filepath.Join(b.TempDir(), "report.html")
+	if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
+		b.Fatal(err)
+	}
+	b.addressed = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 	b.do(chromedp.Navigate(b.addressed))
 }
 

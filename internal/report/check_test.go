@@ -22,7 +22,7 @@ func TestAServerIsJudgedOnTheScenariosThatItHas(t *testing.T) {
 		}
 	}
 	want("text", `mine +v1.0.0 +ok +1/1 +has no json or delay scenario`)
-	want("md", `mine passes 1 of 1 case`)
+	want("md", `mine answers correctly in every case`)
 
 	doc.Results = append(doc.Results, result.Row{
 		ID: "mine", Case: "routes/all", Params: result.Params{TableHash: "9f2c"}, Status: result.Unsupported, Reason: "has no router",

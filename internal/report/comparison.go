@@ -26,6 +26,13 @@ func Comparison(c *compare.Comparison, gated *result.Document, width int) string
 			text.WriteString("\n" + title + "\n" + terminal.Indented(lines, width))
 		}
 	}
+	if gated != nil {
+		outcome, reasons := view.Gate(gated)
+		if gated.Partial && gated.Gate.Outcome == result.Inconclusive {
+			reasons = append(reasons, "Not all of the old result could be compared. Give a URL the same NAME= in both runs, and keep the settings the same.")
+		}
+		text.WriteString(ansi.Wordwrap(printable.Line(outcome), width, "") + ".\n" + terminal.Indented(reasons, width) + "\n")
+	}
 	text.WriteString(ansi.Wordwrap(notInterleaved, width, "") + "\n")
 	if c.Before.Partial || c.After.Partial {
 		text.WriteString("Warning: a run did not finish, and may lack cases.\n")
@@ -35,13 +42,6 @@ func Comparison(c *compare.Comparison, gated *result.Document, width int) string
 		text.WriteString("\n" + comparedCase(compared, width))
 	}
 	section("Not compared:", skippedInWords(c.Skipped))
-	if gated != nil {
-		outcome, reasons := view.Gate(gated)
-		if gated.Partial && gated.Gate.Outcome == result.Inconclusive {
-			reasons = append(reasons, "Not all of the old result could be compared. Give a URL the same NAME= in both runs, and keep the settings the same.")
-		}
-		text.WriteString("\n" + outcome + "\n" + terminal.Indented(reasons, width))
-	}
 	return text.String()
 }
 
@@ -82,7 +82,7 @@ func comparedCase(c compare.Case, width int) string {
 	}
 	_ = table.Flush() // it writes to memory
 	if c.FloorChange != 0 {
-		notes = append(notes, fmt.Sprintf("The harness's own floor moved by %+.0f%%, which no router caused.", 100*c.FloorChange))
+		notes = append(notes, fmt.Sprintf("routebench's own overhead moved by %+.0f%%, which no router caused.", 100*c.FloorChange))
 	}
 	return text.String() + terminal.Indented(notes, width)
 }

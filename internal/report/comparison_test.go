@@ -52,7 +52,7 @@ func TestComparison(t *testing.T) {
 				floor := result.Floor{Metrics: result.Metrics{result.NsPerRequest: result.Exact(float64(10 + i))}}
 				d.Cases = []result.Case{{Name: "github/all", RankedBy: result.NsPerRequest, Floors: []result.Floor{floor}}}
 			}
-		}, false, "floor moved by +10%"},
+		}, false, "overhead moved by +10%"},
 		{"throughput", func(before, after *result.Document) {
 			*before, *after = *resultOf("load", sampled("a", result.RequestsPerSecond, 100, 100)), *resultOf("load", sampled("a", result.RequestsPerSecond, 80, 80))
 		}, false, "-20.0% to -20.0% slower"},

@@ -39,6 +39,8 @@ func writeGoBench(w io.Writer, docs []*result.Document) error {
 		if doc.Kind() == "check" || doc.Kind() == "history" { // whose rounds are of many runs
 			continue
 		}
+		summary, _ := view.Arrange(doc)
+		fmt.Fprintf(&out, "# %s\n", summary.Line())
 		system, _, _ := strings.Cut(doc.Environment.OS, " ")
 		fmt.Fprintf(&out, "goos: %s\ngoarch: %s\npkg: routebench\ncpu: %s\n", system, doc.Environment.Arch, doc.Environment.CPU)
 		if len(docs) > 1 { // or benchstat would pool the rounds of separate runs

@@ -15,6 +15,7 @@ import (
 type markdown struct {
 	strings.Builder
 	verbose bool
+	said    map[string]bool
 }
 
 func writeMarkdown(w io.Writer, docs []*result.Document, verbose bool) error {
@@ -27,19 +28,13 @@ func writeMarkdown(w io.Writer, docs []*result.Document, verbose bool) error {
 }
 
 func (m *markdown) document(doc *result.Document) {
+	summary, boards := view.Arrange(doc)
+	m.said = map[string]bool{}
 	m.block("## " + view.Heading(doc))
-	m.block(view.When(doc.Partial, "**"+view.PartialNotice+"**"))
-	for _, callout := range view.Callouts(doc) {
-		m.block("**" + escape(callout.Title) + "**")
-		m.list(callout.Lines)
-	}
-	boards := view.Boards(doc)
-	summary := view.NewSummary(doc, boards)
-	m.block("**" + escape(summary.Headline+view.When(summary.Case != "", " in "+summary.Case)) + ".** " + escape(strings.Join(summary.Details, " ")))
-	m.list(doc.Verdict)
+	m.summary(summary)
 	switch doc.Kind() {
 	case "check":
-		m.scorecards(doc)
+		m.scorecards(doc, summary)
 	case "history":
 		m.history(doc)
 	default:
@@ -48,7 +43,7 @@ func (m *markdown) document(doc *result.Document) {
 		}
 		m.growths(doc)
 	}
-	m.problems(doc)
+	m.problems(doc, summary)
 	m.behaviour(doc)
 	m.listings(doc)
 	m.block("### Conditions")
@@ -59,6 +54,40 @@ func (m *markdown) document(doc *result.Document) {
 		view.When(doc.Kind() != "history", strings.Join(view.Versions(doc), ", ")),
 	})
 	m.fenced(view.Command(doc))
+}
+
+func (m *markdown) summary(summary view.Summary) {
+	m.block("**" + escape(summary.Line()) + "**")
+	m.block(escape(strings.Join(summary.Details, " ")))
+	var notes []string
+	for _, caveat := range summary.Caveats {
+		notes = append(notes, "⚠ "+caveat)
+	}
+	m.list(append(notes, m.unranked(summary.Unranked)...))
+	for _, callout := range summary.Callouts {
+		m.block("**" + escape(callout.Title) + "**")
+		m.list(callout.Lines)
+	}
+}
+
+// unsaid leaves out the lines that the document has had.
+func (m *markdown) unsaid(lines []string) []string {
+	return slices.DeleteFunc(lines, func(line string) bool {
+		said := m.said[line]
+		m.said[line] = true
+		return said
+	})
+}
+
+// unranked gives each reason once.
+func (m *markdown) unranked(remarks []view.Remark) (lines []string) {
+	for _, remark := range remarks {
+		if len(m.unsaid([]string{remark.Reason()})) == 0 {
+			remark.Text = ""
+		}
+		lines = append(lines, "✗ "+remark.Reason())
+	}
+	return lines
 }
 
 func (m *markdown) board(doc *result.Document, board *view.Board) {
@@ -122,16 +151,13 @@ func (m *markdown) grid(grid view.Grid) {
 }
 
 func (m *markdown) boardNotes(board *view.Board) []string {
-	notes := slices.Concat([]string{board.Floor()}, board.Legend(), board.Notes)
-	for _, remark := range board.Unranked {
-		notes = append(notes, "Not ranked: "+strings.Join(remark.IDs, ", ")+" ("+remark.Label+"): "+remark.Text)
-	}
+	notes := slices.Concat([]string{board.Floor()}, m.unsaid(slices.Concat(board.Legend(), board.Notes)), m.unranked(board.Unranked))
 	for _, remark := range board.Errors() {
 		notes = append(notes, "⚠ "+remark.Sentence(board.Listed()))
 	}
 	notes = append(notes, warningLines(board.Rows, board.Listed())...)
-	for _, remark := range board.Asides() {
-		notes = append(notes, remark.Sentence(board.Listed()))
+	for _, remark := range append(board.Caveats(), board.Asides()...) {
+		notes = append(notes, m.unsaid([]string{remark.Sentence(board.Listed())})...)
 	}
 	if len(board.LeftOut) > 0 {
 		notes = append(notes, "Left out: "+view.Few(board.LeftOut, m.some(len(board.LeftOut))))
@@ -155,7 +181,7 @@ func (m *markdown) changes(doc *result.Document, board *view.Board) {
 	var rows [][]string
 	for _, row := range board.Changed() {
 		value, interval := view.Change(row)
-		rows = append(rows, []string{code(row.ID), escape(view.Dots(string(row.Change.Outcome), row.Change.Reason)), value, interval})
+		rows = append(rows, []string{code(row.ID), escape(string(row.Change.Outcome) + view.ByPart(row.Change) + view.When(doc.Gate == nil, row.Change.Reason)), value, interval})
 	}
 	m.block(view.When(rows != nil, escape(board.ChangeHeading(doc))+":"))
 	m.table([]string{"subject", "gate", "change", "interval"}, rows, 2)
@@ -176,17 +202,22 @@ func (m *markdown) growths(doc *result.Document) {
 	}
 }
 
-func (m *markdown) scorecards(doc *result.Document) {
+func (m *markdown) scorecards(doc *result.Document, summary view.Summary) {
 	var rows [][]string
 	for _, scorecard := range view.Scorecards(doc) {
-		rows = append(rows, []string{code(scorecard.ID), escape(string(scorecard.Status)), escape(scorecard.Summary()), scorecard.Tally()})
+		rows = append(rows, []string{code(scorecard.ID), escape(string(scorecard.Status)), escape(view.When(!summary.Explains(scorecard.ID), scorecard.Summary())), scorecard.Tally()})
 	}
-	m.table([]string{"subject", "verdict", "why", "cases passed"}, rows, 3)
+	if doc.Settings.From == "" {
+		m.table([]string{"subject", "verdict", "why", "cases passed"}, rows, 3)
+	}
 	m.list(warningLines(doc.Results, nil))
 }
 
-func (m *markdown) problems(doc *result.Document) {
-	for i, trouble := range view.Troubles(doc) {
+func (m *markdown) problems(doc *result.Document, summary view.Summary) {
+	isSaid := func(trouble view.Trouble) bool {
+		return doc.Advice != nil && summary.Explains(trouble.ID) && !m.verbose
+	}
+	for i, trouble := range slices.DeleteFunc(view.Troubles(doc), isSaid) {
 		m.block(view.When(i == 0, "### Problems"))
 		m.block(code(trouble.ID) + ": " + view.Plural(trouble.Count, "problem"))
 		var lines []string
@@ -212,7 +243,7 @@ func (m *markdown) behaviour(doc *result.Document) {
 	matrices := view.Matrices(doc)
 	m.block(view.When(len(doc.Behaviour) > 0, "### "+escape(view.BehaviourHeading(doc, matrices))))
 	for _, matrix := range matrices {
-		m.block("**" + escape(matrix.Title) + ".** " + matrix.Note)
+		m.block("**" + escape(matrix.Title) + ".** " + escape(matrix.Note))
 		heads := []string{"probe", "request"}
 		for _, id := range matrix.IDs {
 			heads = append(heads, code(id))
@@ -221,7 +252,8 @@ func (m *markdown) behaviour(doc *result.Document) {
 		for _, question := range matrix.Questions {
 			cells := []string{escape(question.Name), code(question.Request)}
 			for _, answer := range question.Cells {
-				cells = append(cells, view.When(answer.Failed, "✗ ")+escape(answer.Outcome))
+				strong := view.When(doc.Settings.From != "" && view.Changed(question.Cells[0], answer), "**")
+				cells = append(cells, view.When(answer.Failed, "✗ ")+strong+escape(answer.Outcome)+strong)
 			}
 			rows = append(rows, cells)
 		}

@@ -3,6 +3,7 @@ package report_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -41,6 +42,10 @@ func TestPageInABrowser(t *testing.T) {
 	}{
 		{"sorts", page(t, sampleRun()), sorts},
 		{"filters", page(t, sampleRun()), filters},
+		{"keeps a whole name to itself", page(t, namesakes()), filtersByWholeNames},
+		{"keeps a migration's origin", page(t, sampleMigration()), keepsTheOrigin},
+		{"keeps its view in its address", page(t, sampleRun()), keepsItsView},
+		{"is quick to cross by keyboard", page(t, fullRun(26), fullLoad(47)), crossesByKeyboard},
 		{"gives exact values", page(t, sampleRun()), givesExactValues},
 		{"switches theme", page(t, sampleRun()), switchesTheme},
 		{"shows markup as text", page(t, hostile(markup)...), showsMarkupAsText},
@@ -57,7 +62,7 @@ func TestPageInABrowser(t *testing.T) {
 	}
 	t.Run("a noisy page would be noticed", func(t *testing.T) {
 		b.TB = t
-		b.open(`<link rel=icon href="data:,"><img src="/picture"><script>missing()</script>`)
+		b.open(`<link rel=icon href="data:,"><img src="picture"><script>missing()</script>`)
 		if noise := strings.Join(b.noise(), " "); !strings.Contains(noise, "missing") {
 			t.Errorf("got %q", noise)
 		}
@@ -65,7 +70,6 @@ func TestPageInABrowser(t *testing.T) {
 }
 
 func sorts(b *browser) {
-	b.want("h1", "httprouter and gin are tied for the lead")
 	b.want(boardRows, "httprouter gin fiber servemux bunrouter gorilla")
 	b.click(`.picker a[href="#run-case2"]`)
 	b.want(".pane > .card > h3", "routes/common")
@@ -73,7 +77,7 @@ func sorts(b *browser) {
 	const bytes = `.shown .board th[data-title="bytes allocated per request"]`
 	b.click(bytes)
 	b.want(boardRows, "httprouter gin echo fiber servemux chi bunrouter gorilla")
-	b.do(chromedp.SendKeys(chromedp.CSS(bytes), kb.Enter))
+	b.do(chromedp.KeyEvent(kb.Enter))
 	b.want(boardRows, "bunrouter chi servemux fiber echo gin httprouter gorilla")
 	b.click(".shown .board thead th:nth-child(2)")
 	b.want(boardRows, "bunrouter chi echo fiber gin httprouter servemux gorilla")
@@ -87,6 +91,7 @@ func filters(b *browser) {
 	b.want(".heat tbody tr", "gin fiber")
 	b.want(".shown figure:first-child .plot b", "fiber gin")
 	b.want(".problems", "")
+	b.want(".shown .remarks b", "gin: fiber:")
 	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), strings.Repeat(kb.Backspace, 13)))
 	b.want(".problems", "echo chi")
 }
@@ -95,9 +100,84 @@ func givesExactValues(b *browser) {
 	const time = "time per request: 85.3125 ns (95%: 83.6397 to 87.0187)"
 	b.click(boardRows + `[data-s="gin"] td:nth-child(3)`)
 	b.want("#tip", "gin\n"+time)
-	b.do(chromedp.KeyEvent(kb.Tab))
-	if tip := b.visible("#tip"); !strings.HasPrefix(tip, "fiber\n") || !strings.Contains(tip, "per request: 504 B") {
-		b.Errorf("the next row's focus shows %q", tip)
+	b.do(chromedp.KeyEvent(kb.ArrowDown))
+	if tip := b.visible("#tip"); !strings.HasPrefix(tip, "fiber\ntime per request") {
+		b.Errorf("the focus on the cell below shows %q", tip)
+	}
+}
+
+func namesakes() *result.Document {
+	doc := newDocument([]string{"gin", "echo", "nginx-echo", "nginx-lua", "node"}, "load")
+	addLoadCase(doc, "hello", result.Params{Connections: 100}, result.RequestsPerSecond, 1000)
+	fail(rowOf(doc, "node"), result.Failed, "ends at once")
+	return doc
+}
+
+func (b *browser) filter(query string) {
+	b.Helper()
+	evaluate[bool](b, `!document.querySelector("#filter").select()`)
+	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), query))
+}
+
+func filtersByWholeNames(b *browser) {
+	for query, want := range map[string]string{"gin, echo": "gin echo", "nginx": "nginx-echo nginx-lua", "node": ""} {
+		b.filter(query)
+		b.want(boardRows, want)
+	}
+	b.filter("node")
+	b.want(".board + .empty", "None of the subjects that the filter keeps has a figure here.")
+	b.filter("zzz")
+	b.want(".board + .empty", "No subject matches “zzz”.")
+}
+
+func keepsTheOrigin(b *browser) {
+	b.filter("httprouter")
+	if heads := b.visible(".matrix thead [data-s]"); !strings.HasPrefix(heads, "gin httprouter") {
+		b.Errorf("the columns are %q", heads)
+	}
+	if changed, kept := b.visible("td[data-s=httprouter] .tag:not(.changed)"), b.visible("td[data-s=gin] .changed"); changed+kept != "" {
+		b.Errorf("colour does not mean changed: %q, %q", changed, kept)
+	}
+}
+
+// await gives the page time to follow a step through its history.
+func (b *browser) await(selector, want string) {
+	b.Helper()
+	for tries := 0; tries < 100 && b.visible(selector) != want; tries++ {
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.want(selector, want)
+}
+
+func keepsItsView(b *browser) {
+	b.click(`.picker a[href="#run-case2"]`)
+	b.click(".shown .board thead th:nth-child(2)")
+	b.filter("gin chi httprouter")
+	b.click(`.top a[href="#run-conditions"]`)
+	b.do(chromedp.Reload())
+	b.want(".pane > .card > h3", "routes/common")
+	b.want(boardRows, "chi gin httprouter")
+	for _, want := range []string{"chi gin httprouter", "bunrouter chi echo fiber gin httprouter servemux gorilla", "httprouter gin echo fiber servemux chi bunrouter gorilla", "httprouter gin fiber servemux bunrouter gorilla"} {
+		evaluate[bool](b, "!history.back()")
+		time.Sleep(200 * time.Millisecond)
+		b.await(boardRows, want)
+	}
+}
+
+func crossesByKeyboard(b *browser) {
+	tabs := 0
+	for ; tabs < 60 && !evaluate[bool](b, `document.activeElement.matches("#load2 .board *")`); tabs++ {
+		b.do(chromedp.KeyEvent(kb.Tab))
+	}
+	if tabs == 60 {
+		b.Fatal("60 tabs do not reach the first case of servers")
+	}
+	b.do(chromedp.KeyEvent(kb.ArrowRight + strings.Repeat(kb.ArrowDown, 40)))
+	if !evaluate[bool](b, `document.activeElement.matches("tr:nth-child(40) th")`) {
+		b.Error("the arrows do not move within the table")
+	}
+	if top := evaluate[float64](b, `document.activeElement.closest("table").tHead.getBoundingClientRect().top`); top < 50 {
+		b.Errorf("the headings have scrolled away, to %v", top)
 	}
 }
 
@@ -105,8 +185,9 @@ func switchesTheme(b *browser) {
 	const background = "getComputedStyle(document.body).backgroundColor"
 	before := evaluate[string](b, background)
 	b.do(chromedp.Click(chromedp.CSS("#theme")))
+	b.do(chromedp.Reload())
 	if evaluate[string](b, background) == before {
-		b.Errorf("the background stays %s", before)
+		b.Errorf("after a reload the background is still %s", before)
 	}
 }
 

@@ -29,7 +29,7 @@ func TestStoredRanksThatContradictTheFigures(t *testing.T) {
 		}
 	}
 	markdown := draw(t, "md", report.TextOptions{}, doc)
-	if !strings.Contains(markdown, "**quick leads in hello") || strings.Contains(markdown, "**800**") {
+	if !strings.Contains(markdown, "**quick is fastest") || strings.Contains(markdown, "**800**") {
 		t.Errorf("the slowest is taken for a leader:\n%s", markdown)
 	}
 }
@@ -57,7 +57,7 @@ func TestABestFigureWithoutRankOneDoesNotLead(t *testing.T) {
 		doc.Results[i].Rank = map[string]int{"quick": 2, "middling": 1, "erratic": 3}[row.ID]
 	}
 	markdown := draw(t, "md", report.TextOptions{}, doc)
-	if !strings.Contains(markdown, "quick has the best figure") || !strings.Contains(markdown, "Next is middling") || strings.Contains(markdown, "quick in 3") {
+	if !strings.Contains(markdown, "quick has the best figure") || !strings.Contains(markdown, "Next is middling") || strings.Contains(markdown, "quick is first") {
 		t.Errorf("got:\n%s", markdown)
 	}
 }

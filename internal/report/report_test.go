@@ -240,7 +240,7 @@ func TestAnSLOHasItsUnitAndOtherLanguagesNoGOGC(t *testing.T) {
 	doc.Settings.GOGC, doc.Subjects[0].Language, doc.Subjects[1].Language = 100, "c", "rust"
 	doc.Subjects[0].RequestType, doc.Subjects[1].RequestType = "", ""
 	addLoadCase(doc, "json", result.Params{Connections: 400, SLO: "p99=10ms"}, result.SustainedRate, 80000)
-	if text := draw(t, "md", report.TextOptions{}, doc); !strings.Contains(text, "h2o has 80,000 req/s") || strings.Contains(text, "GOGC") {
+	if text := draw(t, "md", report.TextOptions{}, doc); !strings.Contains(text, "about 80,000 req/s with p99 under 10 ms") || strings.Contains(text, "GOGC") {
 		t.Errorf("got:\n%s", text)
 	}
 }

@@ -49,14 +49,17 @@ func writeSVG(w io.Writer, docs []*result.Document) error {
 			continue
 		}
 		drawn := len(titles)
-		for _, board := range view.Boards(doc) {
+		summary, boards := view.Arrange(doc)
+		for _, board := range boards {
 			if len(board.Entries) > 0 {
+				if len(titles) == drawn {
+					p.headline(summary)
+				}
 				titles = append(titles, board.Title)
 				p.board(board)
 			}
 		}
 		if len(titles) > drawn {
-			p.note(view.When(doc.Partial, view.PartialNotice))
 			p.note(strings.Join(view.TableCaveats(doc), " "))
 			p.note(view.RankRule(doc))
 			p.note(view.RareWork(doc.Cases...))
@@ -76,10 +79,21 @@ func writeSVG(w io.Writer, docs []*result.Document) error {
 	return err
 }
 
+func (p *picture) headline(summary view.Summary) {
+	p.y += 16
+	for line := range strings.Lines(ansi.Wrap(summary.Headline, 72, "")) {
+		p.y += 22
+		p.text("title", svgMargin, p.y, strings.TrimSpace(line))
+	}
+	for _, caveat := range summary.Caveats {
+		p.note("! " + caveat)
+	}
+}
+
 func (p *picture) board(board *view.Board) {
 	scale := board.FloorScale()
-	p.y += 38
-	p.text("title", svgMargin, p.y, ansi.Truncate(board.Title, 76, "…"))
+	p.y += 30
+	p.text("best", svgMargin, p.y, ansi.Truncate(board.Title, 76, "…"))
 	p.y += 3
 	p.note(view.Dots(board.Lead.Title+", "+board.Lead.Direction(), view.When(scale.Log, "log scale"), view.Dots(board.Facts...)))
 
@@ -105,7 +119,7 @@ func (p *picture) board(board *view.Board) {
 	for _, warning := range view.Codes(board.Rows) {
 		p.note("! " + warning.Label + ": " + warning.Who(board.Listed()))
 	}
-	for _, remark := range board.Errors() {
+	for _, remark := range append(board.Errors(), board.Caveats()...) {
 		p.note("! " + remark.Sentence(board.Listed()))
 	}
 	var unranked []string

@@ -3,20 +3,18 @@ package report
 import (
 	"fmt"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"routebench/internal/report/view"
 	"routebench/internal/result"
 )
 
 // history draws each case's plots, and returns its title if there were any.
 func (p *picture) history(doc *result.Document) (titles []string) {
+	summary, _ := view.Arrange(doc)
 	for _, course := range view.Courses(doc) {
 		for i, plot := range course.Plots() {
 			if titles == nil {
-				titles = []string{view.NewSummary(doc, nil).Headline}
-				p.y += 38
-				p.text("title", svgMargin, p.y, ansi.Truncate(titles[0], 76, "…"))
+				titles = []string{summary.Headline}
+				p.headline(summary)
 			}
 			p.y += 30
 			p.text("best", svgMargin, p.y, view.Dots(course.Title, plot.Title))
@@ -27,7 +25,7 @@ func (p *picture) history(doc *result.Document) (titles []string) {
 	if titles == nil {
 		return nil
 	}
-	for _, callout := range view.Callouts(doc) {
+	for _, callout := range summary.Callouts {
 		p.note(callout.Title + ":")
 		for _, line := range callout.Lines {
 			p.note("• " + line)
@@ -41,7 +39,6 @@ func (p *picture) history(doc *result.Document) (titles []string) {
 	for _, line := range append(view.Skipped(doc), view.TableCaveats(doc)...) {
 		p.note(line)
 	}
-	p.note(view.When(doc.Partial, view.PartialNotice))
 	p.note(view.Dots("routebench", view.Machine(doc)))
 	return titles
 }

@@ -60,9 +60,9 @@ func TestVerdictAcrossLanguages(t *testing.T) {
 	rowOf(doc, "express").Rank = 1
 	addTableCase(doc, result.Case{Table: "routes/common", Routes: 8}, nil)
 	fail(rowOf(doc, "node"), result.Unsupported, "has no router")
-	want := `express and django serve all 9 routes as written.
-node cannot be given your routes, for lack of a router that takes a table.
-axum cannot serve GET /u/{id} beside GET /u/new (refuses it).
+	want := `express and django can serve all 9 of your routes as written.
+You would have to change 1 route for axum.
+At 10,000 requests a second, they need from 1.2 CPU cores (express) to 3.5 (django).
 Of those that serve every route, express is fastest on your traffic.
 At 10,000 requests a second on your traffic, express needs 1.2 CPU cores and 160 MiB, as 2 servers; routing takes 33% of that CPU.
 django needs 3.5 CPU cores and 1.13 GiB, as 4 servers; routing takes 17% of that CPU.
@@ -70,7 +70,9 @@ axum is fastest on the 8 routes that all serve.
 At 10,000 requests a second on the 8 routes that all serve, axum needs 0.1 CPU cores and 10.0 MiB.
 express needs 0.8 CPU cores and 80.0 MiB.
 django needs 2.9 CPU cores and 870 MiB, as 3 servers.
-Cores and memory are scaled from a server with 1 worker, at full load with 100 connections. Add your handlers' own work, and headroom.`
+Cores and memory are scaled from a server with 1 worker, at full load with 100 connections. Add your handlers' own work, and headroom.
+node cannot be given your routes, for lack of a router that takes a table.
+axum cannot serve GET /u/{id} beside GET /u/new: a conflict.`
 	if got := verdictOn(doc, 10_000); got != want {
 		t.Errorf("got:\n%s", got)
 	}
@@ -99,7 +101,7 @@ func TestWhatASizingRestsOn(t *testing.T) {
 		},
 		"another precedence is not as written": {
 			func(doc *result.Document) { rowOf(doc, "django").Warn(result.PrecedenceDiffers, "", "", "") }, 10_000,
-			"django gives some paths that fit two routes", "django serve all 9 routes as written",
+			"django can give a different answer", "as written",
 		},
 		"a starved server is not sized": {
 			func(doc *result.Document) { rowOf(doc, "django").Warn(result.Starved, "", "", "") }, 10_000, "django has no figures on your routes", "django needs",

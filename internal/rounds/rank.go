@@ -15,7 +15,7 @@ func Rank(rows []result.Row, metric string) {
 	for _, noise := range rank.Noisy(rows, metric) {
 		symptom := fmt.Sprintf("its 95%% interval is wider than ±%.0f%%", 100*noise.Limit)
 		if noise.Paired {
-			symptom = fmt.Sprintf("its rounds vary so much against the others' that a difference of %.0f%% could go unseen", 100*noise.Limit)
+			symptom = fmt.Sprintf("its figures vary so much that a difference of %.0f%% from another subject could go unseen", 100*noise.Limit)
 		}
 		if !noise.Row.Warned(result.Noisy) {
 			noise.Row.Warn(result.Noisy, symptom, "", "raise -d and --rounds")

@@ -42,7 +42,7 @@ func peculiarity(r route.Route) string {
 }
 
 var kindNames = map[route.Kind]string{
-	route.Literal: "a literal", route.Partial: "a partly literal segment",
+	route.Literal: "a fixed segment", route.Partial: "a partly fixed segment",
 	route.Param: "a parameter", route.CatchAll: "a catch-all",
 }
 
@@ -68,13 +68,13 @@ func clash(a, b route.Route) string {
 		switch {
 		case slices.Equal(x.Parts, y.Parts) && x.Kind == y.Kind:
 		case x.Kind != y.Kind && crosses(a.Segments[i+1:], b.Segments[i+1:], x.Kind < y.Kind):
-			return " where two routes cross, each more specific in one place"
+			return " where two routes overlap, and each is more specific in one place"
 		case x.Kind != y.Kind:
-			return " where " + kindNames[min(x.Kind, y.Kind)] + " stands beside " + kindNames[max(x.Kind, y.Kind)]
+			return " where " + kindNames[min(x.Kind, y.Kind)] + " and " + kindNames[max(x.Kind, y.Kind)] + " share a position"
 		case x.Kind == route.Literal:
-			return " where two literals are alike"
+			return " where two fixed segments are alike"
 		case x.Kind == route.Partial:
-			return " where two partly literal segments stand side by side"
+			return " where two partly fixed segments share a position"
 		case x.Parts[0].Constraint != y.Parts[0].Constraint:
 			return " where one position has two constraints"
 		default:

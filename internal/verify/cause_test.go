@@ -10,13 +10,13 @@ import (
 
 func TestCircumstance(t *testing.T) {
 	for routes, want := range map[string]string{
-		"GET /users/{id},GET /users/new":                    "a literal stands beside a parameter",
+		"GET /users/{id},GET /users/new":                    "a fixed segment and a parameter share a position",
 		"GET /b/{bid},GET /b/{tender}/list":                 "two parameter names",
 		"GET /mail/{e}/parts/{u},GET /mail/message/{u}/raw": "two routes cross",
-		"GET /p/{n}.diff,GET /p/{n}":                        "a partly literal segment stands beside a parameter",
+		"GET /p/{n}.diff,GET /p/{n}":                        "a partly fixed segment and a parameter share a position",
 		"GET /Users,GET /users":                             "letter case",
 		"GET /users/,GET /users":                            "trailing slash",
-		"GET /users,GET /user":                              "two literals are alike",
+		"GET /users,GET /user":                              "two fixed segments are alike",
 		"GET /{id}.json":                                    "text and a parameter",
 		"GET /jobs:run":                                     "punctuation",
 		"PURGE /jobs":                                       "the method PURGE",

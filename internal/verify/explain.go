@@ -114,6 +114,9 @@ func (s *survey) minimise(index int, others []int, f *fault, written route.Table
 		return failure
 	}
 	spelling := s.table
+	if f.Kind == result.ProblemRefused && len(set) > 1 {
+		f.Cause = "a conflict"
+	}
 	f.Cause += Circumstance(s.table.Pick(set))
 	asWritten, err := s.reproduce(written.Pick(set), f)
 	if err == nil && asWritten != nil && asWritten.Kind == shown.Kind {

@@ -102,7 +102,7 @@ func (s *survey) sift(candidates []int, refusal registration) error {
 
 // refusalFault is the fault of a route that was refused in a group of so many.
 func refusalFault(refusal registration, among int) fault {
-	problem := result.Problem{Kind: result.ProblemRefused, Got: oneLine(refusal.Refusal), Cause: "refuses it"}
+	problem := result.Problem{Kind: result.ProblemRefused, Got: oneLine(refusal.Refusal), Cause: "a refusal of the route"}
 	switch {
 	case among > 1:
 		problem.Scope, problem.Cause = result.ScopeGroup, "is in a refused group that there was no time to search"

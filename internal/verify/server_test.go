@@ -39,7 +39,7 @@ func TestServersBrokenOnPurposeAreCaught(t *testing.T) {
 		{"notes", result.OK, "uses a list", nil},
 		{"plain-names", result.OK, result.RenamedParams, nil},
 		{"wrong-handler", result.Wrong, "reaches the wrong handler", nil},
-		{"last-wins", result.Wrong, "where a literal stands beside a parameter", clash},
+		{"last-wins", result.Wrong, "where a fixed segment and a parameter share a position", clash},
 		{"swapped", result.Wrong, "gives wrong parameters even on its own", []string{post}},
 		{"greets", result.Wrong, `the body "Hello `, []string{post}},
 		{"shared", result.Wrong, "mixes up simultaneous requests", nil},

@@ -42,11 +42,11 @@ func TestPlantedFaultsAreNamedAndShrunk(t *testing.T) {
 		reproduce []string
 	}{
 		{"refusal", onLoading(refusal, nil, post), result.Unsupported,
-			"cannot register 1 of 7 routes, such as " + post + ": refuses it even on its own", "", []string{post}},
+			"cannot register 1 of 7 routes, such as " + post + ": a refusal of the route even on its own", "", []string{post}},
 		{"conflict", onLoading(refusal, nil, user, newUser), result.Unsupported,
-			"cannot register 1 of 7 routes, such as " + newUser + ": refuses it where a literal stands beside a parameter", "", []string{user, newUser}},
+			"cannot register 1 of 7 routes, such as " + newUser + ": a conflict where a fixed segment and a parameter share a position", "", []string{user, newUser}},
 		{"conflict of three", onLoading(refusal, nil, "GET /", user, post), result.Unsupported,
-			"cannot register 1 of 7 routes, such as " + post + ": refuses it among several", "", []string{"GET /", user, post}},
+			"cannot register 1 of 7 routes, such as " + post + ": a conflict among several", "", []string{"GET /", user, post}},
 		{"refusal by exiting", onLoading(wire.Loaded{}, exit, post), result.Unsupported, "cannot register 1 of 7", "", []string{post}},
 		{"bug in registering", onLoading(wire.Loaded{Refusal: "nil map", RuntimeError: true}, nil, post), result.Failed,
 			"crashes on 1 of 7 routes, such as " + post + ": panics while registering", "", []string{post}},

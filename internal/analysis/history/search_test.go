@@ -18,7 +18,8 @@ type world struct {
 	blindSample  bool // the first run sees no difference, as noise may have it
 }
 
-func (w world) search(revisions int, seed uint64) (s *Search, runs int) {
+func (w world) search(seed uint64) (s *Search, runs int) {
+	const revisions = 100
 	random := rand.New(rand.NewPCG(seed, 1))
 	s = &Search{Case: result.Case{Name: "case", RankedBy: result.NsPerRequest}, Builds: func(at int) bool { return w.broken == nil || !w.broken(at) }}
 	for at := range revisions {
@@ -70,7 +71,7 @@ func spans(steps []result.Step) (text string) {
 
 func TestAPlantedStepIsNamedWhereverItIs(t *testing.T) {
 	for planted := 1; planted < 100; planted++ {
-		s, runs := world{cost: from(planted, 1, 1.1)}.search(100, uint64(planted))
+		s, runs := world{cost: from(planted, 1, 1.1)}.search(uint64(planted))
 		if want := fmt.Sprintf("%d..%d ns;", planted-1, planted); spans(s.Steps) != want || s.Creep != nil || runs > 12 {
 			t.Errorf("want %s, got %s and the creep %s in %d runs", want, spans(s.Steps), spans(s.Creep), runs)
 		}
@@ -80,7 +81,7 @@ func TestAPlantedStepIsNamedWhereverItIs(t *testing.T) {
 func TestNoiseAndLayoutAreNoStep(t *testing.T) {
 	for seed := range uint64(200) {
 		layout := func(at int) float64 { return 1 + 0.025*rand.New(rand.NewPCG(seed, uint64(at))).Float64() }
-		if s, _ := (world{cost: layout}).search(100, seed); s.Steps != nil || s.Creep != nil {
+		if s, _ := (world{cost: layout}).search(seed); s.Steps != nil || s.Creep != nil {
 			t.Errorf("seed %d: %s and %s", seed, spans(s.Steps), spans(s.Creep))
 		}
 	}
@@ -100,7 +101,7 @@ func TestWhatASearchFinds(t *testing.T) {
 		"hidden from the sample": {world{cost: from(43, 1, 1.1), blindSample: true}, "42..43 ns;", ""},
 		"a broken start":         {world{cost: from(43, 1, 1.2), broken: within(0, 20)}, "42..43 ns;", ""},
 	} {
-		if s, _ := test.search(100, 1); spans(s.Steps) != test.steps || spans(s.Creep) != test.creep {
+		if s, _ := test.search(1); spans(s.Steps) != test.steps || spans(s.Creep) != test.creep {
 			t.Errorf("%s: the steps %s and the creep %s", name, spans(s.Steps), spans(s.Creep))
 		}
 	}
@@ -108,7 +109,7 @@ func TestWhatASearchFinds(t *testing.T) {
 
 func TestEachRowIsARatioToTheAnchorInItsOwnRun(t *testing.T) {
 	w := world{cost: from(43, 1, 1.2)}
-	s, _ := w.search(100, 1)
+	s, _ := w.search(1)
 	for at, row := range s.Rows {
 		if at != 0 && math.Abs(1+row.Change.Value-w.cost(at)) > 0.05 {
 			t.Errorf("revision %d: %+v", at, row.Change)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"routebench/internal/report/view"
@@ -33,8 +34,9 @@ type line struct {
 
 // tick is a labelled place on an axis.
 type tick struct {
-	At    float64
-	Label string
+	At      float64
+	Label   string
+	Crowded bool // it has no room on a phone
 }
 
 // change is a row's difference from the baseline, as text.
@@ -54,7 +56,7 @@ func newBoard(doc *result.Document, source *view.Board, id string) *board {
 	b.Near, b.Far = b.Columns[:near], b.Columns[near:]
 	scale := b.FloorScale()
 	for _, value := range scale.Ticks(5) {
-		b.Ticks = append(b.Ticks, tick{scale.At(value), b.Lead.Tick(value)})
+		b.Ticks = append(b.Ticks, tick{At: scale.At(value), Label: b.Lead.Tick(value)})
 	}
 	for _, entry := range b.Entries {
 		l := line{Entry: entry, Bar: scale.At(entry.Lead.Value), Low: scale.At(entry.Lead.Low), Floor: scale.At(b.FloorOf(entry))}
@@ -67,4 +69,20 @@ func newBoard(doc *result.Document, source *view.Board, id string) *board {
 	}
 	b.Charts = caseCharts(source)
 	return b
+}
+
+// CellHeads name the cells after the bar, each of which shows its own on a phone.
+func (b *board) CellHeads() (heads []string) {
+	if b.Ratios {
+		heads = append(heads, "ratio")
+	}
+	for _, column := range b.Near {
+		heads = append(heads, column.Head)
+	}
+	return heads
+}
+
+// Limits explain the marks, and what the measurement cannot see.
+func (b *board) Limits() []string {
+	return slices.DeleteFunc(append(b.Marks(), view.RareWork(b.Case)), func(line string) bool { return line == "" })
 }

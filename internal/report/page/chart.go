@@ -55,6 +55,8 @@ const (
 	leastHeight = 260
 	widestTable = 16 // columns
 	yTicks      = 6
+	// The least width of a plot, beside another and on a phone, in pixels.
+	narrowestPlot, phonePlot = 270, 160
 )
 
 // add appends a point to a subject's series.
@@ -103,10 +105,12 @@ func (c *chart) layOut() bool {
 	left := func(x float64) float64 { return 0.03 + 0.94*place(x) }
 	top := func(y float64) float64 { return 1 - 0.96*scale.At(y) }
 	for _, x := range ticks {
-		c.XTicks = append(c.XTicks, tick{left(x), c.X.Label(x)})
+		c.XTicks = append(c.XTicks, tick{At: left(x), Label: c.X.Label(x)})
 	}
+	c.XTicks = slices.DeleteFunc(markCrowded(c.XTicks, narrowestPlot), func(t tick) bool { return t.Crowded })
+	markCrowded(c.XTicks, phonePlot)
 	for _, y := range scale.Ticks(yTicks + 1) {
-		c.YTicks = append(c.YTicks, tick{top(y), c.Y.Tick(y)})
+		c.YTicks = append(c.YTicks, tick{At: top(y), Label: c.Y.Tick(y)})
 	}
 	c.Note = view.Dots(c.Y.Title+view.When(scale.Log, ", log scale"), c.Note)
 	for _, s := range c.Series {
@@ -123,6 +127,20 @@ func (c *chart) layOut() bool {
 	c.spreadLabels()
 	c.tabulate(xs)
 	return true
+}
+
+// markCrowded goes from the right, so that the largest value keeps its label.
+func markCrowded(ticks []tick, width float64) []tick {
+	const character, gap = 7.0, 5.0 // pixels
+	slices.SortFunc(ticks, func(a, b tick) int { return cmp.Compare(a.At, b.At) })
+	edge := math.Inf(1)
+	for i, t := range slices.Backward(ticks) {
+		half := character * float64(ansi.StringWidth(t.Label)) / 2
+		if ticks[i].Crowded = t.At*width+half+gap > edge; !ticks[i].Crowded {
+			edge = t.At*width - half
+		}
+	}
+	return ticks
 }
 
 // spreadLabels moves the names apart: down from the top, then back up from the bottom.

@@ -6,13 +6,13 @@
 package page
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +35,7 @@ var (
 type part struct {
 	*result.Document
 	ID, Heading string
+	Link        string // its name among several parts
 	Summary     view.Summary
 	Boards      []*board
 	Suites      []suite
@@ -47,7 +48,6 @@ type part struct {
 	Matrices    []view.Matrix
 	Listings    []view.Listing
 	Migrates    bool
-	Callouts    []view.Callout
 }
 
 // suite is a line of the case picker.
@@ -58,7 +58,8 @@ type suite struct {
 
 // Write draws documents whose strings are already clean.
 func Write(w io.Writer, docs []*result.Document) error {
-	templates, err := template.New("page.tmpl").Funcs(functions(view.Numbering(docs))).ParseFS(templateFiles, "*.tmpl")
+	advice := &flagAdvice{}
+	templates, err := template.New("page.tmpl").Funcs(functions(view.Numbering(docs))).Funcs(template.FuncMap{"plain": advice.takeFrom, "flagAdvice": advice.collect}).ParseFS(templateFiles, "*.tmpl")
 	if err != nil {
 		return err
 	}
@@ -68,6 +69,7 @@ func Write(w io.Writer, docs []*result.Document) error {
 		parts = append(parts, newPart(doc, fmt.Sprint(doc.Kind(), view.When(len(docs) > 1, strconv.Itoa(i+1)))))
 		headlines = append(headlines, parts[i].Summary.Headline)
 	}
+	nameLinks(parts)
 	// Browsers hash a script with its line ends made plain, whatever the checkout's were.
 	code := strings.ReplaceAll(script, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(code))
@@ -89,21 +91,20 @@ func Write(w io.Writer, docs []*result.Document) error {
 func newPart(doc *result.Document, id string) *part {
 	p := &part{Document: doc, ID: id, Heading: view.Heading(doc), Troubles: view.Troubles(doc), Matrices: view.Matrices(doc)}
 	p.Listings, p.Migrates = view.Listings(doc), view.Migrates(doc)
-	p.Callouts = view.Callouts(doc)
-	if doc.Kind() == "check" {
-		p.Summary, p.Scorecards, p.Warnings = view.NewSummary(doc, nil), view.Scorecards(doc), view.Warnings(doc.Results)
+	summary, boards := view.Arrange(doc)
+	p.Summary = summary
+	switch doc.Kind() {
+	case "check":
+		p.Scorecards, p.Warnings = view.Scorecards(doc), view.Warnings(doc.Results)
+		return p
+	case "history":
+		p.Courses = view.Courses(doc)
 		return p
 	}
-	if doc.Kind() == "history" {
-		p.Summary, p.Courses = view.NewSummary(doc, nil), view.Courses(doc)
-		return p
-	}
-	boards := view.Boards(doc)
-	p.Summary = view.NewSummary(doc, boards)
 	main := view.MainBoard(boards)
 	for i, source := range boards {
 		b := newBoard(doc, source, fmt.Sprint(id, "-case", i+1))
-		b.Main = source == cmp.Or(main, boards[0])
+		b.Main = source == main
 		p.Boards = append(p.Boards, b)
 		if len(p.Suites) == 0 || p.Suites[len(p.Suites)-1].Name != b.Suite {
 			p.Suites = append(p.Suites, suite{Name: b.Suite})
@@ -113,6 +114,20 @@ func newPart(doc *result.Document, id string) *part {
 	}
 	p.Heat, p.Trends = newHeatMap(doc, boards), trends(boards)
 	return p
+}
+
+// nameLinks tells parts of one kind apart by their main case, or else by a number.
+func nameLinks(parts []*part) {
+	times := map[string]int{}
+	for _, p := range parts {
+		p.Link = p.Heading
+		if slices.ContainsFunc(parts, func(other *part) bool { return other != p && other.Heading == p.Heading }) {
+			p.Link = view.Dots(p.Heading, p.Summary.Case)
+		}
+		if times[p.Link]++; times[p.Link] > 1 {
+			p.Link += fmt.Sprintf(" (%d)", times[p.Link])
+		}
+	}
 }
 
 // shapes is the number of marker shapes in figures.css. It shares no factor
@@ -151,7 +166,8 @@ func functions(numbers map[string]int) template.FuncMap {
 		"rankRule":         view.RankRule,
 		"behaviourHeading": view.BehaviourHeading,
 		"tableHeading":     func() string { return view.TableHeading },
-		"partialNotice":    func() string { return view.PartialNotice },
+		"about":            func() string { return view.About },
+		"changed":          view.Changed,
 	}
 }
 

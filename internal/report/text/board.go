@@ -34,17 +34,14 @@ func (p *printer) board(doc *result.Document, board *view.Board) {
 			p.prose(faint, "", p.once(line))
 		}
 	}
-	for _, aside := range board.Asides() {
+	for _, aside := range append(board.Caveats(), board.Asides()...) {
 		p.hanging(faint, "", 2, p.once(aside.Sentence(board.Listed())))
 	}
 	for _, note := range board.Notes {
 		p.hanging(plain, "", 2, note)
 	}
 	p.leftOut(board.LeftOut)
-	for _, remark := range board.Unranked {
-		p.hanging(plain, p.paint(statusStyle(remark.Label), "✗ "), 2,
-			strings.Join(remark.IDs, ", ")+" ("+remark.Label+"): "+remark.Text)
-	}
+	p.unranked(board.Unranked)
 	for _, remark := range board.Errors() {
 		p.hanging(plain, p.paint(bad, "! "), 2, remark.Sentence(board.Listed()))
 	}

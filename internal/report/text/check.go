@@ -18,20 +18,17 @@ var (
 
 func (p *printer) scorecards(doc *result.Document) {
 	scorecards := view.Scorecards(doc)
-	if len(scorecards) == 0 {
+	if len(scorecards) == 0 || doc.Settings.From != "" { // a migration's summary has named those that fail
+		p.warnings(doc.Results, nil)
 		return
 	}
 	groups := doc.Groups()
 	var titles []string
 	for _, group := range groups {
-		titles = append(titles, view.CaseTitle(group.Case)+
+		titles = append(titles, view.CaseTitle(group.Case)+view.When(doc.Settings.RandomTables > 0, " tables")+
 			view.When(len(groups) == 1 && group.Routes > 0, " ("+view.Plural(group.Routes, "route")+")"))
 	}
-	if doc.Settings.RandomTables > 0 {
-		p.summary(doc)
-	} else {
-		p.heading("Checked " + view.Few(titles, 3))
-	}
+	p.heading("Checked " + view.Few(titles, 3))
 	p.gap()
 	names, versions, statuses, tallies := []string{"subject"}, []string{"version"}, []string{"verdict"}, []string{"cases"}
 	for _, scorecard := range scorecards {
@@ -89,7 +86,7 @@ func (p *printer) problems(doc *result.Document, limit brevity) {
 	if hidden > 0 {
 		p.gap()
 		p.prose(faint, "", view.Plural(hidden, "more problem")+
-			" not shown. result.json and report.html hold all, and report --verbose prints all.")
+			" not shown here. They are all in report.html, and -v prints them.")
 	}
 }
 

@@ -20,9 +20,4 @@ func (p *printer) history(doc *result.Document) {
 	for _, line := range view.Skipped(doc) {
 		p.hanging(plain, p.paint(warn, "! "), 2, line)
 	}
-	p.gap()
-	p.items(faint, "Method:   ", view.MethodFacts(doc), " · ")
-	p.places(doc)
-	p.summary(doc)
-	p.callouts(doc)
 }

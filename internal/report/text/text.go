@@ -58,15 +58,17 @@ func Write(w io.Writer, docs []*result.Document, options Options) error {
 
 func (p *printer) document(doc *result.Document) {
 	p.said = map[string]bool{}
-	if doc.Kind() == "history" {
+	summary, boards := view.Arrange(doc)
+	start := p.out.Len()
+	p.summary(summary)
+	switch doc.Kind() {
+	case "history":
 		p.history(doc)
-		return
-	}
-	if doc.Kind() == "check" {
+	case "check":
 		p.scorecards(doc)
 		p.problems(doc, checkBrevity)
-	} else {
-		for _, board := range view.Boards(doc) {
+	default:
+		for _, board := range boards {
 			p.board(doc, board)
 		}
 		p.growths(doc)
@@ -75,13 +77,48 @@ func (p *printer) document(doc *result.Document) {
 	p.behaviour(doc)
 	p.listings(doc)
 	p.about(doc)
-	p.conclusion(doc)
+	// In a terminal, the start of a long report has scrolled away.
+	if strings.Count(p.out.String()[start:], "\n") > screenLines {
+		p.headline(summary)
+	}
 }
 
-func (p *printer) summary(doc *result.Document) {
-	summary := view.NewSummary(doc, view.Boards(doc))
-	p.heading(summary.Headline)
-	p.prose(plain, "", strings.Join(summary.Details, " "))
+const screenLines = 50
+
+func (p *printer) headline(summary view.Summary) {
+	style := bold
+	if summary.Tone != "" {
+		style = outcomeStyle(summary.Tone).Bold()
+	}
+	p.gap()
+	p.prose(style, "", summary.Line())
+}
+
+func (p *printer) summary(summary view.Summary) {
+	p.headline(summary)
+	for _, detail := range summary.Details {
+		p.prose(plain, "", detail)
+	}
+	for _, caveat := range summary.Caveats {
+		p.prose(plain, p.paint(warn, "! "), caveat)
+	}
+	p.unranked(summary.Unranked)
+	for _, callout := range summary.Callouts {
+		p.heading(callout.Title)
+		for _, line := range callout.Lines {
+			p.prose(plain, "  - ", line)
+		}
+	}
+}
+
+// unranked gives each reason once.
+func (p *printer) unranked(remarks []view.Remark) {
+	for _, remark := range remarks {
+		if p.once(remark.Reason()) == "" {
+			remark.Text = ""
+		}
+		p.hanging(plain, p.paint(statusStyle(remark.Label), "✗ "), 2, remark.Reason())
+	}
 }
 
 func (p *printer) about(doc *result.Document) {
@@ -89,42 +126,15 @@ func (p *printer) about(doc *result.Document) {
 	if len(doc.Results) == 0 && len(doc.Behaviour) == 0 {
 		p.prose(plain, "", "The result holds no case.")
 	} else if doc.Kind() != "check" {
-		p.prose(faint, "", view.RankRule(doc))
-		p.items(faint, "Versions: ", view.Versions(doc), ", ")
+		if doc.Kind() != "history" {
+			p.prose(faint, "", view.RankRule(doc))
+			p.items(faint, "Versions: ", view.Versions(doc), ", ")
+		}
 		p.items(faint, "Method:   ", view.MethodFacts(doc), " · ")
 	}
 	p.items(faint, "Protocol: ", []string{view.CheckedProtocol(doc)}, "")
-	p.places(doc)
-}
-
-// places ends with the notice of a partial result.
-func (p *printer) places(doc *result.Document) {
 	for _, place := range view.Places(doc) {
 		p.items(faint, fmt.Sprintf("%-10s", place.Role+":"), place.Facts, " · ")
-	}
-	if doc.Partial {
-		p.gap()
-		p.prose(warn, "", view.PartialNotice)
-	}
-}
-
-func (p *printer) conclusion(doc *result.Document) {
-	p.callouts(doc)
-	if len(doc.Verdict) > 0 {
-		p.heading("Verdict")
-		for _, sentence := range doc.Verdict {
-			p.prose(plain, "  - ", sentence)
-		}
-	}
-}
-
-func (p *printer) callouts(doc *result.Document) {
-	for _, callout := range view.Callouts(doc) {
-		p.gap()
-		p.prose(outcomeStyle(callout.Outcome).Bold(), "", callout.Title)
-		for _, line := range callout.Lines {
-			p.prose(plain, "  - ", line)
-		}
 	}
 }
 

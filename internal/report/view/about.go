@@ -21,13 +21,13 @@ const PartialNotice = "Partial result: the command did not finish, so cases may 
 func Heading(doc *result.Document) string {
 	switch doc.Kind() {
 	case "load":
-		return "Throughput and latency over TCP"
+		return "Servers under load"
 	case "history":
-		return "Speed over a range of revisions"
+		return "Speed over time"
 	case "check":
 		return "Correctness and behaviour"
 	}
-	return "Routing cost, in process"
+	return "Time to route a request"
 }
 
 // Subjects describes every subject that the document mentions, in the order given.
@@ -75,7 +75,7 @@ func Versions(doc *result.Document) []string {
 		if subject.Runtime != "" && !isMachinesGo && !repeatsVersion {
 			version = strings.TrimSpace(version + " (" + subject.Runtime + ")")
 		}
-		if version != "" {
+		if version != "" && !strings.HasSuffix(subject.ID, "@"+version) {
 			versions = append(versions, subject.ID+" "+version)
 		}
 	}
@@ -90,7 +90,7 @@ func MethodFacts(doc *result.Document) []string {
 	s := doc.Settings
 	return present(CheckedProtocol(doc),
 		When(s.Rounds > 0, Plural(s.Rounds, "round")),
-		When(s.DurationMS > 0, Round(Millis(s.DurationMS))+" a subject and case"),
+		When(s.DurationMS > 0, Round(Millis(s.DurationMS))+" for each subject and case"),
 		When(s.Generator != "", s.Generator+" generator"),
 		When(s.GeneratorThreads > 0, Plural(s.GeneratorThreads, "generator thread")),
 		When(s.Workers > 0, Plural(s.Workers, "server worker")),
@@ -118,8 +118,8 @@ func Facts(doc *result.Document) []Fact {
 		{"Slice", When(s.SliceMS > 0, Round(Millis(s.SliceMS)))},
 		{"GOGC", When(s.GOGC != 0, strconv.Itoa(s.GOGC))},
 		{"Timeout", When(s.TimeoutMS > 0, Round(Millis(s.TimeoutMS)))},
-		{"Server CPUs", strings.Trim(fmt.Sprint(s.ServerCPUs), "[]")},
-		{"Generator CPUs", strings.Trim(fmt.Sprint(s.GeneratorCPUs), "[]")},
+		{"Server ran on", cpuNumbers(s.ServerCPUs)},
+		{"Generator ran on", cpuNumbers(s.GeneratorCPUs)},
 		{"Baseline", s.Baseline},
 		{"routebench", doc.ToolVersion},
 	}
@@ -127,6 +127,11 @@ func Facts(doc *result.Document) []Fact {
 		facts = append(facts, Fact{name, env.Limits[name]})
 	}
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Value == "" })
+}
+
+func cpuNumbers(cpus []int) string {
+	numbers := List(strings.Fields(strings.Trim(fmt.Sprint(cpus), "[]")))
+	return When(len(cpus) > 0, Plural(len(cpus), "CPU")+" (number"+When(len(cpus) > 1, "s")+" "+numbers+")")
 }
 
 // Command is a shell line that repeats the run. It fixes the seed, and drops

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,30 +14,60 @@ func Verdict(doc *result.Document) []string {
 	if doc.Advice == nil {
 		return tableVerdict(doc.Table)
 	}
-	return slices.Concat(tableVerdict(doc.Table), whoServes(doc.Advice), whoCannot(doc.Advice.Shortfalls),
-		whoIsFastest(doc, doc.Advice.Speed), whatEachNeeds(doc.Advice.Sizings))
+	matters, speed := onSpeed(doc)
+	return slices.Concat([]string{whoServes(doc.Advice) + "."}, whatTheyNeed(doc.Advice), present(matters), speed, whoCannot(doc.Advice.Shortfalls), tableVerdict(doc.Table))
 }
 
-func whoServes(advice *result.Advice) (sentences []string) {
-	routes := fmt.Sprintf("all %d routes", advice.Routes)
+// withAdvice leads with who can serve a user's routes, with what changes, and whether speed matters.
+func (s Summary) withAdvice(doc *result.Document) Summary {
+	advice := doc.Advice
+	if advice == nil && doc.Table == nil && len(doc.Verdict) > 0 { // as the first release wrote it
+		s.Headline, s.Details = strings.TrimSuffix(doc.Verdict[0], "."), doc.Verdict[1:]
+	}
+	if advice == nil {
+		return s
+	}
+	matters, speed := onSpeed(doc)
+	s = Summary{Headline: whoServes(advice), Details: append(present(matters), whatTheyNeed(advice)...)}
+	for _, callout := range []Callout{{Title: "Why the others cannot", Lines: whoCannot(advice.Shortfalls)}, {Title: "Speed", Lines: speed}} {
+		if callout.Lines != nil {
+			s.Callouts = append(s.Callouts, callout)
+		}
+	}
+	for _, shortfall := range advice.Shortfalls {
+		s.explained = append(s.explained, shortfall.ID)
+	}
+	return s
+}
+
+// onSpeed says whether speed matters, and then the figures.
+func onSpeed(doc *result.Document) (matters string, figures []string) {
+	if doc.Advice.Speed != nil {
+		return whoIsFastest(doc, doc.Advice.Speed)
+	}
+	return whatEachNeeds(doc.Advice.Sizings)
+}
+
+func whoServes(advice *result.Advice) string {
+	routes := fmt.Sprintf("all %d of your routes", advice.Routes)
 	switch advice.Routes {
 	case 1:
-		routes = "the route"
+		routes = "your route"
 	case 2:
-		routes = "both routes"
+		routes = "both of your routes"
 	}
-	routesAtFault := slices.ContainsFunc(advice.Shortfalls, func(s result.Shortfall) bool { return s.Kind == result.ShortfallRoutes })
-	if len(advice.AsWritten)+len(advice.Adapted)+len(advice.Renamed) == 0 && routesAtFault {
-		sentences = append(sentences, "None of these routers serves "+routes+". Try others with -s, or change the routes at fault; report.html lists them.")
+	serving := slices.DeleteFunc(slices.Concat(advice.AsWritten, advice.Adapted, advice.Renamed), func(id string) bool {
+		return slices.ContainsFunc(advice.Shortfalls, func(s result.Shortfall) bool { return s.ID == id })
+	})
+	if len(serving) == 0 {
+		return "None of these routers can serve " + routes
 	}
-	if len(advice.AsWritten) > 0 {
-		sentences = append(sentences, withVerb(advice.AsWritten, "serves", "serve")+" "+routes+" as written.")
-	}
-	if len(advice.Adapted) > 0 {
-		sentences = append(sentences, withVerb(advice.Adapted, "serves", "serve")+" "+routes+" of the table.")
-	}
+	return Few(serving, 8) + " can serve " + routes + When(len(serving) == len(advice.AsWritten), " as written")
+}
+
+func whatTheyNeed(advice *result.Advice) (sentences []string) {
 	if len(advice.Renamed) > 0 {
-		sentences = append(sentences, withVerb(advice.Renamed, "serves", "serve")+" "+routes+" once the parameters are renamed, which changes no URL.")
+		sentences = append(sentences, withVerb(advice.Renamed, "needs", "need")+" some parameters renamed, which changes no URL.")
 	}
 	if len(advice.Unchecked) > 0 {
 		sentences = append(sentences, withVerb(advice.Unchecked, "leaves", "leave")+" constraints unchecked, so those checks must move into your handlers.")
@@ -45,7 +76,7 @@ func whoServes(advice *result.Advice) (sentences []string) {
 		sentences = append(sentences, withVerb(advice.PerMethod, "needs", "need")+" a route for any method registered once for each method.")
 	}
 	if len(advice.Overruling) > 0 {
-		sentences = append(sentences, withVerb(advice.Overruling, "gives", "give")+" some paths that fit two routes to the other route, or an error; see the warning precedence-differs.")
+		sentences = append(sentences, List(advice.Overruling)+" can give a different answer where a path fits two of your routes: the other route, or an error.")
 	}
 	if len(advice.Serialized) > 0 {
 		sentences = append(sentences, withVerb(advice.Serialized, "makes", "make")+" simultaneous requests wait for each other, so one slow handler would stall the rest.")
@@ -53,7 +84,17 @@ func whoServes(advice *result.Advice) (sentences []string) {
 	if len(advice.Caching) > 0 {
 		sentences = append(sentences, withVerb(advice.Caching, "remembers", "remember")+" the timed URLs, which flatters the figures, so there is no rank where that shows.")
 	}
-	return sentences
+	var byCount []Remark
+	for _, s := range advice.Shortfalls {
+		if s.Kind == result.ShortfallRoutes && s.Faults != nil {
+			byCount = merge(byCount, Remark{Text: When(s.Faults.Least < s.Faults.Most, "up to ") + Plural(s.Faults.Most, "route")}, s.ID)
+		}
+	}
+	var changes []string
+	for _, alike := range byCount {
+		changes = append(changes, alike.Text+" for "+List(alike.IDs))
+	}
+	return append(sentences, present(When(changes != nil, "You would have to change "+strings.Join(changes, "; ")+"."))...)
 }
 
 func withVerb(names []string, singular, plural string) string {
@@ -102,8 +143,12 @@ func shortfall(s result.Shortfall) string {
 
 func routesAtFault(f *result.RouteFaults) string {
 	count := When(f.Least < f.Most, fmt.Sprintf("from %d to ", f.Least)) + fmt.Sprint(f.Most)
-	text := "cannot serve " + When(f.Most > 1, count+" routes, such as ") + f.Example + When(f.Beside != "", " beside "+f.Beside) +
-		" (" + f.Cause + When(f.OtherCauses > 0, fmt.Sprintf("; %d of them for another reason", f.OtherCauses)) + ")"
-	some := When(f.Misrouted < f.Most, fmt.Sprintf("%d of them ", f.Misrouted))
-	return text + When(f.Misrouted > 0, ", and would answer "+some+"wrongly with no error at start-up")
+	example := f.Example + When(f.Beside != "", " beside "+f.Beside)
+	text := "cannot serve " + example + ": " + f.Cause
+	if f.Most > 1 {
+		text = "cannot serve " + count + " routes. " + cmp.Or(When(f.Least < f.Most, "One cause"), When(f.OtherCauses > 0, fmt.Sprintf("The cause for %d of them", f.Most-f.OtherCauses)), "The cause") +
+			": " + f.Cause + ", as in " + example
+	}
+	some := When(f.Misrouted < f.Most, fmt.Sprintf("For %d of them there", f.Misrouted))
+	return text + When(f.Misrouted > 0, ". "+cmp.Or(some, "There")+" is no error at start-up, only wrong answers")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // whatEachNeeds is the part of a verdict that only load can give.
-func whatEachNeeds(sizings []result.Sizing) (sentences []string) {
+func whatEachNeeds(sizings []result.Sizing) (matters string, sentences []string) {
 	for i, sizing := range sizings {
 		where := onRoutes(sizing.Table, sizing.Routes)
 		if len(sizing.Leaders) > 0 && (i > 0 || len(sizing.Needs) > 1) {
@@ -19,8 +19,13 @@ func whatEachNeeds(sizings []result.Sizing) (sentences []string) {
 			opening := When(j == 0, "At "+Count(sizing.Rate)+" requests a second "+where+", ")
 			sentences = append(sentences, opening+needs(need)+".")
 		}
-		if last := len(sizing.Needs) - 1; last > 0 && sizing.Needs[last].CoresHigh-sizing.Needs[0].CoresLow < sizing.Negligible {
-			sentences = append(sentences, "They differ by under "+cores(sizing.Negligible)+", which will not matter: choose by features and memory.")
+		if last := len(sizing.Needs) - 1; last > 0 && matters == "" {
+			least, most := sizing.Needs[0], sizing.Needs[last]
+			matters = fmt.Sprintf("At %s requests a second, they need from %s CPU cores (%s) to %s (%s).",
+				Count(sizing.Rate), amountOfCores(least.Cores), least.ID, amountOfCores(most.Cores), most.ID)
+			if most.CoresHigh-least.CoresLow < sizing.Negligible {
+				matters = fmt.Sprintf("Speed will not matter, so choose by features and memory. At %s requests a second, they differ by under %s.", Count(sizing.Rate), cores(sizing.Negligible))
+			}
 		}
 		if sizing.Unsized != nil {
 			sentences = append(sentences, withVerb(sizing.Unsized, "has", "have")+" no figures "+where+" that can be scaled to a rate; see the warnings.")
@@ -29,7 +34,7 @@ func whatEachNeeds(sizings []result.Sizing) (sentences []string) {
 	if at := slices.IndexFunc(sizings, func(s result.Sizing) bool { return s.Needs != nil }); at >= 0 {
 		sentences = append(sentences, basis(sizings[at]))
 	}
-	return sentences
+	return matters, sentences
 }
 
 func leaders(sizing result.Sizing) string {

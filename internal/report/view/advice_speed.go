@@ -9,26 +9,18 @@ import (
 	"routebench/internal/workload"
 )
 
-func whoIsFastest(doc *result.Document, speed *result.Speed) []string {
-	if speed == nil {
-		return nil
-	}
+func whoIsFastest(doc *result.Document, speed *result.Speed) (matters string, figures []string) {
 	best := speed.Costs[0]
-	atRate := "At " + Count(speed.Rate) + " requests a second"
 	if len(speed.Costs) == 1 {
-		alone := fmt.Sprintf("%s takes %s a request %s. %s that is %s.", best.ID, Nanos(best.NsPerRequest), onRoutes(speed.Case, speed.Routes), atRate, cores(best.Cores))
-		return append([]string{alone}, requestTypes(doc, speed.Costs)...)
+		alone := fmt.Sprintf("%s takes %s per request %s.", best.ID, Nanos(best.NsPerRequest), onRoutes(speed.Case, speed.Routes))
+		return fmt.Sprintf("At %s requests a second, its routing takes %s.", Count(speed.Rate), cores(best.Cores)), append([]string{alone}, requestTypes(doc, speed.Costs)...)
 	}
 	leaders := idsWhere(speed.Costs, func(c result.Cost) bool { return c.Rank == best.Rank })
 	low, high := Nanos(best.NsPerRequest), Nanos(speed.Costs[len(leaders)-1].NsPerRequest)
 	fastest := When(speed.OthersOnCommon, "Of those that serve every route, ") +
-		fmt.Sprintf("%s %s, at %s a request.", withVerb(leaders, "is fastest", "are tied for fastest"), onRoutes(speed.Case, speed.Routes), low+When(high != low, " to "+high)) +
-		When(speed.NoisyTie, " The times were noisy, so a longer run (-d) may tell them apart.")
-	sentences := append([]string{fastest}, requestTypes(doc, speed.Costs)...)
-	if len(leaders) == len(speed.Costs) && !speed.NoisyTie {
-		return append(sentences, "Speed does not separate them, so choose by features.")
-	}
-	return append(sentences, atRate+", "+proportion(speed))
+		fmt.Sprintf("%s %s, at %s per request.", withVerb(leaders, "is fastest", "are tied for fastest"), onRoutes(speed.Case, speed.Routes), low+When(high != low, " to "+high)) +
+		When(speed.NoisyTie, " The times were noisy. A longer run, with -d, may tell them apart.")
+	return whetherItMatters(speed), append([]string{fastest}, requestTypes(doc, speed.Costs)...)
 }
 
 func onRoutes(table string, routes int) string {
@@ -67,17 +59,19 @@ func requestTypes(doc *result.Document, costs []result.Cost) []string {
 	return []string{text + "."}
 }
 
-func proportion(speed *result.Speed) string {
+func whetherItMatters(speed *result.Speed) string {
 	best, slowest := speed.Costs[0], speed.Costs[len(speed.Costs)-1]
-	text := fmt.Sprintf("the slowest of them (%s, %s) costs %s more than %s.", slowest.ID, Nanos(slowest.NsPerRequest), cores(slowest.Cores-best.Cores), best.ID)
-	cheap := idsWhere(speed.Costs, func(c result.Cost) bool { return !c.Matters })
+	gap := fmt.Sprintf("At %s requests a second, the slowest, %s, needs %s more than %s.", Count(speed.Rate), slowest.ID, cores(slowest.Cores-best.Cores), best.ID)
+	cheap, costly := idsWhere(speed.Costs, func(c result.Cost) bool { return !c.Matters }), idsWhere(speed.Costs, func(c result.Cost) bool { return c.Matters })
 	switch {
-	case len(cheap) == len(speed.Costs):
-		return text + " That will not matter, so choose by features."
+	case costly == nil:
+		return "Speed will not matter, so choose by features. " + gap
+	case slowest.Rank == best.Rank:
+		return "The measurement could not tell their speeds apart."
 	case len(cheap) > 1:
-		return text + fmt.Sprintf(" %s differ by under %s, which will not matter: choose among them by features.", List(cheap), cores(speed.Negligible))
+		return fmt.Sprintf("Speed will not matter among %s, so choose one by features. It counts only against %s. %s", List(cheap), List(costly), gap)
 	}
-	return text
+	return "Speed may matter. " + gap
 }
 
 func twoDigits(value float64) string {

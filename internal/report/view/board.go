@@ -20,6 +20,8 @@ type Board struct {
 	Entries  []Entry  // the subjects that have figures, best first
 	Unranked []Remark // why each of the others has no rank
 	Scale    Scale    // of the lead figure
+
+	caveatsSaid bool // by the summary
 }
 
 // Entry is one subject's line in a board.

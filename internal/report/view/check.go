@@ -149,9 +149,14 @@ func newTrouble(doc *result.Document, id string, rows []result.Row) Trouble {
 	return trouble
 }
 
+var kindsInWords = map[string]string{
+	result.ProblemInexpressible: "cannot be written", result.ProblemWrongAnswer: "wrong answer", result.ProblemNoAnswer: "no answer", result.ProblemBuild: "does not build",
+}
+
 // Heading names the cause and counts its problems.
 func (c Cause) Heading() string {
-	return c.Kind + When(c.Text != "", ": "+c.Text) + When(len(c.Problems) > 1, " ("+Count(float64(len(c.Problems)))+")")
+	kind := cmp.Or(kindsInWords[c.Kind], c.Kind)
+	return kind + When(c.Text != "", ": "+c.Text) + When(len(c.Problems) > 1, " ("+Count(float64(len(c.Problems)))+" times)")
 }
 
 // Explain lays a problem out, field by field.
@@ -163,7 +168,7 @@ func Explain(problem result.Problem) []Fact {
 	}
 	facts := []Fact{
 		{"route", problem.Route},
-		{"shown by", When(reproduce != problem.Route, reproduce)},
+		{"table", When(reproduce != problem.Route, reproduce)},
 		{"request", problem.Request},
 		{"expected", problem.Expected},
 		{got, When(problem.Got != problem.Cause, problem.Got)},

@@ -4,7 +4,6 @@
 package view
 
 import (
-	"cmp"
 	"reflect"
 	"strings"
 
@@ -15,28 +14,6 @@ import (
 // Clean copies a document with terminal escapes and control characters taken
 // out of every string. It walks the types, so a new field cannot be forgotten.
 func Clean(doc *result.Document) *result.Document { return rewriter(printable.Line).document(doc) }
-
-// Labelled copies a document with each subject's label in the place of its ID, unless two would then be alike.
-func Labelled(doc *result.Document) *result.Document {
-	shown := map[string]int{}
-	for _, subject := range doc.Subjects {
-		shown[cmp.Or(subject.Label, subject.ID)]++
-	}
-	labels := map[string]string{}
-	for _, subject := range doc.Subjects {
-		if subject.Label != "" && shown[subject.Label] == 1 {
-			labels[subject.ID] = subject.Label
-		}
-	}
-	if len(labels) == 0 {
-		return doc
-	}
-	labelled := rewriter(func(text string) string { return cmp.Or(labels[text], text) }).document(doc)
-	if labelled.Command = doc.Command; doc.Verdict != nil {
-		labelled.Verdict = Verdict(labelled)
-	}
-	return labelled
-}
 
 // rewriter changes every string.
 type rewriter func(string) string

@@ -10,32 +10,6 @@ import (
 	"routebench/internal/result"
 )
 
-// Gate states the gate's outcome, and why each row did not pass.
-func Gate(doc *result.Document) (outcome string, reasons []string) {
-	if doc.Gate == nil {
-		return "", nil
-	}
-	for _, row := range doc.Results {
-		if row.Change == nil || row.Change.Outcome == "" || row.Change.Outcome == result.Pass && row.Change.Grounds == nil {
-			continue
-		}
-		value, interval := Change(row)
-		reasons = append(reasons, fmt.Sprintf("%s in %s, %s: %s", row.ID, CaseTitle(doc.CaseOf(row)),
-			row.Change.Outcome, cmp.Or(row.Change.Reason, value+" ("+interval+")")))
-	}
-	if doc.Gate.Outcome == result.Pass {
-		reasons = append(reasons, unproven(doc)...)
-	}
-	for _, row := range doc.Results {
-		if row.ID == doc.Settings.Baseline && row.Status != result.OK && len(row.Problems) > 0 {
-			reasons = append(reasons, "the baseline in "+CaseTitle(doc.CaseOf(row))+" is "+WhyUnranked(row))
-			break
-		}
-	}
-	return fmt.Sprintf("Gate: %s (threshold %s%%%s)", doc.Gate.Outcome, Count(doc.Gate.Threshold*100),
-		When(doc.Settings.Baseline != "", ", against "+doc.Settings.Baseline)), reasons
-}
-
 // Compared reports whether a row's change holds figures. A subject that lost
 // its rank has an outcome and a reason only.
 func Compared(row result.Row) bool {
@@ -62,7 +36,7 @@ func unproven(doc *result.Document) (remarks []string) {
 			}
 		}
 		if open != nil {
-			remarks = append(remarks, row.ID+": not shown to be worse, but too unsteady to be held to the threshold: "+Few(open, 5))
+			remarks = append(remarks, "These figures of "+row.ID+" are not clearly worse, but vary too much to be held to the threshold: "+Few(open, 5)+".")
 		}
 	}
 	return remarks
@@ -187,7 +161,7 @@ func groundInWords(ground result.Ground, row result.Row) string {
 	change := row.Change
 	allocs := fmt.Sprintf("from %.2f to %.2f a request", change.BaselineAllocs, row.Metrics[result.AllocsPerRequest].Value)
 	return map[result.Ground]string{
-		result.GroundUnranked:               When(change.Outcome == result.Regression, "lost its rank; ") + WhyUnranked(row),
+		result.GroundUnranked:               When(change.Outcome == result.Regression, "it lost its rank, and is ") + WhyUnranked(row),
 		result.GroundTooFewSamples:          "there are too few requests or rounds for an interval of " + change.Metric + "; raise -d or --rounds",
 		result.GroundMended:                 "it mends a fault of the baseline, so their speeds are not compared",
 		result.GroundBaselineUnbuilt:        "it works, but the baseline could not be built, so there is no speed to compare with",

@@ -18,9 +18,9 @@ type Grid struct {
 	Detail      bool // left out or folded where space is short
 }
 
-// Grids are the board's figures by request, and over a ramp.
+// Grids are the board's figures of an SLO search, by request, and over a ramp.
 func (b *Board) Grids() []Grid {
-	grids := []Grid{b.byRequest(), b.overRamp()}
+	grids := []Grid{b.sustainedRates(), b.byRequest(), b.overRamp()}
 	for i := range grids {
 		grids[i].dropEmptyColumns()
 	}
@@ -95,6 +95,28 @@ func requestErrors(row result.Row) (lines []string) {
 		}
 	}
 	return lines
+}
+
+func (b *Board) sustainedRates() Grid {
+	percentile, _, _ := strings.Cut(b.Params.SLO, "=")
+	grid := Grid{Title: "The rates that were confirmed", Heads: []string{"subject", "req/s", "range", "held for", percentile + " there", "missed at"}, Words: 1,
+		Note: "Each rate was held without a break. Its range also covers how far the searches disagree."}
+	for _, entry := range b.Ranked() {
+		if entry.Load == nil || entry.Load.Held == nil {
+			continue
+		}
+		rate, missedAt := entry.Metrics[result.SustainedRate], ""
+		var held result.RatePoint
+		for _, point := range slices.Backward(entry.Load.Curve) {
+			if !point.Held {
+				missedAt = Number(point.Offered)
+			} else if point.Offered == rate.Value {
+				held = point
+			}
+		}
+		grid.Rows = append(grid.Rows, []string{When(len(b.Rows) > 1, entry.ID), Number(rate.Value), rangeOf(rate, "", ""), Count(held.Seconds) + " s", Millis(held.LatencyMS), missedAt})
+	}
+	return grid
 }
 
 const rampStages = 10

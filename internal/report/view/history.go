@@ -56,7 +56,7 @@ func Courses(doc *result.Document) (courses []*Course) {
 		}
 		c.tabulate()
 		c.Notes = slices.Clone(group.Notes)
-		for _, remark := range slices.Concat(unmeasured, (&Board{Group: result.Group{Rows: c.Rows}}).Asides()) {
+		for _, remark := range slices.Concat(unmeasured, (&Board{Group: result.Group{Rows: c.Rows}}).Caveats()) {
 			c.Notes = append(c.Notes, remark.Label+" ("+cmp.Or(When(len(remark.IDs) == len(c.Rows), "all"), Few(remark.IDs, 4))+"): "+remark.Text)
 		}
 		courses = append(courses, c)

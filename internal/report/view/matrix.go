@@ -75,9 +75,9 @@ func (q Question) Key() []string {
 
 var probeGroups = map[string]Matrix{
 	result.GroupFeature:     {Title: "Features", Note: "What each router can express."},
-	result.GroupConvention:  {Title: "Conventions", Note: "Differences, not faults: there is no right answer."},
+	result.GroupConvention:  {Title: "Conventions", Note: "Routers differ in these, and no answer is wrong."},
 	result.GroupConformance: {Title: "Conformance", Note: "Ordinary HTTP/1.1 requests, over TCP."},
-	result.GroupMiddleware:  {Title: "Middleware", Note: "Where the application's middleware and a group's run. Differences, not faults."},
+	result.GroupMiddleware:  {Title: "Middleware", Note: "Whether the middleware of the application, or of a group of routes, runs for a request. No answer is wrong."},
 }
 
 // Matrices arranges the probes by group. In a migration it keeps only those in
@@ -99,6 +99,8 @@ func Matrices(doc *result.Document) []Matrix {
 	for _, group := range groups {
 		matrix := probeGroups[group]
 		matrix.Title = cmp.Or(matrix.Title, group)
+		matrix.Note = cmp.Or(When(from != "", "Each line is a request that some router treats differently from "+from+"."), matrix.Note) +
+			When(group == result.GroupConvention, " A number is a status, and quoted text is the value that the handler got.")
 		matrix.IDs = answering(probes[group], from)
 		for _, probe := range probes[group] {
 			matrix.Questions = append(matrix.Questions, newQuestion(probe, matrix.IDs))

@@ -60,11 +60,10 @@ func RankRule(doc *result.Document) string {
 		}
 	}
 	margin := Count(cmp.Or(doc.Settings.TieMargin, result.TieMargin)*100) + "%"
-	tiers := "; = is a tie. A new rank starts where a subject is worse than one of the rank above by over " +
-		margin + ", and significantly, allowing for the number of comparisons."
+	tiers := ". = marks a tie. A subject ranks lower only if it is over " + margin + " worse, and by more than chance explains."
 	switch {
 	case paired:
-		return "± is the 95% interval against the first row, compared round by round" + tiers
+		return "± is the 95% interval of the comparison with the first row" + tiers
 	case tiered:
 		return "± is the 95% interval" + tiers
 	case !contested:

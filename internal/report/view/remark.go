@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"routebench/internal/result"
 	"routebench/internal/workload/scenario"
@@ -41,6 +43,17 @@ func (r Remark) Who(listed []string) string {
 // Sentence is the whole remark on one line.
 func (r Remark) Sentence(listed []string) string {
 	return r.Label + " (" + r.Who(listed) + "): " + r.Text
+}
+
+// Reason names the subjects and their status, and says why where there is a Text.
+func (r Remark) Reason() string {
+	return strings.Join(r.IDs, ", ") + " (" + r.Label + ")" + When(r.Text != "", ": "+r.Text)
+}
+
+// Sentence gives a phrase a capital and a full stop.
+func Sentence(phrase string) string {
+	first, size := utf8.DecodeRuneInString(phrase)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(phrase[size:], ".") + "."
 }
 
 func unrankedLabel(row result.Row) string {
@@ -121,13 +134,25 @@ func (b *Board) Asides() []Remark {
 		{"generators", generatorLoads},
 		{"goroutines", goroutines},
 		{"extra headers", extraHeaders},
-		{"note", func(row result.Row) []string { return row.Notes }},
 	} {
 		for _, row := range b.Rows {
 			for _, text := range aside.texts(row) {
 				remarks = merge(remarks, Remark{Label: aside.label, Text: text}, row.ID)
 			}
 		}
+	}
+	return remarks
+}
+
+// Caveats are the rows' notes, which qualify their figures and so are never folded away.
+func (b *Board) Caveats() (remarks []Remark) {
+	for _, row := range b.Rows {
+		for _, text := range row.Notes {
+			remarks = merge(remarks, Remark{Label: "note", Text: text}, row.ID)
+		}
+	}
+	if b.caveatsSaid {
+		return nil
 	}
 	return remarks
 }
@@ -169,10 +194,10 @@ func (b *Board) Marks() []string {
 		}
 	}
 	if types != nil {
-		legend = append(legend, ForeignMark+" not net/http: runs on the request type of "+strings.Join(types, " or "))
+		legend = append(legend, ForeignMark+" does not use Go's net/http, but the requests of "+strings.Join(types, " or "))
 	}
 	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.AtLeast() }) {
-		legend = append(legend, "≥ at least: the generator was the limit, not the server")
+		legend = append(legend, "≥ means at least: the load generator was the limit, and not the server")
 	}
 	if notice := b.RankOrderNotice(); notice != "" {
 		legend = append(legend, notice)
@@ -200,11 +225,11 @@ func RareWork(cases ...result.Case) string {
 		return ""
 	}
 	return "Each process was timed for " + Round(Millis(cases[0].ProcessMS)) +
-		". Work that a router does less often can be missed; raise -d to catch it."
+		", so work that a router does less often can be missed; raise -d to catch it."
 }
 
 // FloorLabel introduces the floors.
-const FloorLabel = "Harness floor, not subtracted: "
+const FloorLabel = "These times include routebench's own overhead: "
 
 // Floor states the harness's own cost, or is "" where none was measured.
 func (b *Board) Floor() string {

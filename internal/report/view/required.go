@@ -1,32 +1,22 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"routebench/internal/analysis/require"
 	"routebench/internal/result"
 )
 
-// Callout is a judgement that a report sets apart.
-type Callout struct {
-	Outcome result.Outcome // its tone
-	Title   string
-	Lines   []string
-}
-
-// Callouts are the gate's outcome, that of --require, and a history's steps.
-func Callouts(doc *result.Document) (callouts []Callout) {
-	callouts = historyCallouts(doc)
-	if title, reasons := Gate(doc); title != "" {
-		callouts = append(callouts, Callout{doc.Gate.Outcome, title, reasons})
-	}
+// withLimits leads with the limits of --require, unless a gate has worse news.
+func (s Summary) withLimits(doc *result.Document) Summary {
 	limits := map[result.Standing]Callout{
-		result.Met:     {Outcome: result.Pass, Title: "Limits: all met"},
-		result.Broken:  {Outcome: result.Regression, Title: "Limits: broken"},
-		result.Unknown: {Outcome: result.Inconclusive, Title: "Limits: could not be checked"},
+		result.Met:     {Outcome: result.Pass, Title: "All limits are met"},
+		result.Broken:  {Outcome: result.Regression, Title: "A limit is broken"},
+		result.Unknown: {Outcome: result.Inconclusive, Title: "A limit could not be checked"},
 	}[require.Conclude(doc)]
 	if limits.Title == "" {
-		return callouts
+		return s
 	}
 	for _, row := range doc.Results {
 		var parts []string
@@ -43,7 +33,17 @@ func Callouts(doc *result.Document) (callouts []Callout) {
 			limits.Lines = append(limits.Lines, row.ID+When(len(doc.Cases) > 1, " in "+CaseTitle(doc.CaseOf(row)))+": "+strings.Join(parts, "; "))
 		}
 	}
-	return append(callouts, limits)
+	severity := []result.Outcome{"", result.Pass, result.Inconclusive, result.Unmeasured, result.Regression}
+	if slices.Index(severity, limits.Outcome) <= slices.Index(severity, s.Tone) {
+		s.Callouts = append(s.Callouts, limits)
+		return s
+	}
+	for i, line := range limits.Lines {
+		limits.Lines[i] = line + "."
+	}
+	s.Details = slices.Concat(limits.Lines, []string{s.Headline + "."}, s.Details)
+	s.Headline, s.Tone = limits.Title, limits.Outcome
+	return s
 }
 
 func requirementInWords(r result.Requirement) string {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"routebench/internal/analysis/growth"
@@ -58,4 +59,15 @@ func Growths(doc *result.Document) (growths []Growth) {
 		growths = append(growths, g)
 	}
 	return growths
+}
+
+func (s Summary) withGrowth(doc *result.Document) Summary {
+	for _, growth := range Growths(doc) {
+		for _, finding := range growth.Findings {
+			if !slices.Contains(s.Details, finding) {
+				s.Details = append(s.Details, finding)
+			}
+		}
+	}
+	return s
 }

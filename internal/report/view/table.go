@@ -128,7 +128,7 @@ func tableVerdict(table *result.Table) (sentences []string) {
 		}
 	}
 	if len(table.Changes) > 0 {
-		sentences = append(sentences, fmt.Sprintf(`The table that was judged differs from your files in %s, listed under "Changes to your table".`, Plural(len(table.Changes), "way")))
+		sentences = append(sentences, fmt.Sprintf(`The routes that were tested differ from your files in %s, listed under "Changes to your table".`, Plural(len(table.Changes), "way")))
 	}
 	if len(leftOut) > 0 {
 		sentences = append(sentences, fmt.Sprintf("No router was tried on %s that the table leaves out%s %s. That may be an obstacle for any of them.",

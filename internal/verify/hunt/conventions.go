@@ -43,7 +43,7 @@ var signs = []struct {
 }
 
 // learnConventions fails if the subject cannot so much as start.
-func (q *quarry) learnConventions() (err error) {
+func (q *quarry) learnConventions() error {
 	q.conventions = conventions{}
 	if loaded, err := q.prober.Load(route.NewTable("GET /docs")); err != nil {
 		return err

@@ -44,17 +44,17 @@ type Hunter struct {
 }
 
 // Hunt takes a subject that can be probed. Its outcome means nothing if ctx has ended.
-func (h Hunter) Hunt(ctx context.Context, built *build.Built) (outcome Outcome, err error) {
-	q, err := newQuarry(ctx, built)
+func (h Hunter) Hunt(ctx context.Context, built *build.Built) (outcome Outcome, _ error) {
+	q := newQuarry(ctx, built)
 	defer q.prober.Close()
-	if err != nil {
+	if err := q.learnConventions(); err != nil {
 		return outcome, err
 	}
 	var baseline *quarry
 	if h.Baseline != nil {
-		baseline, err = newQuarry(ctx, h.Baseline)
+		baseline = newQuarry(ctx, h.Baseline)
 		defer baseline.prober.Close()
-		if err != nil {
+		if err := baseline.learnConventions(); err != nil {
 			return outcome, fmt.Errorf("%w: %w", ErrBaseline, err)
 		}
 		// A habit that the baseline lacks is a change, and so no convention yet.
@@ -162,9 +162,8 @@ func (q *quarry) noteFailure(err error) {
 	}
 }
 
-func newQuarry(ctx context.Context, built *build.Built) (q *quarry, err error) {
-	q = &quarry{prober: probe.Supervise(ctx, probe.For(built)), restarts: !built.Can(subject.RunInProcess)}
-	return q, q.learnConventions()
+func newQuarry(ctx context.Context, built *build.Built) *quarry {
+	return &quarry{prober: probe.Supervise(ctx, probe.For(built)), restarts: !built.Can(subject.RunInProcess)}
 }
 
 func (q *quarry) alone() asker { return asker{q, q.prober} }

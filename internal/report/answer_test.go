@@ -1,0 +1,122 @@
+package report_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"routebench/internal/analysis/advice"
+	"routebench/internal/report"
+	"routebench/internal/result"
+)
+
+func gateThat(outcome result.Outcome, value float64, grounds ...result.Ground) *result.Document {
+	doc := newDocument([]string{"chi@v5.0.11", "chi"}, "run")
+	doc.Subjects[0].Name, doc.Subjects[0].Version, doc.Subjects[1].Version = "chi", "v5.0.11", "v5.2.3"
+	doc.Settings.Rounds, doc.Settings.Baseline, doc.Gate = 6, "chi@v5.0.11", &result.Gate{Threshold: 0.05, Outcome: outcome}
+	addRunCase(doc, result.Case{Name: "github/all", Routes: 203, ProcessMS: 50}, 900)
+	rowOf(doc, "chi").Change = &result.Change{Metric: result.NsPerRequest, Value: value, Low: value - 0.03, High: value + 0.03, Outcome: outcome, Grounds: grounds}
+	report.Word(doc)
+	return doc
+}
+
+// answers has every kind of result, with the sentence that it must lead with.
+func answers() map[string]*result.Document {
+	routes := documentOf(timed("fast", "routes/all", 1, 100), timed("plain", "routes/all", 2, 400), refusing("a"))
+	routes.Advice = advice.For(routes, advice.DefaultRate)
+
+	slo := newDocument([]string{"gin"}, "load")
+	addLoadCase(slo, "hello", result.Params{Connections: 100, SLO: "p99=20ms"}, result.SustainedRate, 9983)
+	row := rowOf(slo, "gin")
+	row.Metrics[result.SustainedRate], row.Load.Held = result.Metric{Value: 9983, Low: 7512, High: 13288}, &result.Accounting{}
+
+	own := newDocument([]string{"http://localhost:8080/health"}, "load")
+	addLoadCase(own, "url", result.Params{Connections: 100, Rate: 2000}, result.LatencyP99, 2000)
+	own.Results[0].Notes = []string{"only the status was checked; --expect-body checks more"}
+
+	return map[string]*result.Document{
+		"fast and plain can serve all 9 of your routes as written":              routes,
+		"Moving from gin to httprouter changes 3 behaviours":                    sampleMigration(),
+		"Gate failed: chi@v5.2.3 is 30.0% slower than chi@v5.0.11":              gateThat(result.Regression, 0.3, result.GroundSlower),
+		"Gate passed: chi@v5.2.3 is not over 5% slower than chi@v5.0.11":        gateThat(result.Pass, 0.01),
+		"Gate inconclusive: chi@v5.2.3 may or may not be over 5% slower than":   gateThat(result.Inconclusive, 0.04, result.GroundNearThreshold),
+		"gin sustains about 9,980 req/s (7,510 to 13,300) with p99 under 20 ms": slo,
+		"http://localhost:8080/health answers 99% of requests within 17.0 ms":   own,
+		"h2o and fiber are tied for fastest":                                    sampleLoad(),
+		"httprouter and gin are tied for fastest":                               fullRun(26),
+		"7 of 8 subjects answer correctly in every case":                        sampleCheck(8),
+		"mine got 20.0% slower between acd2345 and aef4567":                     sampleHistory(),
+	}
+}
+
+func TestEveryFormatLeadsWithTheAnswer(t *testing.T) {
+	for want, doc := range answers() {
+		for _, format := range []string{"text", "md", "svg"} {
+			if doc.Kind() == "check" && format == "svg" {
+				continue
+			}
+			drawn := draw(t, format, report.TextOptions{}, doc)
+			if format == "svg" {
+				_, drawn, _ = strings.Cut(drawn, "</style>")
+			}
+			words := strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>|^## .*|\*\*`).ReplaceAllString(drawn, " ")), " ")
+			if !strings.HasPrefix(words, want) {
+				t.Errorf("%s does not start with %q:\n%.300s", format, want, words)
+			}
+		}
+	}
+}
+
+func TestMarkdownGivesARefusalOnce(t *testing.T) {
+	doc := documentOf(timed("fast", "routes/all", 1, 100), refusing("a"))
+	doc.Advice = advice.For(doc, advice.DefaultRate)
+	if markdown := draw(t, "md", report.TextOptions{}, doc); strings.Count(markdown, "a conflict") != 1 {
+		t.Errorf("got:\n%s", markdown)
+	}
+}
+
+func TestOnlyThoseThatFailedInTheMainCaseAreNamedAtTheTop(t *testing.T) {
+	doc := newDocument([]string{"h2o", "iron", "node"}, "load")
+	addLoadCase(doc, "hello", result.Params{Connections: 100}, result.RequestsPerSecond, 1000)
+	fail(rowOf(doc, "iron"), result.Failed, "ends at once")
+	fail(rowOf(doc, "node"), result.Unsupported, "has no hello scenario")
+	addLoadCase(doc, "json", result.Params{Connections: 100}, result.RequestsPerSecond, 1000)
+	fail(rowOf(doc, "h2o"), result.Unsupported, "has no json scenario")
+	fail(rowOf(doc, "iron"), result.Wrong, "answers wrongly")
+	if top, _, _ := strings.Cut(draw(t, "md", report.TextOptions{}, doc), "###"); strings.Count(top, "✗") != 1 || !strings.Contains(top, "✗ iron (failed): ends at once") {
+		t.Errorf("got:\n%s", top)
+	}
+}
+
+// misplaced lists what a reader could not see, or could mistake.
+const misplaced = `(() => {
+	const shown = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+	const box = (e) => e.getBoundingClientRect();
+	const faults = shown(".answer *, .board tbody tr > *, .stack tr > *").filter((e) => box(e).right > innerWidth).map((e) => "off the screen: " + e.textContent);
+	for (const axis of shown(".axis div, .plot")) {
+		const labels = shown(".axis span, .plot .x").filter((e) => e.parentElement === axis).sort((a, b) => box(a).left - box(b).left);
+		faults.push(...labels.filter((e, i) => i > 0 && box(labels[i - 1]).right > box(e).left).map((e) => "overlaps: " + e.textContent));
+	}
+	if (box(document.querySelector("h1")).bottom > 300) faults.push("the answer is too far down");
+	const readers = document.querySelector("main").cloneNode(true);
+	readers.querySelectorAll(".runner").forEach((part) => part.remove());
+	return faults.concat(readers.textContent.match(/\s(--[a-z]+|-d)\b/g) ?? []).join("; ");
+})()`
+
+func TestEveryKindOfPageAtBothWidths(t *testing.T) {
+	b := startBrowser(t)
+	for want, doc := range answers() {
+		b.open(page(t, doc))
+		for name, size := range map[string][2]int64{"wide": {1280, 900}, "narrow": {390, 844}} {
+			b.do(chromedp.EmulateViewport(size[0], size[1]))
+			if faults := evaluate[string](b, misplaced); faults != "" || !strings.HasPrefix(b.visible("h1"), want) {
+				t.Errorf("%s, %s: %q under the heading %q", want, name, faults, b.visible("h1"))
+			}
+		}
+		if doc.Results[0].Case == "url" && b.visible(".answer .caveat") != "Only the status was checked." {
+			t.Errorf("the caveat reads %q", b.visible(".answer .caveat"))
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"routebench/internal/result"
+)
+
+// failures gives the subjects that did not pass every case, and names the others.
+func failures(scorecards []Scorecard) (failed []Remark, passed []string) {
+	for _, scorecard := range scorecards {
+		if scorecard.Status == result.OK {
+			passed = append(passed, scorecard.ID)
+		} else {
+			failed = merge(failed, Remark{Label: string(scorecard.Status), Text: strings.Join(scorecard.Why(), "; ")}, scorecard.ID)
+		}
+	}
+	return failed, passed
+}
+
+// checkSummary only names those that failed, since the verdicts follow with the reasons.
+func checkSummary(doc *result.Document) (summary Summary) {
+	scorecards := Scorecards(doc)
+	_, passed := failures(scorecards)
+	var failed []string
+	for _, scorecard := range scorecards[len(passed):] {
+		failed = append(failed, scorecard.ID+" ("+string(scorecard.Status)+")")
+	}
+	switch {
+	case len(scorecards) == 0:
+		summary.Headline = "No subject was checked"
+	case len(scorecards) == 1 && failed != nil:
+		summary.Headline = scorecards[0].ID + " passes " + Count(float64(scorecards[0].Passed)) + " of " + Plural(scorecards[0].Cases, "case")
+	case failed == nil:
+		summary.Headline = Few(passed, 3) + " answer" + When(len(passed) == 1, "s") + " correctly in every case"
+	default:
+		summary.Headline = fmt.Sprintf("%d of %d subjects answer%s correctly in every case", len(passed), len(scorecards), When(len(passed) == 1, "s"))
+		summary.Details = []string{When(len(failed) == 1, "The one that does not is ") + When(len(failed) > 1, "Those that do not are ") + Few(failed, 10) + "."}
+	}
+	return summary
+}
+
+// Changes names the probes that a subject answers otherwise than the one migrated from.
+func Changes(doc *result.Document, id string) (names []string) {
+	for _, probe := range doc.Behaviour {
+		if Changed(answerOf(probe, doc.Settings.From), answerOf(probe, id)) {
+			names = append(names, probe.Name)
+		}
+	}
+	return names
+}
+
+// Changed reports whether two subjects were both asked, and answered differently.
+func Changed(before, after result.Answer) bool {
+	return before.Outcome != "" && after.Outcome != "" && before.Outcome != after.Outcome
+}
+
+func migrationSummary(doc *result.Document) (summary Summary) {
+	from := doc.Settings.From
+	summary.Unranked, _ = failures(Scorecards(doc))
+	var targets, counts []string
+	for _, scorecard := range Scorecards(doc) {
+		if scorecard.ID == from || scorecard.Status == result.Unavailable || slices.ContainsFunc(doc.Results, func(row result.Row) bool {
+			return row.ID == scorecard.ID && row.HasProblem(result.ProblemBuild)
+		}) {
+			continue
+		}
+		changes := Changes(doc, scorecard.ID)
+		count := Plural(len(changes), "behaviour")
+		if counts != nil {
+			count = Count(float64(len(changes)))
+		}
+		targets, counts = append(targets, scorecard.ID), append(counts, count+" with "+scorecard.ID)
+		summary.Headline = "Moving from " + from + " to " + scorecard.ID + " changes " + When(changes == nil, "none of the behaviours that were probed") + When(changes != nil, count)
+		if changes != nil {
+			summary.Callouts = append(summary.Callouts, Callout{result.Inconclusive, "With " + scorecard.ID + ", " + Plural(len(changes), "change"), []string{strings.Join(changes, "; ")}})
+		}
+	}
+	switch {
+	case targets == nil:
+		summary.Headline = "No router could be compared with " + from
+	case len(targets) > 4:
+		summary.Headline = fmt.Sprintf("What a move from %s changes, for each of %d routers", from, len(targets))
+		summary.Details = []string{"It changes " + List(counts) + "."}
+	case len(targets) > 1:
+		summary.Headline = "Moving from " + from + " changes " + List(counts)
+	}
+	summary.Details = append(summary.Details, present(When(summary.Callouts != nil,
+		"A change is a request that the new router would treat differently from "+from+". Each is shown below with an example."))...)
+	return summary
+}

@@ -1,0 +1,119 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"routebench/internal/result"
+)
+
+// withChange leads with the gate, or else with the change from the baseline. The ranking then says nothing more.
+func (s Summary) withChange(doc *result.Document, boards []*Board) Summary {
+	if doc.Gate != nil {
+		headline, reasons := Gate(doc)
+		return Summary{Case: When(len(boards) == 1, s.Case), Headline: headline, Tone: doc.Gate.Outcome, Details: reasons}
+	}
+	main := MainBoard(boards)
+	if main == nil || doc.Advice != nil {
+		return s
+	}
+	var sentences []string
+	for _, row := range slices.Backward(slices.DeleteFunc(main.Changed(), func(row result.Row) bool { return !Compared(row) })) {
+		if sentences == nil {
+			s.Headline = row.ID + " " + comparedWith(row.Change, doc.Settings.Baseline)
+		}
+		sentences = append(sentences, changeInWords(row, main))
+	}
+	if sentences != nil {
+		s.Details = sentences
+	}
+	return s
+}
+
+// comparedWith follows a subject's name.
+func comparedWith(change *result.Change, baseline string) string {
+	value, _ := ChangeIn(change)
+	size, isWorse := strings.TrimLeft(value, "+-"), change.Value > 0
+	pick := func(worse, better string) string { return When(isWorse, worse) + When(!isWorse, better) }
+	switch {
+	case change.Low <= 0 && change.High >= 0:
+		return "is neither clearly slower nor faster than " + baseline
+	case result.HigherIsBetter(change.Metric):
+		return "answers " + size + pick(" fewer", " more") + " requests a second than " + baseline
+	case change.Metric == result.NsPerRequest && !isWorse:
+		return "takes " + size + " less time than " + baseline
+	case change.Metric == result.NsPerRequest:
+		return "is " + size + " slower than " + baseline
+	}
+	return "has a " + size + pick(" higher ", " lower ") + columnOf(change.Metric).Title + " than " + baseline
+}
+
+func changeInWords(row result.Row, board *Board) string {
+	value, interval := Change(row)
+	return "For " + row.ID + ", " + board.Column(row.Change.Metric).Title + " changed by " + value + " (" + interval + ")."
+}
+
+// Gate says whether the gate passed, by how much, and why.
+func Gate(doc *result.Document) (headline string, reasons []string) {
+	baseline, threshold := cmp.Or(doc.Settings.Baseline, "the old result"), Count(doc.Gate.Threshold*100)+"%"
+	deciding := slices.DeleteFunc(slices.Clone(doc.Results), func(row result.Row) bool { return row.Change == nil || row.Change.Outcome != doc.Gate.Outcome })
+	slices.SortStableFunc(deciding, func(a, b result.Row) int { return cmp.Compare(b.Change.Value, a.Change.Value) })
+	headline = map[result.Outcome]string{
+		result.Pass: "Gate passed", result.Regression: "Gate failed", result.Inconclusive: "Gate inconclusive",
+		result.Unmeasured: "Gate not judged: " + baseline + " could not be measured",
+	}[doc.Gate.Outcome]
+	if len(deciding) > 0 {
+		headline += ": " + gateFinding(deciding, baseline, threshold)
+	}
+	where := func(row result.Row) string { return When(len(doc.Cases) > 1, " in "+CaseTitle(doc.CaseOf(row))) }
+	for _, row := range doc.Results {
+		switch {
+		case row.ID == doc.Settings.Baseline && row.Status != result.OK && len(row.Problems) > 0:
+			reasons = append(reasons, "The baseline"+where(row)+" is "+WhyUnranked(row)+".")
+		case row.Change != nil && row.Change.Outcome != "" && (row.Change.Outcome != result.Pass || row.Change.Grounds != nil):
+			value, interval := Change(row)
+			reasons = append(reasons, row.ID+where(row)+": "+cmp.Or(row.Change.Reason, value+" ("+interval+")")+".")
+		}
+	}
+	if doc.Gate.Outcome == result.Pass && len(deciding) > 0 && Compared(deciding[0]) {
+		worst := deciding[0]
+		reasons = append(reasons, When(len(deciding) > 1, "The worst result was"+cmp.Or(where(worst), " this")+". ")+changeInWords(worst, &Board{}))
+		reasons = append(reasons, unproven(doc)...)
+	}
+	return headline, append(reasons, "The gate fails a change that is clearly over "+threshold+" slower than the baseline"+
+		When(doc.Kind() == "run", ", allocates more")+" or answers wrongly.")
+}
+
+// gateFinding words the rows that gave the gate its outcome, the worst first.
+func gateFinding(rows []result.Row, baseline, threshold string) string {
+	row := rows[0]
+	has := func(ground result.Ground) bool { return slices.Contains(row.Change.Grounds, ground) }
+	switch outcome := row.Change.Outcome; {
+	case has(result.GroundMended):
+		return row.ID + " mends a fault of " + baseline
+	case outcome == result.Pass:
+		var ids []string
+		for _, passed := range rows {
+			if !slices.Contains(ids, passed.ID) {
+				ids = append(ids, passed.ID)
+			}
+		}
+		return withVerb(ids, "is", "are") + " not over " + threshold + " slower than " + baseline
+	case has(result.GroundBaselineUnbuilt):
+		return baseline + " could not be built"
+	case outcome == result.Inconclusive && (has(result.GroundNearThreshold) || row.Change.Grounds == nil):
+		return row.ID + " may or may not be over " + threshold + " slower than " + baseline
+	case outcome == result.Inconclusive:
+		return row.ID + " could not be fairly compared with " + baseline
+	case !Compared(row) || has(result.GroundNothingServed):
+		return row.ID + " has a fault that " + baseline + " does not"
+	case has(result.GroundMoreAllocs) && !has(result.GroundSlower):
+		return row.ID + " allocates more than " + baseline
+	case has(result.GroundSlower) || row.Change.Grounds == nil:
+		return row.ID + " " + comparedWith(row.Change, baseline)
+	case has(result.GroundTail) && row.Change.Tail != nil:
+		return row.ID + " " + comparedWith(row.Change.Tail, baseline)
+	}
+	return row.ID + " does worse than " + baseline + " on some requests"
+}

@@ -1,0 +1,168 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"routebench/internal/result"
+)
+
+func rankingSummary(boards []*Board) Summary {
+	summary := Summary{Headline: "No subject could be ranked"}
+	main := MainBoard(boards)
+	if main == nil {
+		return summary
+	}
+	summary.Case = main.Title
+	for _, row := range main.Rows {
+		// One that does not offer the scenario has not failed in it.
+		if isRanked := row.Rankable() && row.Rank > 0; !isRanked && (!row.Undeclared() || len(main.Ranked()) == 0) {
+			summary.Unranked = merge(summary.Unranked, Remark{Label: unrankedLabel(row), Text: unrankedReason(row)}, row.ID)
+		}
+	}
+	if len(main.Ranked()) > 0 {
+		summary.Headline, summary.Details, summary.Caveats = main.headline(), present(main.others(), firstPlaces(boards)), main.doubts()
+	}
+	return summary
+}
+
+// Ranked leaves out the entries without a rank, whose figures would flatter them.
+func (b *Board) Ranked() []Entry {
+	return slices.DeleteFunc(slices.Clone(b.Entries), func(e Entry) bool { return e.Rank == 0 || e.Lead.Text == "" })
+}
+
+// leaders are those that rank first. In a result of the first release the best figure may lack that rank.
+func (b *Board) leaders() []Entry {
+	ranked := b.Ranked()
+	if after := slices.IndexFunc(ranked, func(e Entry) bool { return !e.Leads }); after >= 0 {
+		return ranked[:max(after, 1)]
+	}
+	return ranked
+}
+
+func (b *Board) figure(e Entry) string {
+	if b.Lead.Key == result.SustainedRate {
+		return When(e.Lead.AtLeast, "at least ") + When(!e.Lead.AtLeast, "about ") + roughly(e.Lead.Value)
+	}
+	return When(e.Lead.AtLeast, "at least ") + b.Lead.Format(e.Lead.Value)
+}
+
+// roughly keeps three digits.
+func roughly(value float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
+	return Count(rounded)
+}
+
+func (b *Board) headline() string {
+	leaders, alone := b.leaders(), len(b.Ranked()) == 1
+	var ids []string
+	for _, leader := range leaders {
+		ids = append(ids, leader.ID)
+	}
+	who, figure := Few(ids, 3), b.figure(leaders[0])
+	// choose picks the words for a lone subject, a winner or a tie.
+	choose := func(lone, winner, tie string) string {
+		if alone {
+			return who + " " + lone
+		} else if len(leaders) == 1 {
+			return who + " " + winner
+		}
+		return who + " " + tie
+	}
+	if last := leaders[len(leaders)-1]; len(leaders) > 1 && b.figure(last) != figure {
+		figure = b.Lead.Format(min(leaders[0].Lead.Value, last.Lead.Value)) + " to " + b.Lead.Format(max(leaders[0].Lead.Value, last.Lead.Value))
+	}
+	at := When(!strings.HasPrefix(figure, "at least"), "at ")
+	if !leaders[0].Leads {
+		return who + " has the best figure, " + b.Lead.Amount(leaders[0].Lead.Value)
+	}
+	switch b.Lead.Key {
+	case result.SustainedRate:
+		percentile, limit, _ := strings.Cut(b.Params.SLO, "=")
+		return choose("sustains ", "sustains the most: ", "are tied, and sustain ") + figure + " req/s" +
+			When(len(leaders) == 1, rangeOf(leaders[0].Metrics[result.SustainedRate], " (", ")")) + " with " + percentile + " under " + spaced(limit)
+	case result.RequestsPerSecond:
+		return choose("answers ", "is fastest, "+at, "are tied for fastest, "+at) + figure + " requests a second"
+	case result.NsPerRequest:
+		return choose("takes ", "is fastest, at ", "are tied for fastest, at ") + figure + strings.TrimPrefix(b.Lead.Title, "time")
+	}
+	return choose("answers 99% of requests within ", "has the lowest p99 latency, ", "are tied for the lowest p99 latency, ") + figure +
+		When(b.Params.Rate > 0, ", at "+OfferedRate(b.Params)+" requests a second")
+}
+
+// rangeOf gives an interval between two marks, if the figure has one.
+func rangeOf(figure result.Metric, before, after string) string {
+	if figure.Low == figure.High {
+		return ""
+	} else if figure.High > 100*figure.Value || math.IsInf(figure.High, 0) {
+		return before + "the searches disagree widely" + after
+	}
+	return before + roughly(figure.Low) + " to " + roughly(figure.High) + after
+}
+
+// spaced parts a duration's number from its unit.
+func spaced(duration string) string {
+	at := strings.LastIndexAny(duration, "0123456789") + 1
+	return strings.TrimSpace(duration[:at] + " " + duration[at:])
+}
+
+func (b *Board) others() string {
+	ranked := b.Ranked()
+	rest := ranked[len(b.leaders()):]
+	if len(rest) == 0 {
+		return When(len(ranked) > 1, "The measurement could not tell them apart.")
+	}
+	unit := When(result.HigherIsBetter(b.Lead.Key), " req/s")
+	last := rest[len(rest)-1]
+	return fmt.Sprintf("Next is %s, with %s%s.", rest[0].ID, b.figure(rest[0]), unit) +
+		When(len(rest) > 1, fmt.Sprintf(" Last of the %d is %s, with %s%s.", len(ranked), last.ID, b.figure(last), unit))
+}
+
+// doubts are what a reader must know before trusting the headline.
+func (b *Board) doubts() []string {
+	best := b.Ranked()[0]
+	var contradicted bool
+	if best.Load != nil && b.Lead.Key == result.SustainedRate {
+		contradicted = slices.ContainsFunc(best.Load.Curve, func(p result.RatePoint) bool { return !p.Held && p.Offered <= best.Lead.Value })
+	}
+	return present(
+		When(best.Lead.AtLeast, "The load generator set that limit, so the server can do more. Its CPU time per request is the better guide."),
+		When(contradicted, "This rate was not confirmed: the same search also missed the limit at a lower one."),
+		When(Errors(best.Row) != "", "Not every request to "+best.ID+" succeeded: "+Errors(best.Row)+"."),
+		When(best.Warned(result.RateMissed), best.ID+" did not keep up with the rate, so that latency is mostly time spent in a queue."))
+}
+
+// Firsts counts the cases in which each subject ranks first among several.
+func Firsts(boards []*Board) (counts map[string]int, contests int) {
+	counts = map[string]int{}
+	for _, board := range boards {
+		ranked := board.Ranked()
+		if len(ranked) < 2 {
+			continue
+		}
+		contests++
+		for _, entry := range ranked {
+			if entry.Leads {
+				counts[entry.ID]++
+			}
+		}
+	}
+	return counts, contests
+}
+
+func firstPlaces(boards []*Board) string {
+	counts, contests := Firsts(boards)
+	if contests < 3 || len(counts) == 0 {
+		return ""
+	}
+	ids := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for i, id := range ids {
+		ids[i] = fmt.Sprintf("%s%s in %d", id, When(i == 0, " is first or tied for first"), counts[id])
+	}
+	return fmt.Sprintf("Over all %d cases, %s.", contests, List(ids[:min(len(ids), 4)]))
+}
