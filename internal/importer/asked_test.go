@@ -9,7 +9,9 @@ import (
 )
 
 func TestAListsRequests(t *testing.T) {
-	read := func(text string) (*Routes, error) { return Load([]string{"-"}, Options{Stdin: strings.NewReader(text)}) }
+	read := func(text string) (*Routes, error) {
+		return Load([]string{"-"}, Options{Stdin: strings.NewReader(text)})
+	}
 	want := []route.Request{{Method: "GET", Target: "/users/a%20b", Values: []string{"a b"}}, {Method: "PUT", Target: "/x", Route: route.Miss}}
 	routes, err := read("GET /users/{id}\r\n# @request GET /users/a%20b\r\n  # @request PUT  /x \r\n")
 	if err != nil || !reflect.DeepEqual(routes.Asked, want) {
