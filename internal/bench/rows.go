@@ -35,7 +35,7 @@ func (e *entrant) markFailed(row *result.Row) {
 	if errors.Is(e.failure, errChecksum) {
 		row.Status = result.Wrong
 		problem = result.Problem{
-			Kind: result.ProblemMisrouted, Cause: "answers otherwise while timed",
+			Kind: result.ProblemMisrouted, Cause: "answers differently while timed",
 			Expected: "the handlers and values that it reached when verified",
 			Got:      fmt.Sprintf("other handlers or values in round %d; does it keep state between requests?", len(e.samples)+1),
 		}
@@ -46,7 +46,7 @@ func (e *entrant) markFailed(row *result.Row) {
 func (e *entrant) report(c workload.Case, row *result.Row) {
 	row.Metrics = e.metrics(c)
 	if row.FailsOnlyInCrowds() {
-		row.Notes = append(row.Notes, "was timed one request at a time, which it answers rightly; mending its fault may cost time")
+		row.Notes = append(row.Notes, "was timed one request at a time, which it answers correctly; fixing its bug may make it slower")
 	}
 	if c.Unit == "" || len(c.Timed) == 0 {
 		row.Metrics[result.TableBytes] = e.summarize(0, func(s sample) float64 { return float64(s.tableBytes) })
@@ -69,11 +69,11 @@ func (e *entrant) report(c workload.Case, row *result.Row) {
 	}
 	warnIfCaching(row, e.samples)
 	if heap > c.LiveHeapBytes {
-		row.Notes = append(row.Notes, "keeps more live heap than was stated, and so collects garbage less often")
+		row.Notes = append(row.Notes, "has a larger live heap than the heading states, and so collects garbage less often")
 	}
 	if wall > charged*3/2 {
 		row.Warn(result.Noisy, "it waited for its CPU over a third of the time, behind other programs or a CPU quota",
-			"the waits are not counted, but they cool its caches", "free the CPU for exact figures")
+			"the waits are not counted, but other programs push its data out of the CPU's caches", "free the CPU for exact figures")
 	}
 }
 

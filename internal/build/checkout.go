@@ -57,7 +57,7 @@ func findRouter(s *subject.Subject, module goModule, root, usual, shownAs string
 		return "", fmt.Errorf("%s holds no subject named %s; as the subject links no module %s from elsewhere, @ picks a copy of its folder; "+
 			"to pick a router's checkout, set module in subject.toml to that router's module path", shownAs, s.Name, s.Module)
 	case other != "":
-		return "", fmt.Errorf("%s is a checkout of the module %s, not of %s; name a checkout of that", shownAs, other, s.Module)
+		return "", fmt.Errorf("%s is a checkout of the module %s, not of %s; name a checkout of that module", shownAs, other, s.Module)
 	}
 	return "", fmt.Errorf("%s holds no go.mod for %s; if it is that router, run 'go mod init %s' in it", shownAs, s.Module, s.Module)
 }

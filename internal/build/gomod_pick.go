@@ -44,7 +44,7 @@ func (m *goModule) adoptSiblings(s *subject.Subject) error {
 	path := filepath.Join(m.routerDir, "go.mod")
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Errorf("the folder that replaces %s is no module: %w; correct the replace line in %s", s.Module, err, filepath.Join(s.Folder, "go.mod"))
+		return fmt.Errorf("the folder that replaces %s is not a module: %w; correct the replace line in %s", s.Module, err, filepath.Join(s.Folder, "go.mod"))
 	}
 	router, err := modfile.Parse(path, data, nil)
 	if err != nil {

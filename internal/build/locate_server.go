@@ -78,7 +78,7 @@ func serverAtRevision(ctx context.Context, store cache.Cache, code, revision str
 	}
 	relative, _ := within(origin.WorkTree, code)
 	if origin.Dir = filepath.Join(origin.Export, relative); !isFolder(origin.Dir) {
-		return origin, fmt.Errorf("%s has no folder %s; pick a revision that has", revision, relative)
+		return origin, fmt.Errorf("%s has no folder %s; pick a revision that has it", revision, relative)
 	}
 	return origin, nil
 }

@@ -92,7 +92,7 @@ func (l *Lineage) commits(ctx context.Context, from, to string) (revisions []res
 		return nil, err
 	}
 	if _, err := git(ctx, workTree, "", "merge-base", "--is-ancestor", first, last); err != nil {
-		return nil, fmt.Errorf("%s does not lead to %s; write the older end first, or run 'git fetch --unshallow' in a shallow clone", from, to)
+		return nil, fmt.Errorf("%s is not an ancestor of %s; write the older end first, or run 'git fetch --unshallow' in a shallow clone", from, to)
 	}
 	for _, span := range [][]string{{"-1", first}, {fmt.Sprint("-", mostRevisions), "--reverse", first + ".." + last}} {
 		log, err := git(ctx, workTree, "", slices.Concat([]string{"log", "--first-parent", "--no-show-signature", "--format=%H %cI %s"}, span, []string{"--"})...)

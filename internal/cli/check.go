@@ -19,7 +19,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if command.Flags().Changed("random") {
 				return a.CheckRandom(command.Context(), spec)
 			} else if spec.Baseline != "" {
-				return errors.New("--baseline needs --random; to see what else differs from a subject, write --from")
+				return errors.New("--baseline needs --random; to compare behaviour with another router, use --from")
 			}
 			return a.Check(command.Context(), spec)
 		},

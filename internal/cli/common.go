@@ -24,7 +24,7 @@ func (a *app) registerCommon(command *cobra.Command, common *job.Common) {
 }
 
 func (a *app) registerRebuild(command *cobra.Command) {
-	command.Flags().BoolVar(&a.Rebuild, "rebuild", false, "build the subjects again, though the cache has them")
+	command.Flags().BoolVar(&a.Rebuild, "rebuild", false, "rebuild the subjects even if they are cached")
 }
 
 // recorded is the command line as a result keeps it: the command first, and no secrets.

@@ -33,7 +33,7 @@ by load, and so is a Go router if you give a flag that only load has.`,
 				return errors.New("name one subject with a range, as in 'routebench history chi@v5.0.7..v5.2.3'")
 			}
 			err := firstBroken([]flagRule{
-				{true, firstOf(given)("baseline", "fail-over", "profile"), "--%s is for two revisions; history names them, and 'routebench run -s SUBJECT@NEW --baseline SUBJECT@OLD' takes that flag"},
+				{true, firstOf(given)("baseline", "fail-over", "profile"), "--%s is for two revisions; find them with history, then give that flag to 'routebench run -s SUBJECT@NEW --baseline SUBJECT@OLD'"},
 				{given("append"), firstOf(given)("out"), "--append chooses the result's folder, so leave out --%s"},
 				{spec.Append == "", firstOf(given)("append"), "--%s needs the name of a folder"},
 				{spec.Procs < 1, firstOf(given)("procs"), "--%s must be from 1 to 1024"},
@@ -51,13 +51,13 @@ by load, and so is a Go router if you give a flag that only load has.`,
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&spec.Append, "append", "", "add the range's last revision to the series in `DIR`; 'routebench report DIR' draws that")
+	flags.StringVar(&spec.Append, "append", "", "add the range's last revision to the series in `DIR`; 'routebench report DIR' draws the series")
 	a.registerCommon(command, &f.Common)
 	registerTables(command, &f.Tables)
 	flags.Lookup("suite").Usage = "`LIST` of suites and cases, or all (default github/all)"
 	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each revision in each run (default as in run or load)")
 	flags.IntVar(&f.Settings.Rounds, "rounds", 0, "`N` rounds in each run, each with fresh processes (default as in run or load)")
-	flags.DurationVar(&f.Settings.Slice, "slice", 0, "`TIME` of one turn (default as in run or load)")
+	flags.DurationVar(&f.Settings.Slice, "slice", 0, "`TIME` for which a subject runs before the next takes its turn (default as in run or load)")
 	flags.IntVar(&spec.Procs, "procs", 0, "GOMAXPROCS `N` in process (default 1, and every CPU in the parallel suite)")
 	shared := map[string]bool{}
 	flags.VisitAll(func(flag *pflag.Flag) { shared[flag.Name] = true })

@@ -42,7 +42,7 @@ func (a *app) loadCommand() *cobra.Command {
 	f.registerTraffic(command)
 	flags.DurationVarP(&f.Settings.Duration, "duration", "d", 0, "measured `TIME` for each subject and case, all rounds together (default 5s, or 8s for 2 to 4 subjects; 36s under --rate; 30s under --slo)")
 	flags.IntVar(&f.Settings.Rounds, "rounds", 0, "`N` rounds, each with fresh processes (default 12; 6 with a JIT; 3 under --rate or --slo)")
-	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` of one turn in a closed loop")
+	flags.DurationVar(&f.Settings.Slice, "slice", load.DefaultSlice, "shortest `TIME` for which a server is measured before the next takes its turn")
 	flags.StringVar(&f.slo, "slo", "", "search for the highest rate within a latency `LIMIT`, such as p99=10ms")
 	a.registerGate(command, &f.Gate)
 	flags.Func("require", "exit with 1 where one of these `LIMITS` is broken, such as 'p99<20ms,errors<0.1%,rate>=5000'", func(text string) error {
@@ -51,14 +51,14 @@ func (a *app) loadCommand() *cobra.Command {
 		return err
 	})
 	registerTables(command, &f.Tables)
-	flags.Float64Var(&f.AtRate, "at-rps", advice.DefaultRate, "size the verdict on your routes at `N` requests a second")
+	flags.Float64Var(&f.AtRate, "at-rps", advice.DefaultRate, "estimate what your routes cost at `N` requests a second")
 	f.remote.register(flags)
-	flags.StringVar(&f.Requests.File, "requests", "", "send the mix in `FILE`: a .http file, vegeta's targets, a HAR file or an access log")
+	flags.StringVar(&f.Requests.File, "requests", "", "send the requests in `FILE`: a .http file, vegeta's targets, a HAR file or an access log")
 	flags.StringVar(&f.Requests.Options.Data, "data", "", "fill in the variables of a .http file from the columns of this CSV `FILE`")
 	flags.StringVar(&f.Requests.Options.HARHost, "har-host", "", "send a HAR file's requests to this `HOST` (default the commonest)")
-	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "send the writes of a log or a HAR file too, or a table that has no GET to confirm 'routebench serve' with")
-	flags.BoolVar(&f.Requests.DryRun, "dry-run", false, "print your requests, with secrets blanked, or under --kubernetes the manifests, and send nothing")
-	flags.Func("max-errors", "let this `PERCENT` of your requests fail (default no wrong answer)", func(text string) error {
+	flags.BoolVar(&f.AllowWrites, "allow-writes", false, "also send a log's or HAR file's requests that may change data; or load --url with a table that has no GET route")
+	flags.BoolVar(&f.Requests.DryRun, "dry-run", false, "send nothing; print your requests with secrets hidden, or the manifests under --kubernetes")
+	flags.Func("max-errors", "let this `PERCENT` of your requests fail (by default, no answer may be wrong)", func(text string) error {
 		share, err := require.ParseShare(text)
 		f.Settings.MaxErrors = &share
 		return err
@@ -82,7 +82,7 @@ func (f *loadFlags) registerTraffic(command *cobra.Command) {
 	flags.IntVar(&f.Choice.Pipeline, "pipeline", 1, "send `N` requests at a time on each connection")
 	flags.BoolVar(&f.Choice.NoKeepAlive, "no-keepalive", false, "open a connection for every request")
 	flags.DurationVar(&f.Settings.Timeout, "timeout", load.DefaultTimeout, "longest `TIME` to wait for an answer, on top of the scenario's delay")
-	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 30s where the runtime compiles as it runs)")
+	flags.DurationVar(&f.Settings.Warmup, "warmup", 0, "longest `TIME` to warm up (default 1s; 30s with a JIT)")
 	flags.StringVar((*string)(&f.Settings.Generator), "generator", "", "`NAME` of the generator: epoll, portable or wrk (default epoll where it works)")
 	flags.StringVar(&f.ServerCPUs, "server-cpus", "", "`CPUS` for the server, such as 0-3 (default half)")
 	flags.StringVar(&f.GeneratorCPUs, "generator-cpus", "", "`CPUS` for the generator (default the rest)")
@@ -102,9 +102,9 @@ func (f *loadFlags) completeSettings(given func(flag string) bool) (err error) {
 	case given("requests") && f.Requests.File == "", given("data") && f.Requests.Options.Data == "":
 		return errors.New("--requests and --data each need the name of a file, and one is empty")
 	case f.Choice.RampTo > 0 && given("fail-over"):
-		return errors.New("a ramp has no one figure to gate; give --rate one rate, or leave out --fail-over")
+		return errors.New("a ramp has no single figure to gate; give --rate one rate, or leave out --fail-over")
 	case given("rate") && !(f.Choice.Rate > 0):
-		return errors.New("--rate must be above zero; leave it out for a closed loop")
+		return errors.New("--rate must be above zero; leave it out to send as fast as the server answers")
 	case given("slo") && given("fail-over"):
 		return errors.New("--fail-over gates throughput, or p99 under --rate, so leave out --slo")
 	case given("rounds") && f.Settings.Rounds == 0:
@@ -112,9 +112,9 @@ func (f *loadFlags) completeSettings(given func(flag string) bool) (err error) {
 	case given("duration") && f.Settings.Duration == 0:
 		return errors.New("-d must be above zero")
 	case given("slice") && (given("rate") || given("slo")):
-		return errors.New("under --rate and --slo a server is watched without interruption, so leave out --slice")
+		return errors.New("under --rate and --slo a server is measured without interruption, so leave out --slice")
 	case given("at-rps") && (!f.Tables.User.Given() || f.URLs != nil):
-		return errors.New("--at-rps sizes the verdict on your own routes, so it needs --routes and subjects; --rate sets the load")
+		return errors.New("--at-rps estimates what your own routes cost, so it needs --routes and subjects; --rate sets the load")
 	case f.Choice.Pipeline < 1:
 		return errors.New("--pipeline must be at least 1")
 	case f.Choice.Streams < 1:

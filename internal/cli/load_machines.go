@@ -18,7 +18,7 @@ func registerMachines(flags *pflag.FlagSet, m *job.Machines) {
 	cluster := &m.Cluster
 	cluster.Server.CPU, cluster.Generator.CPU = kube.OneCPU, kube.OneCPU
 	flags.BoolVar(&m.Kubernetes, "kubernetes", false, "run the servers and the generators as Jobs, through kubectl")
-	flags.IntVar(&cluster.Generators, "generators", 1, "`N` pods that divide the load")
+	flags.IntVar(&cluster.Generators, "generators", 1, "`N` generator pods, which share the load")
 	flags.StringVar(&cluster.Context, "context", "", "kubectl's context `NAME` (default the current one)")
 	flags.StringVar(&cluster.Namespace, "namespace", "", "`NAME` of the Jobs' namespace (default the context's)")
 	flags.StringVar(&cluster.Image, "image", kube.DefaultImage, "`IMAGE` of the pods; a server that is not in Go needs its toolchain there")

@@ -39,14 +39,14 @@ func (f *remoteFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.method, "method", "X", "", "`METHOD` for --url (default GET; POST with a body)")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send the `HEADER` 'Name: value' with your requests; repeat for more")
 	flags.StringVar(&f.body, "body", "", "send `TEXT`, or @FILE, as the body to --url")
-	flags.Func("expect-status", "`STATUS` that your requests must get, such as 201, 2xx or 200,404 (default 200; 2xx in a mix)", func(text string) (err error) {
+	flags.Func("expect-status", "`STATUS` that your requests must get, such as 201, 2xx or 200,404 (default 200; 2xx with --requests)", func(text string) (err error) {
 		f.want.Statuses, err = loadgen.ParseStatuses(text)
 		return err
 	})
 	flags.StringVar(&f.wantBody, "expect-body", "", "`TEXT`, or @FILE, that --url must answer with (default any)")
 	flags.Func("expect-contains", "`TEXT` that every answer must contain; repeat for more", func(text string) error {
 		if f.want.Contains = append(f.want.Contains, loadgen.Fixed(text)); text == "" {
-			return errors.New("every answer contains the empty text; give another")
+			return errors.New("the text is empty, so every answer would pass; give some text")
 		}
 		return nil
 	})

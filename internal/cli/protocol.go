@@ -8,5 +8,5 @@ import (
 
 func registerProtocol(flags *pflag.FlagSet, protocol *load.Protocol) {
 	flags.BoolVar(&protocol.TLS, "tls", false, "speak TLS; subjects get a throwaway certificate")
-	flags.BoolVar(&protocol.HTTP2, "http2", false, "speak HTTP/2; without TLS, by prior knowledge")
+	flags.BoolVar(&protocol.HTTP2, "http2", false, "speak HTTP/2; without --tls, this is h2c with prior knowledge")
 }

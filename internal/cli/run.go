@@ -23,7 +23,7 @@ func (a *app) runCommand() *cobra.Command {
 			case given("procs") && spec.Settings.Procs < 1:
 				return errors.New("--procs must be from 1 to 1024")
 			case given("at-rps") && !spec.Tables.User.Given():
-				return errors.New("--at-rps sizes the verdict on your own routes, so it needs --routes")
+				return errors.New("--at-rps estimates what your own routes cost, so it needs --routes")
 			}
 			spec.Command = a.recorded(command)
 			return a.Run(command.Context(), spec)
@@ -34,11 +34,11 @@ func (a *app) runCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.DurationVarP(&spec.Settings.Duration, "duration", "d", bench.DefaultDuration, "measured `TIME` for each subject and case, all rounds together")
 	flags.IntVar(&spec.Settings.Rounds, "rounds", bench.DefaultRounds, "`N` rounds, each with fresh processes")
-	flags.DurationVar(&spec.Settings.Slice, "slice", bench.DefaultSlice, "`TIME` of one turn")
+	flags.DurationVar(&spec.Settings.Slice, "slice", bench.DefaultSlice, "`TIME` for which a subject runs before the next takes its turn")
 	flags.IntVar(&spec.Settings.Procs, "procs", 0, "GOMAXPROCS `N` (default 1, and every CPU in the parallel suite)")
 	a.registerGate(command, &spec.Gate)
-	flags.Float64Var(&spec.AtRate, "at-rps", advice.DefaultRate, "size the verdict on your routes at `N` requests a second")
-	flags.StringSliceVar(&spec.Profiles, "profile", nil, "write pprof files from an untimed pass: `LIST` of cpu, mem and mutex")
+	flags.Float64Var(&spec.AtRate, "at-rps", advice.DefaultRate, "estimate what your routes cost at `N` requests a second")
+	flags.StringSliceVar(&spec.Profiles, "profile", nil, "write pprof files from a separate, untimed run: `LIST` of cpu, mem and mutex")
 	completeListFlag(command, "profile", profile.Kinds)
 	return command
 }

@@ -72,7 +72,7 @@ func TestTheAction(t *testing.T) {
 	}{
 		{"harmless", "Gate passed", "", 1, 0},
 		{"costly", "allocations rose", "", 2, 1},
-		{"mended", "Gate passed", "mends a fault", 1, 0},
+		{"mended", "Gate passed", "fixes a fault", 1, 0},
 		{"still-wrong", "Gate not judged", "", 1, 3},
 		{"built", "Gate inconclusive", "::warning::", 1, 0},
 	} {

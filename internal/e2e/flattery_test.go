@@ -50,7 +50,7 @@ func TestTheLiveHeapDoesNotDependOnRivals(t *testing.T) {
 	large := testenv.Planted("large-table")
 	document := testenv.Run(t, "run", "-s", testenv.Planted("")+","+large, "--suite", "micro/param", "-d", "12ms", "--json").Document(t)
 	notes := strings.Join(testenv.Row(t, document, large, "micro/param").Notes, "")
-	if got := document.Cases[0].LiveHeapBytes; got != 4<<20 || !strings.Contains(notes, "more live heap") {
+	if got := document.Cases[0].LiveHeapBytes; got != 4<<20 || !strings.Contains(notes, "larger live heap") {
 		t.Errorf("a live heap of %d bytes, and the notes %q", got, notes)
 	}
 }

@@ -68,7 +68,7 @@ func TestOnlyNewBugsCountAgainstABaseline(t *testing.T) {
 	a.want("git checkout router.go", 0)
 	a.edit("router.go", "		if slices.EqualFunc", "		segments := strings.SplitN(req.URL.Path, \"/\", len(r.segments))\n		if slices.EqualFunc")
 	a.edit("router.go", "	segments := strings.Split(req.URL.Path, \"/\")\n", "")
-	a.want(hunt, 1, "takes a request that has no route") // though in another router it would be a convention
+	a.want(hunt, 1, "runs a handler for a request that matches no route") // though in another router it would be a convention
 }
 
 func TestTheHuntSurvivesItsSubject(t *testing.T) {

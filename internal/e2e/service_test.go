@@ -51,7 +51,7 @@ func TestFaultsOfMiddlewareAndBindingAreWrong(t *testing.T) {
 		{"reversed", "order", "does not copy the request's id"},
 		{"after", "middleware-1", "out of order"},
 		{"leaks", "groups", "outside its group"},
-		{"skips-later", "middleware-5", "answers otherwise while timed"},
+		{"skips-later", "middleware-5", "answers differently while timed"},
 		{"no-token", "order", "does not check the token"},
 		{"no-validation", "bind", "does not validate the order"},
 		{"raw-query", "query", "reads other values"},

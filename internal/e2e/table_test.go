@@ -56,5 +56,5 @@ func TestReportsCountWhatAFrameworkServesBeyondItsListing(t *testing.T) {
 	routes, out := writeFile(t, "routes.txt", "# chi.Walk\nGET /books/\n"), filepath.Join(t.TempDir(), "out")
 	log := writeFile(t, "app.log", `{"method":"GET","path":"/books","status":200}`+"\n"+`{"method":"GET","path":"/books/","status":200}`+"\n")
 	testenv.Run(t, "check", "-s", "servemux", "--routes", routes, "--traffic", log, "--out", out)
-	wantInReports(t, out, []string{"text", "md", "html"}, "serves 1 of 2 requests beyond its listing")
+	wantInReports(t, out, []string{"text", "md", "html"}, "serves 1 of 2 requests at paths that it does not list")
 }

@@ -67,10 +67,10 @@ func (f *Fleet) Recover(ctx context.Context) (replaced, ok bool) {
 		f.ended = f.fault
 		return false, false
 	case f.replays > mostReplays:
-		f.ended = fmt.Errorf("%w; %d rounds had been played again already", f.fault, mostReplays)
+		f.ended = fmt.Errorf("%w; %d rounds had already been repeated", f.fault, mostReplays)
 		return false, false
 	case lost == nil:
-		f.Note("Playing the round again, since %v.", f.fault)
+		f.Note("Repeating the round, since %v.", f.fault)
 		return false, true
 	case lost.silent:
 		f.avoided = append(f.avoided, lost.link.Node)

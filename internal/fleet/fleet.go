@@ -83,7 +83,7 @@ func (f *Fleet) startServer(ctx context.Context, seat Seat) (err error) {
 		return err
 	}
 	if f.server.Address == "" {
-		return UsageError{fmt.Errorf("%s did not tell its address; give it with --server-address", seat.Name)}
+		return UsageError{fmt.Errorf("%s did not report its address; give it with --server-address", seat.Name)}
 	}
 	if _, err := call[agent.Nothing](ctx, f.server, "TryAddress", f.server.Address); err != nil {
 		return UsageError{fmt.Errorf("servers cannot listen on %s: %w; give an address of its own with --server-address", seat.Name, err)}

@@ -144,7 +144,7 @@ func TestAMissedStartVoidsTheLoadAndIsCounted(t *testing.T) {
 	late()
 	schedule.EndIfStopped = false
 	lost := f.Attempt(t.Context(), func(ctx context.Context) bool { _, _ = pool.Load(ctx, schedule); return false })
-	if lost == nil || !strings.Contains(lost.Error(), "missed one start after another") {
+	if lost == nil || !strings.Contains(lost.Error(), "kept missing the agreed start time") {
 		t.Errorf("the last try gave %v", lost)
 	}
 }

@@ -150,7 +150,7 @@ func (s *shell) patiently(step func() error) error {
 	}
 	if err != nil {
 		s.end(time.Second)
-		return errors.New(strings.TrimSuffix(cmp.Or(s.said(), "its shell ended without a word"), "."))
+		return errors.New(strings.TrimSuffix(cmp.Or(s.said(), "its shell exited without a message"), "."))
 	}
 	return nil
 }
@@ -170,7 +170,7 @@ var architectures = map[string]string{"x86_64": "amd64", "aarch64": "arm64", "ar
 // parseGreeting reads the system and the machine as uname names them, and then SSH_CONNECTION.
 func parseGreeting(words []string) (platform build.Platform, address string, err error) {
 	if len(words) < 2 {
-		return platform, "", errors.New("it has no uname, by which routebench learns what to build for")
+		return platform, "", errors.New("it has no uname, which routebench needs to learn its system and architecture")
 	}
 	if len(words) == 6 {
 		address = words[4]

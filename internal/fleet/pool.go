@@ -124,7 +124,7 @@ func (p *pool) Load(ctx context.Context, schedule loadgen.Schedule) (*loadgen.Re
 		return all, nil
 	}
 	if !schedule.EndIfStopped {
-		return all, p.links[void].lose(loss{reason: "it missed one start after another", silent: true})
+		return all, p.links[void].lose(loss{reason: "it kept missing the agreed start time", silent: true})
 	}
 	all.Stopped, p.fleet.slack = true, 3*p.fleet.slack
 	return all, nil

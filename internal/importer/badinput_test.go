@@ -37,9 +37,9 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		{"some other file", strings.Repeat("key: value\n", 30) + "- /var/run\n", "only 1 of 31 lines"},
 		{"a log", `::1 - - [01/Mar/2024:10:00:00 +0000] "GET / HTTP/1.1" 200 1`, "give it to --traffic"},
 		{"open brace", "GET /a\nGET /users/{id\n", `line 2: "/users/{id": its braces do not pair up`},
-		{"ambiguous count", "GET /a\t1.234", `line 1: "1.234" is no count`},
-		{"negative count", "GET /a\t-4", `line 1: "-4" is no count`},
-		{"method in CSV", "method,path\nfetch,/a\n", `line 2: "fetch" is no HTTP method`},
+		{"ambiguous count", "GET /a\t1.234", `line 1: "1.234" is not a count`},
+		{"negative count", "GET /a\t-4", `line 1: "-4" is not a count`},
+		{"method in CSV", "method,path\nfetch,/a\n", `line 2: "fetch" is not an HTTP method`},
 		{"open quote in CSV", "method,path,note\nGET,/a,\"oops\nPUT,/b,\n", "line 2: a quote is not closed"},
 		{"no paths", "openapi: 3.1.0\nwebhooks: {}\n", "the document has no paths"},
 		{"joined documents", "paths: {/a: {get: {}}}\npaths: {/b: {get: {}}}\n", `line 2: "paths" is there a second time`},
@@ -116,12 +116,12 @@ func TestDecompressedSizeIsLimited(t *testing.T) {
 func TestLongLinesWithoutRequestsAreRefusedEarly(t *testing.T) {
 	log := &endless{text: strings.Repeat("\u0001", 1<<19) + "\n"}
 	_, err := Load([]string{writeFile(t, "routes.txt", "/a")}, Options{Traffic: []string{"-"}, TrafficFormat: "combined", Stdin: log})
-	checkError(t, "endless junk", err, "line 513: the limit")
+	checkError(t, "endless junk", err, "line 513: over the limit")
 }
 
 func TestOpenAPIDropsNothingInSilence(t *testing.T) {
 	for _, c := range []struct{ text, routes, note string }{
-		{"paths: {/a: {get: {}, purge: {responses: {}}}}", "GET /a\n", `no method of OpenAPI, skipped: 1 (line 1), "purge"`},
+		{"paths: {/a: {get: {}, purge: {responses: {}}}}", "GET /a\n", `not an OpenAPI method, skipped: 1 (line 1), "purge"`},
 		{"paths: {/a: {get: {}}}\nx-ms-parameterized-host: {hostTemplate: '{endpoint}/text/v3'}", "GET /a\n", `(line 2), "/text/v3"`},
 		{"paths: {/a: {get: {}}}\nservers: [{url: '/{base}', variables: {base: {default: /v1}}}]", "GET /v1/a\n", ""},
 	} {

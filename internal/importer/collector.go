@@ -132,7 +132,7 @@ func (f *file) add(syntax pattern.Syntax, e entry) error {
 	switch {
 	case err == nil:
 	case f.format.handWritten && !isInexpressible(err) || len(e.path) > pattern.MaxLength || errors.Is(err, pattern.ErrTooManyVariants):
-		return fmt.Errorf("line %d: %s: %w; mend or remove the line", e.line, source.Quote(e.path), err)
+		return fmt.Errorf("line %d: %s: %w; fix or remove the line", e.line, source.Quote(e.path), err)
 	default:
 		// Unwrapped, the cause no longer names the segment, so that like cases share a note.
 		f.notes.LeaveOut(fmt.Sprintf("routes left out (%v)", cmp.Or(errors.Unwrap(err), err)), e.line, e.path)

@@ -83,7 +83,7 @@ func isWhole(text string) bool {
 func parseCount(line int, text string) (int64, error) {
 	count, whole := wholeNumber(text)
 	if !whole {
-		return 0, fmt.Errorf("line %d: %s is no count of requests; write a whole number, without separators", line, source.Quote(text))
+		return 0, fmt.Errorf("line %d: %s is not a count of requests; write a whole number, without separators", line, source.Quote(text))
 	}
 	return count, nil
 }

@@ -71,7 +71,7 @@ func (s sheet) readRow(f *file, g *grid, line int, row []string) error {
 	case len(e.methods) == 0:
 		f.notes.Change("rows without a method, read as GET", line, e.path)
 	case !areMethods(e.methods) && method != strings.ToUpper(method):
-		return fmt.Errorf("line %d: %s is no HTTP method; write one such as GET, or several as GET|POST", line, source.Quote(method))
+		return fmt.Errorf("line %d: %s is not an HTTP method; write one such as GET, or several as GET|POST", line, source.Quote(method))
 	}
 	if s.delimiter == ',' && splitsNumber(g.titles, row) {
 		return fmt.Errorf("line %d has more cells than the header, as if a number had a comma; write it without one, or in quotes", line)

@@ -51,7 +51,7 @@ func readDjangoJSON(f *file, root tree.Node) error {
 // expression left in. Django routes by the path alone.
 func (f *file) addDjango(line int, path string) error {
 	if path == "" || strings.ContainsAny(regexEscape.ReplaceAllString(converter.ReplaceAllString(path, ""), ""), `\([|`) {
-		f.notes.LeaveOut("regular expressions that are no plain path, skipped", line, path)
+		f.notes.LeaveOut("regular expressions that are not a plain path, skipped", line, path)
 		return nil
 	}
 	return f.add(pattern.Flask, entry{line: line, methods: []string{anyMethod}, path: regexEscape.ReplaceAllString(path, "$1")})

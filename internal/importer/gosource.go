@@ -127,7 +127,7 @@ func (f *file) addServeMux(line int, values goStrings, argument ast.Expr) error 
 	text, known := values.evaluate(argument)
 	slash := strings.IndexByte(text, '/')
 	if !known || slash < 0 {
-		f.notes.LeaveOut("registrations whose pattern is no literal path, skipped", line, "")
+		f.notes.LeaveOut("registrations whose pattern is not a literal path, skipped", line, "")
 		return nil
 	}
 	e := entry{line: line, methods: []string{anyMethod}, path: text[slash:]}

@@ -96,7 +96,7 @@ func (f *file) countColumn(g *grid) (int, error) {
 	case slices.ContainsFunc(g.titles, isCountTitle):
 		f.noteBrokenCounts(g, slices.IndexFunc(g.titles, isCountTitle))
 	case len(numeric) > 0:
-		f.notes.Say("no column is plainly a count of requests; if one is, pick it with --count-column: %s", g.describe(numeric))
+		f.notes.Say("no column is clearly a count of requests; if one is, pick it with --count-column: %s", g.describe(numeric))
 	}
 	return -1, nil
 }

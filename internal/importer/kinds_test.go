@@ -140,7 +140,7 @@ func TestWhatWouldBeMisreadIsRefused(t *testing.T) {
 		"10:00:00 method=GET path=/users/7 status=200\n":                             "access log",
 		"method,path\nGET,/users lists all the users\n":                              "runs on into other text",
 		"* [users](https://example.com/users)\n":                                     "holds no route",
-		"GET /a\t1.2k\n":                                                             "is no count",
+		"GET /a\t1.2k\n":                                                             "is not a count",
 		"method,path,calls\nGET,/users,1,200\n":                                      "as if a number had a comma",
 		"└── / (GET)\n    ├── users/:id (GET)\n    └── * (GET)\n":                    "commonPrefix",
 		"option (google.api.http) = { get: \"/a\"\n":                                 "line 1: the option is not closed",

@@ -5,7 +5,7 @@ import (
 	"regexp"
 )
 
-var errAccessLog = errors.New("this is an access log, which names no patterns; give it to --traffic, beside a file of routes")
+var errAccessLog = errors.New("this is an access log, which holds URLs and not route patterns; give it to --traffic, beside a file of routes")
 
 const (
 	printRoutes = "source code is not read, so print the routes of the running service (see docs/inputs.md)"
@@ -19,7 +19,7 @@ var unreadFormats = []struct{ sign, name, remedy string }{
 	{`^FORMAT: 1A`, "API Blueprint", toOpenAPI},
 	{`(?i)^\s*<(?:!doctype html|html)`, "a web page", "download the raw file, such as the openapi.json behind the page"},
 	{`^\s*<\?xml`, "XML", toOpenAPI},
-	{`"log"\s*:\s*\{\s*"(?:version|creator|entries)"`, "a HAR file, which names no patterns", "give it to --traffic, beside a file of routes"},
+	{`"log"\s*:\s*\{\s*"(?:version|creator|entries)"`, "a HAR file, which holds URLs and not route patterns", "give it to --traffic, beside a file of routes"},
 	{`"__export_format"|"_type"\s*:\s*"export"|^type: collection\.insomnia`, "an export of Insomnia", "export it as OpenAPI, or as HAR for --traffic"},
 	{`"requests"\s*:\s*\[`, "a Postman collection of version 1", "export it as version 2.1"},
 	{`^\s*"?asyncapi"?\s*:`, "AsyncAPI, which has no HTTP routes", "give OpenAPI"},

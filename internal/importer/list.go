@@ -56,7 +56,7 @@ func (f *file) addRequest(line int, text string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("line %d: @request takes a method and a path without a query, as in %sGET /users/7; mend or remove the line", line, requestLabel)
+	return fmt.Errorf("line %d: @request takes a method and a path without a query, as in %sGET /users/7; fix or remove the line", line, requestLabel)
 }
 
 // readList reads one route a line: methods, a path, and a tab with a count.
@@ -116,7 +116,7 @@ var mountPoint = regexp.MustCompile(`(\{(?:[^{}]|\{[^{}]*\})*\})|(?:/\*)+(/)`)
 // addListed takes a line of a list, in which rest follows the path.
 func (f *file) addListed(g *grid, e entry, rest string) error {
 	if strings.HasSuffix(e.path, ":") && e.methods == nil && f.all.options.Format == "" {
-		return fmt.Errorf("line %d: %s is a key and no route; %s", e.line, source.Quote(e.path), cmp.Or(likelyFormat(f.text), formatAdvice))
+		return fmt.Errorf("line %d: %s is a key, not a route; %s", e.line, source.Quote(e.path), cmp.Or(likelyFormat(f.text), formatAdvice))
 	}
 	e.path = trimSentence(e.path)
 	unmounted := e.path
@@ -124,7 +124,7 @@ func (f *file) addListed(g *grid, e entry, rest string) error {
 		unmounted = mountPoint.ReplaceAllString(e.path, "$1$2")
 	}
 	if unmounted != e.path {
-		f.notes.Change("stars read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
+		f.notes.Change("/*/ segments, read as chi's mount points (--routes-format list keeps them)", e.line, e.path)
 		e.path = unmounted
 	}
 	rest, _, _ = strings.Cut(rest, "#")

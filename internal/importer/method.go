@@ -61,7 +61,7 @@ func (f *file) methods(e entry) ([]string, error) {
 			f.notes.Change("routes for any method, read as GET", e.line, e.path)
 			method = "GET"
 		case !isMethodName(method):
-			return nil, errors.New("its method is no HTTP method")
+			return nil, errors.New("its method is not an HTTP method")
 		case !isMethod(method):
 			f.notes.Add("methods that are not standard, kept", e.line, method)
 		}

@@ -137,7 +137,7 @@ func (f *file) pickMetric(metrics map[string]*metric) (string, error) {
 	if len(likely) > 1 {
 		names = likely
 	}
-	return "", fmt.Errorf("it is not plain which metric counts the requests; pick one with --count-column: %s", strings.Join(names[:min(len(names), 10)], ", "))
+	return "", fmt.Errorf("it is not clear which metric counts the requests; pick one with --count-column: %s", strings.Join(names[:min(len(names), 10)], ", "))
 }
 
 func (f *file) addMetric(m *metric) error {

@@ -92,7 +92,7 @@ func (s *strays) report(c *collector, matcher *route.Matcher) []string {
 			otherSlash += "/"
 		}
 		if index, _ := matcher.Match(group.method, otherSlash, nil); index != route.Miss {
-			line += " (a route differs by a final slash)"
+			line += " (a route differs by a trailing slash)"
 		} else if matcher.MatchesAnyMethod(group.path) {
 			line += " (a route has another method)"
 		} else {

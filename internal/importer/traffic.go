@@ -41,7 +41,7 @@ func (c *collector) weigh(routes *Routes) error {
 	}
 	routes.Traffic, routes.Unlisted = &t.Traffic, t.matcher.byAlias
 	if routes.Unlisted > 0 {
-		routes.Notes = append(routes.Notes, fmt.Sprintf("requests that the framework serves beyond its listing, counted for their routes: %d", routes.Unlisted))
+		routes.Notes = append(routes.Notes, fmt.Sprintf("requests that the framework serves but does not list, counted for their routes: %d", routes.Unlisted))
 	}
 	if t.succeeded.total > 0 {
 		routes.TerminalNotes = t.succeeded.report(c, t.matcher.listed)

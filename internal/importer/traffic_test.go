@@ -71,7 +71,7 @@ func TestStraysGetARemedy(t *testing.T) {
 		"GET /v1.4/images/x":  "--base-path /v1.4.",
 		"GET /images/x":       "--base-path /.",
 		"GET /v2/images/x/y":  "{name...}",
-		"GET /v2/images/x/":   "final slash",
+		"GET /v2/images/x/":   "trailing slash",
 		"HEAD /v2/images/x":   "another method",
 		"GET /%1B%5D0;x%07/a": `/\x1b]0;x\a/a`,
 	} {

@@ -59,7 +59,7 @@ func (m *measurement) probeBehaviour(ctx context.Context, migrating bool, router
 	}
 	probes, err := behaviour.Migration(ctx, routers, tables)
 	if err != nil {
-		m.Note("The move was not probed: %v", err)
+		m.Note("Could not check what the move would change: %v", err)
 		return
 	}
 	m.document.Settings.From = routers[0].ID

@@ -27,7 +27,7 @@ const mostRandomTables = 1_000_000
 var ErrNewFindings = errors.New("there are routing bugs that the baseline does not have")
 
 // ErrHuntStopped means that new bugs cannot be ruled out.
-var ErrHuntStopped = errors.New("the search stopped early, since a subject kept hanging; mend that in the baseline first")
+var ErrHuntStopped = errors.New("the search stopped early, since a subject kept hanging; fix that in the baseline first")
 
 func (spec CheckSpec) validateRandom() error {
 	switch {

@@ -118,7 +118,7 @@ func (m *measurement) history(ctx context.Context, p plan, cases []historyCase, 
 			break
 		}
 		if fixedAnchor && search.Anchor != 0 {
-			return UnmeasuredError{fmt.Errorf("the anchor %s could not be measured in %s: %s", p.revisions[0].Short(), c.Name, search.Rows[0].Reason)}
+			return UnmeasuredError{fmt.Errorf("%s, the anchor that all revisions are compared with, could not be measured in %s: %s", p.revisions[0].Short(), c.Name, search.Rows[0].Reason)}
 		}
 		var rows []result.Row
 		for _, at := range slices.Sorted(maps.Keys(search.Rows)) {
@@ -150,7 +150,7 @@ func (m *measurement) measureRevisions(ctx context.Context, c historyCase, shelf
 	case history.Bisecting:
 		title = fmt.Sprintf("Bisecting %s..%s", all[revisions[last-2]].Short(), all[revisions[last]].Short())
 	case history.Confirming:
-		title = fmt.Sprintf("Comparing %s with %s afresh", all[revisions[0]].Short(), all[revisions[last]].Short())
+		title = fmt.Sprintf("Comparing %s with %s again, to confirm", all[revisions[0]].Short(), all[revisions[last]].Short())
 	}
 	var built []*build.Built
 	for _, at := range revisions {

@@ -68,7 +68,7 @@ func planAppend(ctx context.Context, lineage *build.Lineage, s *subject.Subject,
 	}
 	line, err := lineage.Between(ctx, anchor, lineage.To)
 	if err != nil && series != nil {
-		return p, "", fmt.Errorf("the series in %s is anchored at %s, which today's revision must follow: %w", dir, series.Revisions[0].Short(), err)
+		return p, "", fmt.Errorf("the series in %s starts at %s, and the new revision must come after that: %w", dir, series.Revisions[0].Short(), err)
 	} else if err != nil {
 		return p, "", err
 	}

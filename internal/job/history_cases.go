@@ -76,7 +76,7 @@ func (a *App) historyOverTCP(ctx context.Context, spec HistorySpec, s *subject.S
 	if spec.Procs != 0 {
 		return nil, errors.New("--procs is for a router in process; --server-cpus sizes a server")
 	} else if spec.Choice.RampTo > 0 {
-		return nil, errors.New("a ramp has no one figure to follow; give --rate one rate")
+		return nil, errors.New("a ramp has no single figure to follow; give --rate one rate")
 	}
 	spec.Settings.Slice = cmp.Or(spec.Settings.Slice, load.DefaultSlice)
 	loaded, err := a.casesOf(ctx, spec.LoadSpec)

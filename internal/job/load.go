@@ -207,7 +207,7 @@ func (m *measurement) load(ctx context.Context, spec LoadSpec, runner *load.Runn
 		}
 		require.Hold(rows, spec.Limits, spec.Gate.Baseline)
 		if rounds < settings.Rounds {
-			measured.Notes = append(measured.Notes, fmt.Sprintf("It took %d longer rounds, to suit its delay.", rounds))
+			measured.Notes = append(measured.Notes, fmt.Sprintf("This case ran as %d longer rounds because of its delay.", rounds))
 		}
 		if err := cmp.Or(m.add(measured, rows), ended); err != nil {
 			return err

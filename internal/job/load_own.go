@@ -23,7 +23,7 @@ type OwnRequests struct {
 func (a *App) mixedCases(ctx context.Context, spec LoadSpec) (_ []load.Case, err error) {
 	for _, url := range spec.URLs {
 		if url.HasQuery() {
-			return nil, fmt.Errorf("the requests have queries of their own, so leave out that of %s", url.Public)
+			return nil, fmt.Errorf("the requests have queries of their own, so remove the query from %s", url.Public)
 		}
 	}
 	options, logs := spec.Requests.Options, spec.Tables.User.Options
@@ -36,7 +36,7 @@ func (a *App) mixedCases(ctx context.Context, spec LoadSpec) (_ []load.Case, err
 		return nil, err
 	}
 	if read.Source != "" {
-		a.Note("Taking the requests to %s.", read.Source)
+		a.Note("Using the recorded requests to %s.", read.Source)
 	}
 	for _, note := range read.Notes {
 		a.Note("%s", note)

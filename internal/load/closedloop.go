@@ -104,6 +104,6 @@ func (p closedLoop) complete(t *target, row *result.Row) {
 }
 
 func (p closedLoop) reach() string {
-	return fmt.Sprintf("Each server was measured for %s in all, in short turns. A pause that is rarer than that, "+
-		"or that only an older process has, does not show; --rate watches for those.", diagnose.Span(p.timing().Total()))
+	return fmt.Sprintf("Each server was measured for %s in all, in short turns. A pause that comes less often than that, "+
+		"or only after a process has run for longer, does not show; use --rate to find those.", diagnose.Span(p.timing().Total()))
 }

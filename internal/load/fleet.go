@@ -47,9 +47,9 @@ func (b *caseRun) whole(ctx context.Context, part string, targets []*target, pla
 		}
 		undo()
 		replaced, ok := b.Fleet.Recover(ctx)
-		outcome := "was played again"
+		outcome := "was repeated"
 		if !ok {
-			outcome = "is void"
+			outcome = "was dropped"
 		} else if replaced {
 			outcome += " with new generators"
 		}

@@ -147,7 +147,7 @@ func (in *instance) account(ctx context.Context, got *loadgen.Result, requests [
 	case got.ConnectionError > 0:
 		in.fail(ctx, errors.New("no answer under load: "+in.lastConnError))
 	case got.Sent > 0:
-		in.fail(ctx, fmt.Errorf("no answer under load within %v; --timeout allows longer", in.Timeout+in.Case.Delay))
+		in.fail(ctx, fmt.Errorf("no answer under load within %v; raise --timeout to wait longer", in.Timeout+in.Case.Delay))
 	}
 }
 

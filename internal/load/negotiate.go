@@ -82,7 +82,7 @@ func (c *client) session(ctx context.Context) (result.Session, error) {
 	}
 	session.Protocol = "HTTP/2"
 	if err := c.exchangePrefaces(ctx); err != nil && c.TLS != nil {
-		return session, fmt.Errorf("it chose HTTP/2, and did not begin it: %w", err)
+		return session, fmt.Errorf("it agreed to HTTP/2 in the TLS handshake, but then did not speak it: %w", err)
 	} else if err != nil { // silence too, since a server of HTTP/1.1 may wait for more
 		return session, loadgen.ErrNoHTTP2
 	}

@@ -39,7 +39,7 @@ func (t *target) noteUnchecked() {
 	case len(names) == len(parts):
 		t.noteOnce("only the status of its answers was checked; --expect-json, --expect-contains and --expect-body check the body too")
 	case names != nil:
-		t.noteOnce("only the status was checked of: " + strings.Join(names, ", "))
+		t.noteOnce("only the status was checked for: " + strings.Join(names, ", "))
 	}
 }
 

@@ -51,5 +51,5 @@ func (p pacedTurns) play(ctx context.Context, round int, targets []*target) {
 
 func (p pacedTurns) reach() string {
 	return fmt.Sprintf("Each server was watched for %s at a stretch, and then took short turns with the others. The medians are from the turns. "+
-		"A pause that is rarer than that may have been missed; a longer -d sees it.", diagnose.Span(p.timing().Watch))
+		"A pause that comes less often than that may have been missed; raise -d to catch it.", diagnose.Span(p.timing().Watch))
 }

@@ -90,7 +90,7 @@ func (b *caseRun) addRoutingCost(t *target, row *result.Row) {
 	row.Metrics[result.RoutingCPUPerRequest] = cost
 	row.Metrics[result.OneRouteCPUPerRequest] = summarize(t.twin.rounds, cpuMicros)
 	if !cost.AboveZero() {
-		row.Notes = append(row.Notes, "its routing cost cannot be told from zero")
+		row.Notes = append(row.Notes, "its routing cost is too small to tell from zero")
 	}
 	if row.AtLeast() || diagnose.ClosedLoop(b.evidence(t.twin, t.twin.rounds)).AtLeast {
 		row.Notes = append(row.Notes, "its routing cost is rough: the generator was the limit, and a server with time to spare spends more CPU on a request")

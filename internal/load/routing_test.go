@@ -54,7 +54,7 @@ func TestRoutingCostIsWhatTheTableAdds(t *testing.T) {
 		t.Errorf("routing is %.2f of work that no table changes: %+v", got, rows[1].Metrics)
 	}
 	for _, row := range rows[:2] {
-		if row.Metrics[result.RoutingCPUPerRequest].AboveZero() == hasNote(row, "cannot be told from zero") {
+		if row.Metrics[result.RoutingCPUPerRequest].AboveZero() == hasNote(row, "too small to tell from zero") {
 			t.Errorf("%s has %+v and the notes %q", row.ID, row.Metrics[result.RoutingCPUPerRequest], row.Notes)
 		}
 	}

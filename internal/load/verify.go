@@ -61,7 +61,7 @@ func (in *instance) faultOf(request *loadgen.Request, got *response, took time.D
 	case got.status != want.Status || !rightBody:
 		return describe(got.status, got.body) + firstDifference(got, want)
 	case got.status == http.StatusOK && wantType != "" && mediaType != wantType && !in.Case.Scenario.TakesTable:
-		return fmt.Sprintf("Content-Type %q, where %s is due", got.header.Get("Content-Type"), wantType)
+		return fmt.Sprintf("Content-Type %q, where %s is expected", got.header.Get("Content-Type"), wantType)
 	}
 	return in.tooSoon(took)
 }
@@ -69,7 +69,7 @@ func (in *instance) faultOf(request *loadgen.Request, got *response, took time.D
 // tooSoon describes an answer that came before the scenario's delay was over.
 func (in *instance) tooSoon(took time.Duration) string {
 	if delay := in.Case.Delay; took < delay-max(diagnose.TimerTolerance, delay/10) {
-		return fmt.Sprintf("the answer after %v, where a wait of %v is due", took.Round(time.Microsecond), delay)
+		return fmt.Sprintf("the answer after %v, where a wait of %v is expected", took.Round(time.Microsecond), delay)
 	}
 	return ""
 }

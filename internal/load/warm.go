@@ -105,7 +105,7 @@ func (w *warmUp) untilSteady(ctx context.Context, traffic traffic) bool {
 	for quiet := 0; quiet < calm || w.spent < max(w.least, w.settlesAfter); quiet++ {
 		if w.spent >= w.most && best >= 0 {
 			if w.JIT && quiet < w.calm {
-				w.noteOnce("was not yet steady when its warm-up ended; --warmup allows longer")
+				w.noteOnce("was not yet steady when its warm-up ended; raise --warmup")
 			}
 			break
 		}

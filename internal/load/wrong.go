@@ -82,7 +82,7 @@ func (b *caseRun) judgeErrors(t *target, row *result.Row) {
 
 func (b *caseRun) showOverBudget(t *target, row *result.Row, counts loadgen.Counts) {
 	t.showWrong(row)
-	row.Reason = strings.TrimSuffix(fmt.Sprintf("%.3g%% of its requests failed, where %.3g%% may; %s",
+	row.Reason = strings.TrimSuffix(fmt.Sprintf("%.3g%% of its requests failed, where %.3g%% are allowed to; %s",
 		100*result.Accounting(counts).ErrorShare(), 100**b.MaxErrors, row.Reason), "; ")
 }
 

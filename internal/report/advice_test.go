@@ -40,7 +40,7 @@ func TestVerdict(t *testing.T) {
 	want := `fast, slow and plain can serve all 9 of your routes.
 plain needs some parameters renamed, which changes no URL.
 You would have to change 1 route for a and b.
-Speed will not matter among fast and plain, so choose one by features. It counts only against slow. ` +
+Speed will not matter among fast and plain, so choose one by features. Speed is a drawback only for slow. ` +
 		`At 10,000 requests a second, the slowest, slow, needs 20% of one CPU core more than fast.
 fast is fastest on your routes, at 100 ns per request.
 fast does not use net/http, so standard handlers and middleware need converting; the fastest on net/http is plain, at 400 ns.
@@ -77,7 +77,7 @@ func TestWhatTheVerdictSaysAndLeavesOut(t *testing.T) {
 	alone := func(kind, line, cause string) result.Problem {
 		return result.Problem{Kind: kind, Route: line, Cause: cause, Reproduce: []string{line}}
 	}
-	unsearched := result.Problem{Kind: result.ProblemRefused, Route: "GET /fine", Scope: result.ScopeGroup, Cause: "is in a refused group that there was no time to search"}
+	unsearched := result.Problem{Kind: result.ProblemRefused, Route: "GET /fine", Scope: result.ScopeGroup, Cause: "is in a group of routes that was refused; there was no time to find which of them is at fault"}
 	for name, c := range map[string]struct {
 		rows         []result.Row
 		want, unsaid string

@@ -71,7 +71,7 @@ At 10,000 requests a second on the 8 routes that all serve, axum needs 0.1 CPU c
 express needs 0.8 CPU cores and 80.0 MiB.
 django needs 2.9 CPU cores and 870 MiB, as 3 servers.
 Cores and memory are scaled from a server with 1 worker, at full load with 100 connections. Add your handlers' own work, and headroom.
-node cannot be given your routes, for lack of a router that takes a table.
+node cannot be given your routes, since there is no router to register them with.
 axum cannot serve GET /u/{id} beside GET /u/new: a conflict.`
 	if got := verdictOn(doc, 10_000); got != want {
 		t.Errorf("got:\n%s", got)

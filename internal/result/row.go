@@ -111,7 +111,7 @@ type Problem struct {
 
 // The scopes of a problem that does not lie with its route or request alone.
 const (
-	ScopeGroup        = "group"        // the route is in a refused group that there was no time to search
+	ScopeGroup        = "group"        // the route is in a group of routes that was refused; there was no time to find which of them is at fault
 	ScopeProcess      = "process"      // the subject's process ended or hung
 	ScopeSimultaneous = "simultaneous" // it shows only under simultaneous requests
 )

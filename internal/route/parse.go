@@ -17,7 +17,7 @@ var errBraces = errors.New("its braces do not pair up")
 // Parse reads a pattern in the product's own form.
 func Parse(method, pattern string) (Route, error) {
 	if method == "" || strings.Trim(method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") != "" {
-		return Route{}, fmt.Errorf("%q is no HTTP method", method)
+		return Route{}, fmt.Errorf("%q is not an HTTP method", method)
 	}
 	if !strings.HasPrefix(pattern, "/") {
 		return Route{}, errors.New("a path starts with a slash")

@@ -157,13 +157,13 @@ func (m *Manifest) validate() error {
 	case !slices.Contains(kinds, m.Kind):
 		return fmt.Errorf("there is no kind %q%s", m.Kind, suggest.Hint(m.Kind, kinds))
 	case m.isAdapter() && module.CheckImportPath(m.Module) != nil:
-		return fmt.Errorf("module %q is no module path; write it as in the router's go.mod, without a version", m.Module)
+		return fmt.Errorf("module %q is not a module path; write it as in the router's go.mod, without a version", m.Module)
 	case slices.ContainsFunc(m.Prepare, func(command []string) bool { return len(command) == 0 }):
 		return errors.New("prepare holds an empty command; remove it")
 	}
 	for _, name := range append(slices.Sorted(maps.Keys(m.Variants)), m.Name) {
 		if !validName.MatchString(name) {
-			return fmt.Errorf("the name %q will not do; use up to 64 letters, digits, dots, hyphens and underscores", name)
+			return fmt.Errorf("the name %q is not valid; use up to 64 letters, digits, dots, hyphens and underscores", name)
 		}
 	}
 	for _, name := range m.Scenarios {

@@ -58,7 +58,7 @@ var badManifests = map[string]string{
 	"name = 'a'\nstort = ['x']":            `subject.toml:2: unknown key "stort"; did you mean "start"?`,
 	"name = 'a'\nstart = './server -v'":    "subject.toml:2:9:",
 	"name = a":                             "text goes in quotes",
-	"name = 'a/b'\nstart = ['x']":          "will not do",
+	"name = 'a/b'\nstart = ['x']":          "is not valid",
 	"name = 'a'\nstart = ['']":             "names no program",
 	"name = 'a'\nmodule = 'x.io/a@v1'":     "without a version",
 	"name='a'\nmodule='x'\nstart=['x']":    "both module and commands",
@@ -70,7 +70,7 @@ var badManifests = map[string]string{
 	"name='a'\nstart=['x']\n[[requires]]\napt='x'":           "needs one of program",
 	"name='a'\nstart=['x']\n[[requires]]\nprogam='x'":        `did you mean "program"?`,
 	"name='a'\nstart=['x']\n[variants.b]\nbiuld=['x']":       `did you mean "build"?`,
-	"name='a'\nstart=['x']\n[variants.'b c']":                "will not do",
+	"name='a'\nstart=['x']\n[variants.'b c']":                "is not valid",
 	"name='a'\n[[requires]]\nprogram='x'\nstart=['x']":       "move it above the first [table]",
 	"name='a'\nmodule='x'\n[variants.b]\nstart=['./server']": "both module and commands",
 

@@ -15,7 +15,7 @@ func (m *Manifest) validateService() error {
 	case m.Service != "" && !m.isAdapter():
 		return errors.New(`service names a Go subject's file; a server lists "service" in scenarios`)
 	case m.Service != "" && (path.Ext(m.Service) != ".go" || strings.ContainsAny(m.Service, `/\`)):
-		return fmt.Errorf(`service %q will not do; name a Go file beside the manifest, such as "service.go"`, m.Service)
+		return fmt.Errorf(`service %q is not valid; name a Go file beside the manifest, such as "service.go"`, m.Service)
 	case m.Service == "" && m.isAdapter() && m.Serves(scenario.Service.Name):
 		return errors.New(`the service scenario needs the file that calls adapter.Service; add a line such as service = "service.go"`)
 	}

@@ -16,7 +16,7 @@ import (
 // nearby is how many other routes a fault is tried with, where it shares a start with other faults.
 const nearby = 32
 
-var errTimeUp = errors.New("the time for explaining is up")
+var errTimeUp = errors.New("the search for the cause ran out of time")
 
 // explainAll gives each fault the smallest set of routes that reproduces it, and
 // from that set a cause that it may share with others. It speaks in the names

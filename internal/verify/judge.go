@@ -32,7 +32,7 @@ func Judge(table route.Table, request route.Request, seen wire.Observation) *res
 	case seen.Handlers == 0 && seen.Status/100 == 5:
 		problem.Cause = "answers with a server error"
 	case isStrange(seen):
-		problem.Cause = "gives an answer that is no handler's"
+		problem.Cause = "gives an answer that came from none of the handlers"
 	case seen.Handlers == 0:
 		problem.Cause = "finds no route"
 	case seen.Route != request.Route:

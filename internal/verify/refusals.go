@@ -105,7 +105,7 @@ func refusalFault(refusal registration, among int) fault {
 	problem := result.Problem{Kind: result.ProblemRefused, Got: oneLine(refusal.Refusal), Cause: "a refusal of the route"}
 	switch {
 	case among > 1:
-		problem.Scope, problem.Cause = result.ScopeGroup, "is in a refused group that there was no time to search"
+		problem.Scope, problem.Cause = result.ScopeGroup, "is in a group of routes that was refused; there was no time to find which of them is at fault"
 	case refusal.RuntimeError:
 		problem.Kind, problem.Cause = result.ProblemCrash, "panics while registering"
 	}

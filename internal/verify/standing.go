@@ -100,7 +100,7 @@ func markProblems(row *result.Row, problems []result.Problem, routes int) {
 		default:
 			row.Reason = fmt.Sprintf("%s %s of %d routes, such as %s: %s", grade.verb, Count(graded), routes, example.Route, example.Cause)
 			if others := len(problems) - len(graded); others > 0 {
-				row.Reason += fmt.Sprintf("; %d more fail otherwise", others)
+				row.Reason += fmt.Sprintf("; %d more fail in other ways", others)
 			}
 		}
 		return

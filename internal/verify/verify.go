@@ -104,7 +104,7 @@ func (c *Checker) Case(ctx context.Context, tested workload.Case) []Standing {
 			markProblems(row, problems, 0)
 			noteMissStatuses(row, tested, missStatuses)
 			if e.restarts && tested.Work != wire.WorkRead {
-				row.Notes = append(row.Notes, "only its routing was verified, since the case's own work is done in process")
+				row.Notes = append(row.Notes, "only its routing was verified, since the rest of this case can only run in process")
 			}
 		}
 	})

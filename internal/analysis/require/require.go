@@ -69,7 +69,7 @@ func parseLimit(text string) (limit Limit, err error) {
 	}
 	canBeMet := limit.Bound > 0 || limit.Bound == 0 && limit.orEqual && limit.Figure == Errors
 	if err != nil || !canBeMet || math.IsInf(limit.Bound, 0) || (parts[2] == ">") != (limit.Figure == Rate) {
-		return limit, errors.New("will not do; write it as in " + example)
+		return limit, errors.New("is not valid; write it as in " + example)
 	}
 	return limit, nil
 }

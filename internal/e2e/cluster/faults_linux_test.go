@@ -49,7 +49,7 @@ func TestADeletedGeneratorIsReplaced(t *testing.T) {
 	pod := strings.Fields(run(t, "kubectl", "get", "pods", "--output=name"))[1]
 	run(t, "kubectl", "delete", pod, "--wait=false")
 	document := sound(t, wait(), 0)
-	noted(t, document, "Round 1 was played again with new generators", strings.TrimPrefix(pod, "pod/"), "deleted")
+	noted(t, document, "Round 1 was repeated with new generators", strings.TrimPrefix(pod, "pod/"), "deleted")
 	if row := document.Results[0]; row.Load.WatchedSeconds != 6 || row.Warned(result.RateMissed) || row.Load.Requests.Sent > 1400 {
 		t.Errorf("the void round shows in %+v, %v", row.Load, row.Warnings)
 	}
@@ -60,7 +60,7 @@ func TestGeneratorsLeaveANodeThatIsCutOff(t *testing.T) {
 	_, _, wait := inMidRound(t, "--kubernetes --generators 3 -d 4s")
 	cutOff(t, "n3")
 	document := sound(t, wait(), 0)
-	if noted(t, document, "played again", "on n3", "did not answer"); slices.Contains(nodesOf(document), "n3") {
+	if noted(t, document, "repeated", "on n3", "did not answer"); slices.Contains(nodesOf(document), "n3") {
 		t.Errorf("it went on with %v", nodesOf(document))
 	}
 }
@@ -73,7 +73,7 @@ func TestAShortOutageIsNotChargedToTheServer(t *testing.T) {
 	run(t, "ip", "link", "set", "v3", "down")
 	time.Sleep(3500 * time.Millisecond)
 	run(t, "ip", "link", "set", "v3", "up")
-	noted(t, sound(t, wait(), 0), "Round 1 was played again", "the host c")
+	noted(t, sound(t, wait(), 0), "Round 1 was repeated", "the host c")
 }
 
 // A server's own processes are the one sign of how far a run has come.
@@ -97,7 +97,7 @@ func TestALostServerEndsTheRunWithTheRoundsThatAreFinished(t *testing.T) {
 	cutOff(t, "n1")
 	outcome := wait()
 	document := sound(t, outcome, 3)
-	noted(t, document, "is void, since the server's machine", "of 8 rounds that were finished")
+	noted(t, document, "was dropped, since the server's machine", "of 8 rounds that were finished")
 	if !document.Partial || !strings.Contains(outcome.Stderr, "did not answer") {
 		t.Errorf("partial: %v; %s", document.Partial, outcome.Stderr)
 	}

@@ -88,7 +88,7 @@ func (r *reader) readLines(text io.Reader) error {
 			gapSize = 0
 		}
 		if r.line-r.lastRequest > MaxGap || gapSize > MaxGapSize {
-			return fmt.Errorf("line %d: the limit of %d lines in a row without a request, or %s of them, is passed; %s",
+			return fmt.Errorf("line %d: over the limit of %d lines in a row without a request, or %s of such lines; %s",
 				r.line, MaxGap, source.Size(MaxGapSize), r.advice())
 		}
 	}

@@ -155,7 +155,7 @@ func (r *reader) operationsOf(item located, line int) []methodNode {
 				found = append(found, methodNode{method.Text(), located{operation, item.file}})
 			}
 		case value.Get("responses").Exists():
-			r.notes.LeaveOut("operations under a key that is no method of OpenAPI, skipped", line, name)
+			r.notes.LeaveOut("operations under a key that is not an OpenAPI method, skipped", line, name)
 		}
 	}
 	return found

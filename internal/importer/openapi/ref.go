@@ -94,7 +94,7 @@ func (r *resolver) resolve(ref, from string) (located, error) {
 	for step := range strings.FieldsFuncSeq(pointer, func(c rune) bool { return c == '/' }) {
 		step = strings.ReplaceAll(strings.ReplaceAll(unescape(step), "~1", "/"), "~0", "~")
 		if node = r.child(node, step); !node.Exists() {
-			return located{}, fmt.Errorf("there is no %s; mend the reference", source.Quote(step))
+			return located{}, fmt.Errorf("there is no %s; fix the reference", source.Quote(step))
 		}
 	}
 	return located{node, file}, nil

@@ -124,7 +124,7 @@ func (d *data) add(line int, row []string) error {
 	case filled > len(d.titles) || len(row) < len(d.titles):
 		return fmt.Errorf("it has %d cells, and the first line has %d; give each row as many, and put a cell with a comma in quotes", len(row), len(d.titles))
 	case len(d.lines) == MaxRows:
-		return fmt.Errorf("the limit of %d rows is passed; use a part of them", MaxRows)
+		return fmt.Errorf("it is over the limit of %d rows; use fewer", MaxRows)
 	default:
 		for i := range d.columns {
 			d.columns[i] = append(d.columns[i], row[i])

@@ -57,7 +57,7 @@ func (s spot) refuses(cell string) string {
 	case s == inPath && strings.Trim(cell, ".") == "":
 		return "is empty or only dots, which would change the path; fill it in, or remove the row"
 	case s == wholeTarget && !strings.HasPrefix(cell, "/") && !strings.Contains(cell, "://"):
-		return "is no path; start it with /"
+		return "is not a path; start it with /"
 	}
 	return ""
 }

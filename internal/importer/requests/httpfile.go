@@ -80,12 +80,12 @@ func (r *reading) checkHTTPFile(file httpfile.File) error {
 	}
 	switch {
 	case file.Skipped != nil:
-		return atLine(file.Skipped[0], errors.New("this is no request, header or variable; write a request as GET /path, "+
+		return atLine(file.Skipped[0], errors.New("this is not a request, header or variable; write a request as GET /path, "+
 			"put an empty line before a body, and start a comment or a setting with #"))
 	case file.Requests == nil:
 		return errors.New("it holds no request; write one as GET /path")
 	case len(file.Requests) > MaxRequests:
-		return atLine(file.Requests[MaxRequests].Line, fmt.Errorf("the limit of %d requests is passed; vary one request with --data", MaxRequests))
+		return atLine(file.Requests[MaxRequests].Line, fmt.Errorf("the file is over the limit of %d requests; vary one request with --data", MaxRequests))
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (s *scope) header(fields []httpfile.Field) (map[string]loadgen.Text, error)
 			continue
 		}
 		if name == "X-Request-Type" && strings.EqualFold(field.Value, "GraphQL") {
-			return nil, atLine(field.Line, errors.New(`GraphQL is not wrapped here; remove this header, and write the body as {"query": "..."}`))
+			return nil, atLine(field.Line, errors.New(`GraphQL queries are not converted to JSON; remove this header, and write the body as {"query": "..."}`))
 		}
 		if s.Header[name] != nil {
 			continue

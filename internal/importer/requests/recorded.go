@@ -44,7 +44,7 @@ func (r *recording) admits(method string, status int) bool {
 	case method != http.MethodGet && method != http.MethodHead && !r.AllowWrites:
 		r.notes.Add("requests other than GET and HEAD, left out (--allow-writes sends them)", 0, "")
 	case status != 0 && !r.Want.Accepts(status):
-		r.notes.Add("requests whose status was not "+r.Want.StatusText()+", left out (--expect-status can take them in)", 0, "")
+		r.notes.Add("requests whose status was not "+r.Want.StatusText()+", left out (list their status in --expect-status to send them)", 0, "")
 	default:
 		return true
 	}

@@ -163,7 +163,7 @@ func meaningfulLines(text string) (lines []string) {
 // spend counts bytes against MaxFilledIn.
 func (r *reading) spend(bytes int) error {
 	if r.filled += bytes; r.filled > MaxFilledIn {
-		return fmt.Errorf("the requests come to over the limit of %s; send smaller bodies, or fewer", source.Size(MaxFilledIn))
+		return fmt.Errorf("together, the requests are over the limit of %s; send smaller bodies, or fewer", source.Size(MaxFilledIn))
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func (l *targetList) readLine(line string) (err error) {
 		}
 		l.last.body = l.bodies[body[1]]
 	default:
-		return errors.New("this is no target, header or @FILE; write a target as GET http://host/path")
+		return errors.New("this is not a target, header or @FILE; write a target as GET http://host/path")
 	}
 	return err
 }
@@ -98,7 +98,7 @@ func (l *targetList) readLine(line string) (err error) {
 func (l *targetList) readJSON(line string) error {
 	target, ok := parseJSONTarget(line)
 	if !ok {
-		return errors.New("this is no target; one has a method and a url, and perhaps a header and a body in Base64")
+		return errors.New("this is not a target; a target has a method and a url, and perhaps a header and a body in Base64")
 	}
 	header := http.Header{}
 	for name, values := range target.Header {

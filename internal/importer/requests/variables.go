@@ -52,7 +52,7 @@ func (s *scope) fill(text string, depth int) (loadgen.Text, error) {
 		}
 		pieces, done = append(append(pieces, loadgen.Piece{Literal: text[done:at[0]]}), value...), at[1]
 		if len(pieces) > 2*MaxValues {
-			return nil, fmt.Errorf("the limit of %d variables in one place is passed; use fewer", MaxValues)
+			return nil, fmt.Errorf("this is over the limit of %d variables in one place; use fewer", MaxValues)
 		}
 	}
 	if strings.Contains(text[done:], "{{") {

@@ -76,7 +76,7 @@ func SLO(e Evidence, s Search) (f Findings) {
 	e.Rounds = s.Holds
 	if s.Held == 0 {
 		lowest := s.Holds[len(s.Holds)-1]
-		f.warn(result.RateMissed, fmt.Sprintf("held %s at no rate tried: at %.0f requests a second, p%g was %s", s.SLO, lowest.Rate, s.Percent, Span(lowest.Latency.At(s.Percent))),
+		f.warn(result.RateMissed, fmt.Sprintf("did not meet %s at any rate that was tried: at %.0f requests a second, p%g was %s", s.SLO, lowest.Rate, s.Percent, Span(lowest.Latency.At(s.Percent))),
 			"", "loosen --slo")
 	}
 	f.pauses(e)

@@ -68,7 +68,7 @@ func (f *Findings) connectionBound(e Evidence) {
 	}
 	f.warn(result.ConnectionBound, fmt.Sprintf("%d connections carry at most %.0f requests a second when an answer takes %s",
 		e.Params.Connections, Mean(e.Rounds, Throughput), Span(inServer.At(50))),
-		"-c set this rate, and the server may hold a higher one", "raise -c")
+		"-c limited this rate, and the server may sustain a higher one", "raise -c")
 }
 
 // FellShort reports whether too little of a fixed rate was answered. It allows for
@@ -96,7 +96,7 @@ func (f *Findings) rateMissed(e Evidence) {
 	case missed && unqueued(e, all.FromSend):
 		f.warn(result.RateMissed, symptom, "requests waited for a free connection, so -c is the limit and not the server", "raise -c")
 	case missed:
-		f.warn(result.RateMissed, symptom, "its latency is that of a growing queue", "lower --rate")
+		f.warn(result.RateMissed, symptom, "its latency is mostly time spent in a growing queue", "lower --rate")
 	}
 	lag, busy := all.Lag.At(90), Mean(e.Rounds, GeneratorBusy)
 	switch late := lag > mostLag; {

@@ -46,7 +46,7 @@ func (f *Findings) fellBehind(e Evidence) {
 			continue
 		}
 		symptom := fmt.Sprintf("fell behind from about %.0f requests a second on, and answered at most %.0f", offered[i], slices.Max(answered))
-		f.warn(result.RateMissed, symptom, "the server, -c or the generator is at its limit there", "--slo finds the rate that holds, and says which")
+		f.warn(result.RateMissed, symptom, "the server, -c or the generator is at its limit there", "use --slo to find the highest sustainable rate and what limits it")
 		return
 	}
 }

@@ -91,6 +91,6 @@ func (f *Findings) starved(e Evidence) {
 	}
 	r := showing[0]
 	f.warn(result.Starved, fmt.Sprintf("%d of %d connections got no answer in time, while another got %d", neglected(e, r), len(r.Served), slices.Max(r.Served)),
-		"its latency is that of a favoured few; the server likely ties a thread to each connection, or limits their number",
+		"its latency covers only the connections that were served; the server likely ties a thread to each connection, or limits their number",
 		"raise that limit or lower -c")
 }

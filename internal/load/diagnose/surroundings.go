@@ -33,7 +33,7 @@ func (f *Findings) surroundings(e Evidence) {
 	}
 	if share := float64(counts.ConnectionError) / float64(max(counts.Sent, 1)); share >= tailShare {
 		f.warn(result.DropsConnections, fmt.Sprintf("%.1f%% of its requests ended in a broken connection", 100*share),
-			"each counts in its latency as a timeout does", "see why the server closes or resets connections")
+			"each of them counts as a timeout in its latency", "see why the server closes or resets connections")
 	}
 	f.streamBound(e)
 	if symptom := disturbance(e); symptom != "" && !f.Has(result.Noisy) {
@@ -61,7 +61,7 @@ func (f *Findings) throttled(e Evidence) {
 	}
 	if float64(held) > tailShare*float64(watched) {
 		f.warn(result.Throttled, fmt.Sprintf("a CPU limit held %s back for %s in all", who, Span(held)),
-			"such stops lower throughput and lengthen the tail", "raise or remove the limit, which a namespace's LimitRange may set")
+			"throttling lowers throughput and raises tail latency", "raise or remove the limit, which a namespace's LimitRange may set")
 	}
 }
 
@@ -99,7 +99,7 @@ func (f *Findings) kernelLimits(e Evidence, counts loadgen.Counts) {
 	redials := e.Params.NoKeepAlive || counts.TimedOut > 0
 	if redials && e.Backlog > 0 && connections > e.Backlog {
 		f.warn(result.KernelLimit, fmt.Sprintf("up to %d connections were opened at once, but a listen backlog holds at most %d here", connections, e.Backlog),
-			"one that finds it full waits a second", "raise net.core.somaxconn, or lower -c")
+			"a connection that finds the backlog full waits a second", "raise net.core.somaxconn, or lower -c")
 	}
 	if e.Params.NoKeepAlive && e.Ports > 0 && connections > e.Ports/2 {
 		f.warn(result.KernelLimit, fmt.Sprintf("%d connections take over half of the %d local ports", connections, e.Ports),

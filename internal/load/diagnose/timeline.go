@@ -126,7 +126,7 @@ func (f *Findings) degrades(e Evidence) {
 	if disturbance(e) != "" && len(lives) == 1 {
 		return
 	}
-	f.warn(result.Degrades, fmt.Sprintf("its median latency rose from %s in the first third of a watch to %s in the last", Span(median(early)), Span(median(late))),
+	f.warn(result.Degrades, fmt.Sprintf("its median latency rose from %s in the first third of a round to %s in the last", Span(median(early)), Span(median(late))),
 		"it gets slower as it runs, as with a leak or a growing queue, so its figures depend on -d", "watch it for longer, and look at its memory")
 }
 

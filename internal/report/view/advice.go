@@ -82,7 +82,7 @@ func whatTheyNeed(advice *result.Advice) (sentences []string) {
 		sentences = append(sentences, withVerb(advice.Serialized, "makes", "make")+" simultaneous requests wait for each other, so one slow handler would stall the rest.")
 	}
 	if len(advice.Caching) > 0 {
-		sentences = append(sentences, withVerb(advice.Caching, "remembers", "remember")+" the timed URLs, which flatters the figures, so there is no rank where that shows.")
+		sentences = append(sentences, withVerb(advice.Caching, "remembers", "remember")+" the timed URLs, which flatters the figures, so the affected cases give no rank.")
 	}
 	var byCount []Remark
 	for _, s := range advice.Shortfalls {
@@ -134,7 +134,7 @@ func shortfall(s result.Shortfall) string {
 	case result.ShortfallRoutes:
 		return routesAtFault(s.Faults)
 	case result.ShortfallNoTable:
-		return "cannot be given your routes, for lack of a router that takes a table"
+		return "cannot be given your routes, since there is no router to register them with"
 	case result.ShortfallUntried:
 		return "could not be tried: " + reason
 	}

@@ -69,7 +69,7 @@ func whetherItMatters(speed *result.Speed) string {
 	case slowest.Rank == best.Rank:
 		return "The measurement could not tell their speeds apart."
 	case len(cheap) > 1:
-		return fmt.Sprintf("Speed will not matter among %s, so choose one by features. It counts only against %s. %s", List(cheap), List(costly), gap)
+		return fmt.Sprintf("Speed will not matter among %s, so choose one by features. Speed is a drawback only for %s. %s", List(cheap), List(costly), gap)
 	}
 	return "Speed may matter. " + gap
 }

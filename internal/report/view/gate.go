@@ -36,7 +36,7 @@ func unproven(doc *result.Document) (remarks []string) {
 			}
 		}
 		if open != nil {
-			remarks = append(remarks, "These figures of "+row.ID+" are not clearly worse, but vary too much to be held to the threshold: "+Few(open, 5)+".")
+			remarks = append(remarks, "These figures of "+row.ID+" are not clearly worse, but vary too much to check against the threshold: "+Few(open, 5)+".")
 		}
 	}
 	return remarks
@@ -119,7 +119,7 @@ func requestsInWords(row result.Row) string {
 	var suspect string
 	if len(requests) > 0 && requests[0].Gained() > 0 && requests[0].Change.Low > 0 && requests[0].Change.Outcome != row.Change.Outcome {
 		value, interval := ChangeIn(requests[0].Change)
-		suspect = fmt.Sprintf("; it may only have waited behind %q, which gained more time, at %s (%s)", requests[0].Name, value, interval)
+		suspect = fmt.Sprintf("; it may only have waited behind %q, which slowed down more, by %s (%s)", requests[0].Name, value, interval)
 	}
 	requests = slices.DeleteFunc(requests, func(r result.RequestFigures) bool { return r.Change == nil || r.Change.Outcome != row.Change.Outcome })
 	var words, names []string
@@ -127,7 +127,7 @@ func requestsInWords(row result.Row) string {
 		what := worsening(request.Change)
 		if slices.Contains(request.Change.Grounds, result.GroundTooFewSamples) {
 			value, _ := ChangeIn(request.Change)
-			what = "the median moved by " + value + ", but an interval takes two rounds, and so -d 24s"
+			what = "the median moved by " + value + ", but an interval needs two rounds, so give -d 24s or more"
 		}
 		if slices.Contains(request.Change.Grounds, result.GroundMoreErrors) {
 			what = fmt.Sprintf("%s of %s failed", Count(float64(request.Errors)), Count(float64(request.Sent)))
@@ -163,7 +163,7 @@ func groundInWords(ground result.Ground, row result.Row) string {
 	return map[result.Ground]string{
 		result.GroundUnranked:               When(change.Outcome == result.Regression, "it lost its rank, and is ") + WhyUnranked(row),
 		result.GroundTooFewSamples:          "there are too few requests or rounds for an interval of " + change.Metric + "; raise -d or --rounds",
-		result.GroundMended:                 "it mends a fault of the baseline, so their speeds are not compared",
+		result.GroundMended:                 "it fixes a fault in the baseline, so their speeds are not compared",
 		result.GroundBaselineUnbuilt:        "it works, but the baseline could not be built, so there is no speed to compare with",
 		result.GroundNothingServed:          "its rate fell to zero",
 		result.GroundSlower:                 worsening(change),

@@ -73,7 +73,7 @@ func (c *Course) tabulate() {
 		Title: "Change in " + c.Figure.Title + " since " + anchor.ID + " (" + WhichIsWorse(c.Figure.Key) + ")",
 		Heads: []string{"revision", "date", "step", "change", "95% interval", "allocs", "B/req"}, Words: 3,
 		Note: anchor.ID + " had " + c.Figure.Amount(anchor.Metrics[c.Figure.Key].Value) + ". Each other revision took turns with it, so the machine's speed cancels out." +
-			When(c.Figure.Key != c.RankedBy, " The generator limited some throughput, so CPU time is followed in its place."),
+			When(c.Figure.Key != c.RankedBy, " The generator limited some throughput, so CPU time is shown instead."),
 	}
 	for _, p := range c.Points {
 		value, interval := Change(p.Row)

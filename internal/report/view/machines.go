@@ -48,7 +48,7 @@ func Places(doc *result.Document) (places []Place) {
 }
 
 func withSidecars(facts []string, m result.Machine) []string {
-	return append(facts, present(When(len(m.Sidecars) > 0, "beside "+List(m.Sidecars)+", which may be part of the figures"))...)
+	return append(facts, present(When(len(m.Sidecars) > 0, "beside "+List(m.Sidecars)+", which may affect the figures"))...)
 }
 
 // Machine describes the machines in one line.

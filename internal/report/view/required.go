@@ -48,7 +48,7 @@ func (s Summary) withLimits(doc *result.Document) Summary {
 
 func requirementInWords(r result.Requirement) string {
 	if r.Value == nil {
-		return r.Limit + " is unknown, for lack of requests"
+		return r.Limit + " is unknown, since there were too few requests"
 	}
 	figure := Millis(*r.Value)
 	switch r.Figure {

@@ -91,7 +91,7 @@ func gateFinding(rows []result.Row, baseline, threshold string) string {
 	has := func(ground result.Ground) bool { return slices.Contains(row.Change.Grounds, ground) }
 	switch outcome := row.Change.Outcome; {
 	case has(result.GroundMended):
-		return row.ID + " mends a fault of " + baseline
+		return row.ID + " fixes a fault in " + baseline
 	case outcome == result.Pass:
 		var ids []string
 		for _, passed := range rows {

@@ -57,7 +57,7 @@ func checks(rows []result.Row) (lists []NamedList) {
 				ids = append(ids, row.ID)
 			}
 			lines[row.ID] = append(lines[row.ID], fmt.Sprintf("%s: check %s", check.Route, check.Param)+
-				When(check.Otherwise != "", ", and hand other values to "+check.Otherwise))
+				When(check.Otherwise != "", ", and pass other values on to "+check.Otherwise))
 		}
 	}
 	var alike []Remark
@@ -74,7 +74,7 @@ func checks(rows []result.Row) (lists []NamedList) {
 func trafficFacts(traffic *result.Traffic) []string {
 	facts := []string{unmatched(traffic)}
 	if traffic.Unlisted > 0 {
-		facts = append(facts, fmt.Sprintf("Your framework serves %s of %s requests beyond its listing, such as by a final slash or an extension. "+
+		facts = append(facts, fmt.Sprintf("Your framework serves %s of %s requests at paths that it does not list, such as with a trailing slash or an extension. "+
 			"They count for their routes, but another router may not serve them.", Count(float64(traffic.Unlisted)), Count(float64(traffic.Requests))))
 	}
 	return facts

@@ -115,7 +115,7 @@ func (a asker) send(table route.Table, requests []route.Request) (faults []fault
 			}
 		case seen.Handlers > 0 && seen.Route < len(table):
 			if f.reached = seen.Route; requests[i].Route == route.Miss {
-				f.Cause = "takes a request that has no route"
+				f.Cause = "runs a handler for a request that matches no route"
 			}
 		}
 		faults = append(faults, f)

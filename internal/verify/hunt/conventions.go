@@ -15,9 +15,9 @@ type convention string
 
 const (
 	slashInParam   convention = "a final parameter takes slashes"
-	ignoresSlash   convention = "a final slash does not tell two paths apart"
-	redirectsSlash convention = "a path is redirected to its twin with or without a final slash"
-	stripsSuffix   convention = "a suffix such as .json is no part of a path"
+	ignoresSlash   convention = "a trailing slash is ignored"
+	redirectsSlash convention = "a redirect adds or removes a trailing slash"
+	stripsSuffix   convention = "a suffix such as .json is stripped from the path"
 )
 
 // conventions are those that a subject has.

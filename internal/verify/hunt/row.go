@@ -25,6 +25,6 @@ func (o Outcome) Fill(row *result.Row, failure error) {
 			row.Reason += fmt.Sprintf(", and %d more", others)
 		}
 	case o.Tables == 0:
-		row.Status, row.Reason = result.Failed, "it took none of the tables"
+		row.Status, row.Reason = result.Failed, "it accepted none of the tables"
 	}
 }
