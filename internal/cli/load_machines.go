@@ -22,8 +22,8 @@ func registerMachines(flags *pflag.FlagSet, m *job.Machines) {
 	flags.StringVar(&cluster.Context, "context", "", "kubectl's context `NAME` (default the current one)")
 	flags.StringVar(&cluster.Namespace, "namespace", "", "`NAME` of the Jobs' namespace (default the context's)")
 	flags.StringVar(&cluster.Image, "image", kube.DefaultImage, "`IMAGE` of the pods; a server that is not in Go needs its toolchain there")
-	flags.Var(&cluster.Server.CPU, "server-cpu-request", "`CPUS` for the server's pod, which has a worker for each")
-	flags.Var(&cluster.Generator.CPU, "generator-cpu-request", "`CPUS` for each generator's pod, which has a thread for each")
+	flags.Var(&cluster.Server.CPU, "server-cpu-request", "`N` CPUs for the server's pod, which has a worker for each")
+	flags.Var(&cluster.Generator.CPU, "generator-cpu-request", "`N` CPUs for each generator's pod, which has a thread for each")
 	flags.Func("server-node-selector", "`LABELS` of the server's node, such as pool=bench,zone=a", cluster.Server.Select)
 	flags.Func("generator-node-selector", "`LABELS` of the generators' nodes", cluster.Generator.Select)
 	flags.Func("toleration", "let the pods onto nodes with this `TAINT`, such as dedicated=bench:NoSchedule; repeat for more", func(text string) error {
