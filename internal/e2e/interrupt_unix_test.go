@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -48,6 +50,9 @@ const waitFor = `wait_for() { for _ in $(seq 1200); do eval "$1" && return; slee
 
 func TestAHangupEndsARunAsSIGTERMDoes(t *testing.T) {
 	t.Parallel()
+	// Under nohup, a child would inherit that hangups are ignored, but not that they are caught.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
 	a := newAuthor(t)
 	a.want(waitFor+`routebench run -s servemux --suite micro,github -d 300ms --out out 2>log &
 		wait_for 'grep -qs ns_per_request out/result.json'; kill -HUP $!; kill -HUP $!; wait $!`, 130)

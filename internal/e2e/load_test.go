@@ -71,7 +71,7 @@ func TestLoadSendsTheMixOfTraffic(t *testing.T) {
 	}
 	document := quickLoad(t, "-s", "servemux,httprouter", "--routes", routes, "--traffic", writeFile(t, "access.log", log.String()), "--at-rps", "2000")
 	if verdict := strings.Join(document.Verdict, "\n"); !strings.Contains(verdict, "At 2,000 requests a second on your traffic") ||
-		!strings.Contains(verdict, "servemux needs") || !strings.Contains(verdict, "httprouter serves all 4 routes once the parameters are renamed") {
+		!strings.Contains(verdict, "servemux needs") || !strings.Contains(verdict, "httprouter needs some parameters renamed") {
 		t.Errorf("the verdict is:\n%s", verdict)
 	}
 	for _, row := range document.Results {

@@ -44,7 +44,7 @@ func TestResultsRecordWhatBecameOfATable(t *testing.T) {
 				t.Errorf("%s: %+v", document.Kind(), row)
 			}
 		}
-		if verdict := strings.Join(document.Verdict, " "); strings.Contains(verdict, "as written") || !strings.Contains(verdict, "differs from your files") {
+		if verdict := strings.Join(document.Verdict, " "); strings.Contains(verdict, "as written") || !strings.Contains(verdict, "differ from your files") {
 			t.Errorf("%s says %q", document.Kind(), verdict)
 		}
 	}

@@ -12,7 +12,7 @@ func TestCircumstance(t *testing.T) {
 	for routes, want := range map[string]string{
 		"GET /users/{id},GET /users/new":                    "a fixed segment and a parameter share a position",
 		"GET /b/{bid},GET /b/{tender}/list":                 "two parameter names",
-		"GET /mail/{e}/parts/{u},GET /mail/message/{u}/raw": "two routes cross",
+		"GET /mail/{e}/parts/{u},GET /mail/message/{u}/raw": "two routes overlap",
 		"GET /p/{n}.diff,GET /p/{n}":                        "a partly fixed segment and a parameter share a position",
 		"GET /Users,GET /users":                             "letter case",
 		"GET /users/,GET /users":                            "trailing slash",

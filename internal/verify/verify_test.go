@@ -71,7 +71,7 @@ func TestPlantedFaultsAreNamedAndShrunk(t *testing.T) {
 				*seen = wire.Observation{Route: route.Miss, Status: http.StatusNotFound}
 			}
 			return nil
-		}), result.Wrong, "misroutes 1 of 7 routes, such as " + post + ": finds no route where a literal", "", []string{post, newUser}},
+		}), result.Wrong, "misroutes 1 of 7 routes, such as " + post + ": finds no route where a fixed segment", "", []string{post, newUser}},
 		{"panic", onReachingPost(func(_ route.Table, seen *wire.Observation) error { seen.Panic = "panic: planted"; return nil }),
 			result.Failed, "crashes on 1 of 7 routes, such as " + post + ": panics on a request", "", []string{post}},
 		{"exit on a request", stops(exit), result.Failed, "the process ended (exit status 7), on GET /users/", result.ScopeProcess, nil},

@@ -89,5 +89,11 @@ func migrationSummary(doc *result.Document) (summary Summary) {
 	}
 	summary.Details = append(summary.Details, present(When(summary.Callouts != nil,
 		"A change is a request that the new router would treat differently from "+from+". Each is shown below with an example."))...)
+	if advice := doc.Advice; advice != nil {
+		summary.Details = slices.Concat([]string{whoServes(advice) + "."}, whatTheyNeed(advice), summary.Details)
+		if reasons := whoCannot(advice.Shortfalls); reasons != nil {
+			summary.Callouts, summary.Unranked = append(summary.Callouts, Callout{Title: "Why the others cannot", Lines: reasons}), nil
+		}
+	}
 	return summary
 }
