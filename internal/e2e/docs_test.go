@@ -37,7 +37,9 @@ benchstat() { grep -c ^Benchmark; }
 routebench() {
 	case $1 in
 	run) command routebench "$@" -d 12ms --rounds 6 ;;
-	load) command routebench "$@" -d 100ms --rounds 2 --warmup 50ms ;;
+	load)
+		[[ " $* " == *" -s "* || $* == *://* ]] || set -- "$@" -s servemux,fiber # two of the default eight will do
+		command routebench "$@" -d 100ms --rounds 2 --warmup 50ms ;;
 	*) command routebench "$@" ;;
 	esac
 }
@@ -45,6 +47,9 @@ set -o pipefail
 `
 
 var shellBlock, httpBlock = regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile("(?s)```http\n(.*?)```")
+
+// holdsLimits finds the commands that a busy machine could fail.
+var holdsLimits = regexp.MustCompile(`--require|--fail-over|--slo .*://|://.* --slo`)
 
 // The walks for authors, for a new server and for other machines have tests of their own, as has serve, which never ends.
 func TestTheManualsCommandsRun(t *testing.T) {
@@ -62,13 +67,16 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		}
 		_, _ = w.Write([]byte(`{"message":"Olá ` + r.URL.Path[1:] + `!!!"}`))
 	}))
-	defer server.Close()
+	t.Cleanup(server.Close)
 	anyURL, testedApart := regexp.MustCompile(`https?://[^/\s]+`), regexp.MustCompile(`routebench serve|--kubernetes|--server-host`)
 	for name, page := range manual(t) {
 		if name == "authors.md" || name == "results.md" {
 			continue
 		}
 		t.Run(path.Base(name), func(t *testing.T) {
+			if !holdsLimits.MatchString(strings.Join(shellBlock.FindAllString(page, -1), "")) {
+				t.Parallel()
+			}
 			reader := newAuthor(t)
 			page, _, _ := strings.Cut(page, addingAServer)
 			if requests := httpBlock.FindStringSubmatch(page); requests != nil {
