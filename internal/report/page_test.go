@@ -149,12 +149,26 @@ func (b *browser) await(selector, want string) {
 	b.want(selector, want)
 }
 
+// reload waits for the new page itself, since the browser may report the end of an earlier step.
+func (b *browser) reload() {
+	b.Helper()
+	evaluate[bool](b, "window.isOld = true")
+	b.do(chromedp.Reload())
+	for range 200 {
+		if loaded, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!window.isOld && document.readyState === "complete"`)); loaded {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.Fatal("the page did not load again")
+}
+
 func keepsItsView(b *browser) {
 	b.click(`.picker a[href="#run-case2"]`)
 	b.click(".shown .board thead th:nth-child(2)")
 	b.filter("gin chi httprouter")
 	b.click(`.top a[href="#run-conditions"]`)
-	b.do(chromedp.Reload())
+	b.reload()
 	b.want(".pane > .card > h3", "routes/common")
 	b.want(boardRows, "chi gin httprouter")
 	for _, want := range []string{"chi gin httprouter", "bunrouter chi echo fiber gin httprouter servemux gorilla", "httprouter gin echo fiber servemux chi bunrouter gorilla", "httprouter gin fiber servemux bunrouter gorilla"} {
@@ -185,7 +199,7 @@ func switchesTheme(b *browser) {
 	const background = "getComputedStyle(document.body).backgroundColor"
 	before := evaluate[string](b, background)
 	b.do(chromedp.Click(chromedp.CSS("#theme")))
-	b.do(chromedp.Reload())
+	b.reload()
 	if evaluate[string](b, background) == before {
 		b.Errorf("after a reload the background is still %s", before)
 	}
