@@ -1,9 +1,9 @@
 package verify
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"routebench/internal/result"
@@ -63,7 +63,12 @@ func (e *examiner) examineAsked(requests []route.Request, table route.Table) (pr
 // noteMissStatuses says how a subject answers misses, unless that is with the plain 404 that goes without saying.
 func noteMissStatuses(row *result.Row, c workload.Case, statuses []int) {
 	expected := slices.Equal(statuses, []int{http.StatusNotFound}) && !c.WrongMethods
-	if len(statuses) > 0 && !expected {
-		row.Notes = append(row.Notes, "answers misses with status "+strings.ReplaceAll(strings.Trim(fmt.Sprint(statuses), "[]"), " ", " or "))
+	if len(statuses) == 0 || expected {
+		return
 	}
+	var codes []string
+	for _, status := range statuses {
+		codes = append(codes, strconv.Itoa(status))
+	}
+	row.Notes = append(row.Notes, "answers misses with status "+strings.Join(codes, " or "))
 }

@@ -12,10 +12,11 @@ import (
 // its kernel time included, however fast the machine is at the moment: it spins
 // for that share of the time since it last did so.
 func taxed(mux http.Handler, percent string) http.Handler {
-	share, err := strconv.ParseFloat(percent+"e-2", 64)
+	share, err := strconv.ParseFloat(percent, 64)
 	if err != nil {
 		log.Fatal(err)
 	}
+	share /= 100
 	const every = 8
 	const longest = time.Millisecond // over this, it was frozen or idle
 	var lock sync.Mutex
