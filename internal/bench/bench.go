@@ -143,7 +143,7 @@ func (r *Runner) newEntrant(ctx context.Context, c workload.Case, built *build.B
 		cpus = nil
 	}
 	return &entrant{share: share, isFloor: order.Floor, start: func(round int) (timer, wire.Ready, error) {
-		s, err := session.Start(ctx, built, procs, cpus)
+		s, err := session.StartSample(ctx, built, procs, cpus)
 		if err != nil {
 			return nil, wire.Ready{}, err
 		}

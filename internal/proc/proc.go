@@ -22,6 +22,9 @@ type Spec struct {
 	Dir  string
 	Env  []string // the whole environment
 	CPUs []int    // ignored unless CanPin
+	// OwnCopy runs a fresh copy of the program, on Linux. All processes of one file share its pages, and
+	// where in memory those happen to lie can make each of them a tenth slower, for as long as they are cached.
+	OwnCopy bool
 	// Echo, if set, gets a copy of all output.
 	Echo io.Writer
 	// Input and Output, if set, are its standard ones. Only its errors then count as its output.
@@ -48,6 +51,13 @@ func Start(spec Spec) (*Process, error) {
 	program, err := Find(spec.Args[0], spec.Dir)
 	if err != nil {
 		return nil, err
+	}
+	if spec.OwnCopy {
+		var remove func()
+		if program, remove, err = ownCopy(program); err != nil {
+			return nil, err
+		}
+		defer remove()
 	}
 	reader, writer, err := os.Pipe()
 	if err != nil {

@@ -3,6 +3,9 @@ package proc
 import (
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,5 +73,30 @@ func TestAFloodKeepsItsEnds(t *testing.T) {
 	_ = p.Wait()
 	if got := p.Output(); len(got) > 4*excerptHalf || !strings.HasPrefix(got, "first") || !strings.HasSuffix(got, "last\n") || p.OutputSize() != 5000011 {
 		t.Errorf("kept %d of %d bytes", len(got), p.OutputSize())
+	}
+}
+
+func TestEachOwnCopyIsAnotherFileAndLeavesNone(t *testing.T) {
+	dir := t.TempDir()
+	program := filepath.Join(dir, "sh")
+	if err := exec.Command("sh", "-c", `cp "$(command -v sh)" "$0"`, program).Run(); err != nil {
+		t.Fatal(err)
+	}
+	original, _ := os.Stat(program)
+	files := []os.FileInfo{original}
+	for range 3 {
+		p, err := Start(Spec{Args: []string{program, "-c", "sleep 60; :"}, Env: os.Environ(), OwnCopy: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(p.Kill)
+		running, err := os.Stat(fmt.Sprintf("/proc/%d/exe", p.Pid()))
+		if err != nil || slices.ContainsFunc(files, func(other os.FileInfo) bool { return os.SameFile(running, other) }) {
+			t.Fatalf("it runs from a file that is not its own: %v", err)
+		}
+		files = append(files, running)
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 1 {
+		t.Errorf("left: %v", left)
 	}
 }

@@ -101,7 +101,7 @@ func (p Profiler) freePath(profile Profile) string {
 }
 
 func exercise(ctx context.Context, standing verify.Standing, order wire.Time, procs int, duration time.Duration) error {
-	s, err := session.Start(ctx, standing.Subject, procs, nil)
+	s, err := session.Start(ctx, standing.Subject, procs)
 	if err != nil {
 		return err
 	}

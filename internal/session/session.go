@@ -31,14 +31,24 @@ type Session struct {
 	forget          func() bool
 }
 
-// Start starts a worker with the given GOMAXPROCS, on the given CPUs if any.
-func Start(ctx context.Context, built *build.Built, procs int, cpus []int) (*Session, error) {
+// Start starts a worker with the given GOMAXPROCS.
+func Start(ctx context.Context, built *build.Built, procs int) (*Session, error) {
+	return start(ctx, command(built, procs))
+}
+
+// StartSample starts a worker whose time is to be one of several independent samples, on the given CPUs if any.
+func StartSample(ctx context.Context, built *build.Built, procs int, cpus []int) (*Session, error) {
+	spec := command(built, procs)
+	spec.CPUs, spec.OwnCopy = cpus, true
+	return start(ctx, spec)
+}
+
+func command(built *build.Built, procs int) proc.Spec {
 	spec := built.Command(procs, nil)
 	// Go returns spare pages to the system by the wall clock, which runs on while a
 	// worker is frozen. Returned lazily, they cost no fault when they are used again.
 	spec.Env = append([]string{"GODEBUG=madvdontneed=0"}, spec.Env...)
-	spec.CPUs = cpus
-	return start(ctx, spec)
+	return spec
 }
 
 func start(ctx context.Context, spec proc.Spec) (*Session, error) {

@@ -21,7 +21,7 @@ type workerProber struct {
 
 func inProcess(built *build.Built) Start {
 	return func(ctx context.Context) (Prober, error) {
-		s, err := session.Start(ctx, built, 1, nil)
+		s, err := session.Start(ctx, built, 1)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func (p *workerProber) Meet(requests []route.Request) ([]wire.Observation, int, 
 
 // TryApp has a fresh worker build an application, and puts its messages to it.
 func TryApp(ctx context.Context, built *build.Built, app *wire.App) (refusal string, outcomes []wire.Outcome, err error) {
-	s, err := session.Start(ctx, built, 1, nil)
+	s, err := session.Start(ctx, built, 1)
 	if err != nil {
 		return "", nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -82,6 +83,9 @@ func handler(route adapter.Route) http.HandlerFunc {
 
 // around plants the faults that lie outside the handlers.
 func around(mux *http.ServeMux) http.Handler {
+	if program, _ := os.Executable(); fault == "unlucky-file" {
+		fault = map[string]string{"subject.bin": "sleeps"}[filepath.Base(program)]
+	}
 	var lock sync.Mutex
 	var locks sync.Map
 	served := 0
