@@ -2,7 +2,6 @@ package proc
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,25 +9,23 @@ import (
 )
 
 // ownCopy copies a program within its folder. The copy may be removed once it runs.
-func ownCopy(program string) (path string, remove func(), err error) {
+func ownCopy(program string) (path string, err error) {
 	// A process that was forked meanwhile would hold the copy open for writing, and it could then not be run.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	original, err := os.Open(program)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 	defer original.Close()
 	duplicate, err := os.CreateTemp(filepath.Dir(program), filepath.Base(program)+".*")
 	if err != nil {
-		return "", nil, fmt.Errorf("its program could not be copied: %w", err)
+		return "", err
 	}
-	remove = func() { _ = os.Remove(duplicate.Name()) }
 	// Between two bare files, some file systems would share the blocks and read them from the disk again.
 	_, err = io.Copy(struct{ io.Writer }{duplicate}, struct{ io.Reader }{original})
 	if err = errors.Join(err, duplicate.Chmod(0o755), duplicate.Close()); err != nil {
-		remove()
-		return "", nil, fmt.Errorf("its program could not be copied: %w", err)
+		return "", errors.Join(err, os.Remove(duplicate.Name()))
 	}
-	return duplicate.Name(), remove, nil
+	return duplicate.Name(), nil
 }

@@ -2,7 +2,7 @@
 
 package proc
 
-// ownCopy makes none, since macOS and Windows scan each new program for longer than a round takes.
-func ownCopy(program string) (path string, remove func(), err error) {
-	return program, func() {}, nil
-}
+import "errors"
+
+// ownCopy makes none, since macOS and Windows may scan each new program for longer than a round takes.
+func ownCopy(string) (path string, err error) { return "", errors.ErrUnsupported }

@@ -53,11 +53,11 @@ func Start(spec Spec) (*Process, error) {
 		return nil, err
 	}
 	if spec.OwnCopy {
-		var remove func()
-		if program, remove, err = ownCopy(program); err != nil {
-			return nil, err
+		// A full disk or a read-only folder is no fault of the program, which then runs as it is.
+		if duplicate, err := ownCopy(program); err == nil {
+			program = duplicate
+			defer os.Remove(duplicate)
 		}
-		defer remove()
 	}
 	reader, writer, err := os.Pipe()
 	if err != nil {
