@@ -83,9 +83,6 @@ func handler(route adapter.Route) http.HandlerFunc {
 
 // around plants the faults that lie outside the handlers.
 func around(mux *http.ServeMux) http.Handler {
-	if program, _ := os.Executable(); fault == "unlucky-file" {
-		fault = map[string]string{"subject.bin": "sleeps"}[filepath.Base(program)]
-	}
 	var lock sync.Mutex
 	var locks sync.Map
 	served := 0
@@ -96,6 +93,11 @@ func around(mux *http.ServeMux) http.Handler {
 		return slower(mux)
 	case "tax":
 		return taxed(mux, os.Getenv("PERCENT"))
+	case "unlucky-file":
+		if program, _ := os.Executable(); filepath.Base(program) != "subject.bin" {
+			return mux // a copy
+		}
+		fault = "sleeps"
 	case "rare-work":
 		return rareWork(mux)
 	case "one-alloc":
