@@ -77,3 +77,12 @@ func TestResultsOfFormat1OpenWhole(t *testing.T) {
 		}
 	}
 }
+
+// Its row with the largest change failed for its allocations, with a time that could not be told from the baseline's.
+func TestAFailedGateOfFormat1LeadsWithWhyItFailed(t *testing.T) {
+	t.Parallel()
+	printed := testenv.Run(t, "report", filepath.Join(testenv.Root(), "internal", "e2e", "testdata", "format1", "run.json")).Stdout
+	if !strings.HasPrefix(printed, "Gate failed: gorilla allocates more than chi.") {
+		t.Error(printed)
+	}
+}

@@ -108,7 +108,8 @@ func gateFinding(rows []result.Row, baseline, threshold string) string {
 		return row.ID + " could not be fairly compared with " + baseline
 	case !Compared(row) || has(result.GroundNothingServed):
 		return row.ID + " has a fault that " + baseline + " does not"
-	case has(result.GroundMoreAllocs) && !has(result.GroundSlower):
+	case has(result.GroundMoreAllocs) && !has(result.GroundSlower),
+		row.Change.Grounds == nil && row.Change.Low <= 0: // the first release stored no grounds, and had no other for this
 		return row.ID + " allocates more than " + baseline
 	case has(result.GroundSlower) || row.Change.Grounds == nil:
 		return row.ID + " " + comparedWith(row.Change, baseline)
