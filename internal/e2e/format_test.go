@@ -86,3 +86,11 @@ func TestAFailedGateOfFormat1LeadsWithWhyItFailed(t *testing.T) {
 		t.Error(printed)
 	}
 }
+
+func TestAGateGivesOneReasonOnceForAllItsCases(t *testing.T) {
+	t.Parallel()
+	printed := testenv.Run(t, "report", filepath.Join(testenv.Root(), "internal", "e2e", "testdata", "format1", "run.json")).Stdout
+	if strings.Count(printed, "lost its rank") != 2 || !strings.Contains(printed, "servemux in routes/all and routes/traffic: lost its rank") {
+		t.Error(printed)
+	}
+}

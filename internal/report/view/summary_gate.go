@@ -66,23 +66,46 @@ func Gate(doc *result.Document) (headline string, reasons []string) {
 	if len(deciding) > 0 {
 		headline += ": " + gateFinding(deciding, baseline, threshold)
 	}
-	where := func(row result.Row) string { return When(len(doc.Cases) > 1, " in "+CaseTitle(doc.CaseOf(row))) }
-	for _, row := range doc.Results {
-		switch {
-		case row.ID == doc.Settings.Baseline && row.Status != result.OK && len(row.Problems) > 0:
-			reasons = append(reasons, "The baseline"+where(row)+" is "+WhyUnranked(row)+".")
-		case row.Change != nil && row.Change.Outcome != "" && (row.Change.Outcome != result.Pass || row.Change.Grounds != nil):
-			value, interval := Change(row)
-			reasons = append(reasons, row.ID+where(row)+": "+cmp.Or(row.Change.Reason, value+" ("+interval+")")+".")
-		}
-	}
+	reasons = gateReasons(doc)
 	if doc.Gate.Outcome == result.Pass && len(deciding) > 0 && Compared(deciding[0]) {
 		worst := deciding[0]
-		reasons = append(reasons, When(len(deciding) > 1, "The worst result was"+cmp.Or(where(worst), " this")+". ")+changeInWords(worst, &Board{}))
+		where := cmp.Or(inCases(doc, CaseTitle(doc.CaseOf(worst))), " this")
+		reasons = append(reasons, When(len(deciding) > 1, "The worst result was"+where+". ")+changeInWords(worst, &Board{}))
 		reasons = append(reasons, unproven(doc)...)
 	}
 	return headline, append(reasons, "The gate fails a change that is clearly over "+threshold+" slower than the baseline"+
 		When(doc.Kind() == "run", ", allocates more")+" or answers wrongly.")
+}
+
+// gateReasons gives one sentence to all cases in which a subject falls short in the same way.
+func gateReasons(doc *result.Document) (sentences []string) {
+	type reason struct{ who, what string }
+	var reasons []reason
+	cases := map[reason][]string{}
+	for _, row := range doc.Results {
+		var found reason
+		switch {
+		case row.ID == doc.Settings.Baseline && row.Status != result.OK && len(row.Problems) > 0:
+			found = reason{"The baseline", " is " + WhyUnranked(row)}
+		case row.Change != nil && row.Change.Outcome != "" && (row.Change.Outcome != result.Pass || row.Change.Grounds != nil):
+			value, interval := Change(row)
+			found = reason{row.ID, ": " + cmp.Or(row.Change.Reason, value+" ("+interval+")")}
+		default:
+			continue
+		}
+		if cases[found] == nil {
+			reasons = append(reasons, found)
+		}
+		cases[found] = append(cases[found], CaseTitle(doc.CaseOf(row)))
+	}
+	for _, r := range reasons {
+		sentences = append(sentences, r.who+inCases(doc, cases[r]...)+r.what+".")
+	}
+	return sentences
+}
+
+func inCases(doc *result.Document, titles ...string) string {
+	return When(len(doc.Cases) > 1, " in "+Few(titles, 3))
 }
 
 // gateFinding words the rows that gave the gate its outcome, the worst first.
