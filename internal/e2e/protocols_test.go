@@ -96,7 +96,7 @@ func TestProtocolFlagsThatCannotGoTogether(t *testing.T) {
 		"load --tls --generator wrk":                            "cipher of its own",
 		"load --http2 --generator wrk":                          "wrk has no HTTP/2",
 		"load --generator wrk --url http://127.0.0.1:1 -X HEAD": "after HEAD",
-		"serve fasthttp --http2":                                "has no HTTP/2",
+		"serve fasthttp --http2":                                "is not set up for HTTP/2",
 		"check --from chi -s gin --tls":                         "leave out --tls",
 	} {
 		if outcome := testenv.Run(t, strings.Fields(line)...); outcome.Status != 2 || !strings.Contains(outcome.Stderr, want) {

@@ -68,7 +68,7 @@ func (a *App) Serve(ctx context.Context, spec ServeSpec) error {
 	case !subjects[0].Serves(c.Scenario.Name):
 		return fmt.Errorf("%s has no %s scenario", spec.Subject, c.Scenario.Name)
 	case !subjects[0].Speaks(protocol):
-		return fmt.Errorf("%s has no %s", spec.Subject, protocol.Spelled())
+		return fmt.Errorf("%s is not set up for %s", spec.Subject, protocol.Spelled())
 	}
 	built, err := a.build(ctx, subjects)
 	if err != nil {

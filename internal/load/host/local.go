@@ -39,7 +39,7 @@ func NewLocal(built *build.Built, duty Duty, params result.Params, placement Pla
 	row, protocol := built.Row(duty.Scenario.Name, params), wire.ProtocolOf(params.TLS, params.HTTP2)
 	switch {
 	case !built.Speaks(protocol):
-		row.Status, row.Reason, row.Problems = result.Unsupported, "has no "+protocol.Spelled(), nil
+		row.Status, row.Reason, row.Problems = result.Unsupported, "is not set up for "+protocol.Spelled(), nil
 	case !duty.Own && !built.Serves(duty.Scenario.Name):
 		row.Status, row.Reason, row.Problems = result.Unsupported, built.Lacks(duty.Scenario.Name), nil
 	}
