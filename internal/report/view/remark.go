@@ -197,7 +197,7 @@ func (b *Board) Marks() []string {
 		legend = append(legend, ForeignMark+" does not use Go's net/http, but the requests of "+strings.Join(types, " or "))
 	}
 	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.AtLeast() }) {
-		legend = append(legend, "≥ means at least: the load generator was the limit, and not the server")
+		legend = append(legend, "≥ means at least: the load generator was at its limit")
 	}
 	if notice := b.RankOrderNotice(); notice != "" {
 		legend = append(legend, notice)

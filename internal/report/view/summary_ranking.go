@@ -131,7 +131,7 @@ func (b *Board) doubts() []string {
 		contradicted = slices.ContainsFunc(best.Load.Curve, func(p result.RatePoint) bool { return !p.Held && p.Offered <= best.Lead.Value })
 	}
 	return present(
-		When(best.Lead.AtLeast, "The load generator set that limit, so the server can do more. Its CPU time per request is the better guide."),
+		When(best.Lead.AtLeast, "The load generator was at its limit, so the server may be able to do more. Its CPU time per request is the better guide."),
 		When(contradicted, "This rate was not confirmed: the same search also missed the limit at a lower one."),
 		When(Errors(best.Row) != "", "Not every request to "+best.ID+" succeeded: "+Errors(best.Row)+"."),
 		When(best.Warned(result.RateMissed), best.ID+" did not keep up with the rate, so that latency is mostly time spent in a queue."))
