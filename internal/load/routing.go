@@ -93,7 +93,7 @@ func (b *caseRun) addRoutingCost(t *target, row *result.Row) {
 		row.Notes = append(row.Notes, "its routing cost is too small to tell from zero")
 	}
 	if row.AtLeast() || diagnose.ClosedLoop(b.evidence(t.twin, t.twin.rounds)).AtLeast {
-		row.Notes = append(row.Notes, "its routing cost is rough: the generator was the limit, and a server with time to spare spends more CPU on a request")
+		row.Notes = append(row.Notes, "its routing cost is rough: the generator was at its limit, and a server with time to spare spends more CPU on a request")
 	}
 	for _, note := range t.twin.row.Notes {
 		if !slices.Contains(row.Notes, note) {

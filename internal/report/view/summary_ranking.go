@@ -115,7 +115,7 @@ func (b *Board) others() string {
 	ranked := b.Ranked()
 	rest := ranked[len(b.leaders()):]
 	if len(rest) == 0 {
-		return When(len(ranked) > 1, "The measurement could not tell them apart.")
+		return When(len(ranked) > 1, fmt.Sprintf("The measurement showed no difference of over %.0f%% between them.", 100*result.TieMargin))
 	}
 	unit := When(result.HigherIsBetter(b.Lead.Key), " req/s")
 	last := rest[len(rest)-1]
