@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,7 +60,16 @@ func answers() map[string]*result.Document {
 		return doc
 	}
 
+	lone := newDocument([]string{"mine"}, "load")
+	addLoadCase(lone, "hello", result.Params{Connections: 100}, result.RequestsPerSecond, 1000)
+	fail(rowOf(lone, "mine"), result.Wrong, "answers 404")
+
+	sound := sampleCheck(8)
+	fail(rowOf(sound, "httprouter"), result.OK, "")
+
 	return map[string]*result.Document{
+		"The test of mine gave no valid figure":                                 lone,
+		"All 8 subjects answer correctly in every case":                         sound,
 		"h2o and nim are tied for fastest, at least":                            bound,
 		"The search stopped early in mine, so routing bugs cannot be ruled out": hunt,
 		"No router could be compared with gin":                                  alike(result.Failed),
@@ -81,7 +91,7 @@ func answers() map[string]*result.Document {
 func TestEveryFormatLeadsWithTheAnswer(t *testing.T) {
 	for want, doc := range answers() {
 		for _, format := range []string{"text", "md", "svg"} {
-			if doc.Kind() == "check" && format == "svg" {
+			if format == "svg" && !slices.ContainsFunc(doc.Results, func(row result.Row) bool { return len(row.Metrics) > 0 }) {
 				continue
 			}
 			drawn := draw(t, format, report.TextOptions{}, doc)
@@ -144,6 +154,42 @@ func TestEveryKindOfPageAtBothWidths(t *testing.T) {
 		}
 		if doc.Results[0].Case == "url" && b.visible(".answer .caveat") != "Only the status was checked." {
 			t.Errorf("the caveat reads %q", b.visible(".answer .caveat"))
+		}
+	}
+}
+
+func TestAPageOfManyResultsStartsWithTheirHeadlines(t *testing.T) {
+	b := startBrowser(t)
+	b.open(page(t, sampleLoad(), sampleMigration(), sampleHistory()))
+	b.do(chromedp.EmulateViewport(390, 844))
+	if faults := evaluate[string](b, misplaced); faults != "" {
+		t.Error(faults)
+	}
+	if list := evaluate[string](b, `document.querySelector("main > :first-child nav").innerText`); !regexp.MustCompile(`(?s)tied for fastest.*Moving from gin.*mine got 20.0% slower`).MatchString(list) {
+		t.Errorf("the list reads %q", list)
+	}
+	b.click(".contents a:last-child")
+	if id := evaluate[string](b, "document.activeElement.id"); id != "history3" {
+		t.Errorf("the last link leads to %q", id)
+	}
+}
+
+func TestAnAsideAboutAFlagLeavesItsSentenceOnThePage(t *testing.T) {
+	doc := sampleLoad()
+	rowOf(doc, "h2o").Warn(result.Unpinned, "they shared a CPU (pin it, and give the rest to --generator-cpus)", "", "")
+	readers, runners, _ := strings.Cut(page(t, doc), "For whoever ran this")
+	if !strings.Contains(readers, "they shared a CPU") || strings.Contains(readers, "pin it") || !strings.Contains(runners, "pin it, and give the rest to --generator-cpus") {
+		t.Error("the warning must stay with the figures, and its advice go to whoever ran it")
+	}
+}
+
+func TestAFigureThatTheWaitSetsIsExplained(t *testing.T) {
+	doc := newDocument([]string{"h2o"}, "load")
+	addLoadCase(doc, "delay", result.Params{Connections: 100}, result.RequestsPerSecond, 100)
+	for share, want := range map[float64]bool{0.99: true, 0.8: false} {
+		rowOf(doc, "h2o").Metrics[result.ShareOfIdeal] = result.Exact(share)
+		if got := strings.Contains(draw(t, "md", report.TextOptions{}, doc), "No server could do much better"); got != want {
+			t.Errorf("at %v of the ideal rate: said = %v", share, got)
 		}
 	}
 }

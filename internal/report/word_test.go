@@ -13,7 +13,7 @@ func TestEveryGroundOfAChangeIsPutIntoWords(t *testing.T) {
 		"": nil,
 		"it lost its rank, and is wrong: misroutes": {result.GroundUnranked},
 		"there are too few":                         {result.GroundTooFewSamples},
-		"+10.0% (+8.0% to +12.0%) may be":           {result.GroundNearThreshold},
+		"time per request changed by +10.0% (+8.0% to +12.0%), which may be":           {result.GroundNearThreshold},
 		"allocations went from 2.00 to 2.50":        {result.GroundUnsteadyAllocs},
 		"its rate fell to zero":                     {result.GroundNothingServed},
 		"it was limited by":                         {result.GroundGeneratorBound},

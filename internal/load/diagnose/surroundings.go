@@ -45,7 +45,7 @@ func (f *Findings) surroundings(e Evidence) {
 			"each may have slowed the other, and no network lay between them", "give the generators nodes or hosts of their own")
 	} else if e.Unpinned != "" {
 		f.warn(result.Unpinned, "the server and the generator had no CPUs of their own, because "+e.Unpinned,
-			"each may have slowed the other", "for better figures use Linux with two CPUs or more, or two machines")
+			"each may have slowed the other", "for better figures, give each its own machine, or its own CPUs on Linux")
 	}
 	f.kernelLimits(e, counts)
 }

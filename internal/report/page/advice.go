@@ -14,7 +14,7 @@ import (
 type flagAdvice struct{ clauses, lines []string }
 
 var (
-	flagAside = regexp.MustCompile(` \((--?[a-z][^()]*)\)`)
+	flagAside = regexp.MustCompile(` \(((?:[^()]* )?--?[a-z][^()]*)\)`)
 	flagWord  = regexp.MustCompile(`(^|\s)(--[a-z][a-z0-9-]+|-[cdsvHX])\b`)
 	clause    = regexp.MustCompile(`(?s).+?([;.]\s+|$)`)
 )

@@ -31,6 +31,9 @@ var (
 	script string
 )
 
+// linksInHeader is how many parts the header has room to name. More get a table of contents.
+const linksInHeader = 2
+
 // part is the page's share for one document.
 type part struct {
 	*result.Document
@@ -77,6 +80,7 @@ func Write(w io.Writer, docs []*result.Document) error {
 	err = templates.Execute(&out, map[string]any{
 		"Title":      view.Dots(append(headlines, "routebench")...),
 		"Parts":      parts,
+		"Contents":   len(parts) > linksInHeader,
 		"Style":      template.CSS(pageStyle + figureStyle + paletteStyle()),
 		"Script":     template.JS(code),
 		"ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),

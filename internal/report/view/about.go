@@ -27,6 +27,9 @@ func Heading(doc *result.Document) string {
 	case "check":
 		return "Correctness and behaviour"
 	}
+	if doc.Advice != nil {
+		return "Routers for your API"
+	}
 	return "Time to route a request"
 }
 

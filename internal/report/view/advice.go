@@ -18,6 +18,8 @@ func Verdict(doc *result.Document) []string {
 	return slices.Concat([]string{whoServes(doc.Advice) + "."}, whatTheyNeed(doc.Advice), present(matters), speed, whoCannot(doc.Advice.Shortfalls), tableVerdict(doc.Table))
 }
 
+const whoCannotTitle = "Who cannot, and why"
+
 // withAdvice leads with who can serve a user's routes, with what changes, and whether speed matters.
 func (s Summary) withAdvice(doc *result.Document) Summary {
 	advice := doc.Advice
@@ -29,7 +31,7 @@ func (s Summary) withAdvice(doc *result.Document) Summary {
 	}
 	matters, speed := onSpeed(doc)
 	s = Summary{Headline: whoServes(advice), Details: append(present(matters), whatTheyNeed(advice)...)}
-	for _, callout := range []Callout{{Title: "Why the others cannot", Lines: whoCannot(advice.Shortfalls)}, {Title: "Speed", Lines: speed}} {
+	for _, callout := range []Callout{{Title: whoCannotTitle, Lines: whoCannot(advice.Shortfalls)}, {Title: "Speed", Lines: speed}} {
 		if callout.Lines != nil {
 			s.Callouts = append(s.Callouts, callout)
 		}

@@ -104,7 +104,7 @@ var columns = []Column{
 	{Key: result.IdleRSS, Head: "idle mem", Title: "server's memory when idle, before any load", Format: Bytes},
 	{Key: result.OneRouteCPUPerRequest, Head: "one route", Title: "server CPU per request with a table of one route", Format: Micros, Detail: true},
 	{Key: result.ServerCPUAtCommonRate, Head: "CPU@rate", Title: "server CPU per request at one rate for all", Format: Micros, Explain: true},
-	{Key: result.LatencyP999, Head: "p99.9", Title: "p99.9 latency", Format: Millis},
+	{Key: result.LatencyP999, Head: "p99.9", Title: "latency that 99.9% of requests stay under", Format: Millis},
 	{Key: result.LatencyMax, Head: "max", Title: "highest latency", Format: Millis},
 	{Key: result.LatencyFromSendP50, Head: "send p50", Title: "median latency from the send, not from the scheduled time", Format: Millis, Explain: true},
 	{Key: result.LatencyFromSendP99, Head: "send p99", Title: "p99 latency from the send", Format: Millis},

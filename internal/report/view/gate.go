@@ -103,7 +103,7 @@ func worsening(change *result.Change) string {
 	figure := map[string]string{result.LatencyP50: "the median", result.LatencyP99: "p99"}[change.Metric]
 	switch {
 	case slices.Contains(change.Grounds, result.GroundNearThreshold):
-		return strings.TrimSpace(figure+" "+value) + " (" + interval + ") may be over the threshold or under it"
+		return cmp.Or(figure, columnOf(change.Metric).Title) + " changed by " + value + " (" + interval + "), which may be over the threshold or under it"
 	case result.HigherIsBetter(change.Metric):
 		return "throughput fell by " + size
 	case figure != "":

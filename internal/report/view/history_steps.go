@@ -70,7 +70,7 @@ func historyCallouts(doc *result.Document) (callouts []Callout) {
 			callouts = append(callouts, Callout{cmp.Or(tone, result.Pass), title, stepLines(doc, steps, isCreep)})
 		}
 	}
-	add("Steps, each confirmed by a fresh comparison of its two sides", doc.Steps, false, "")
+	add("Changes, each confirmed by measuring before and after it again", doc.Steps, false, "")
 	add("Slow creep, which no single step explains", doc.Creep, true, "")
 	add("Possible steps, which more rounds could confirm or rule out", doc.Unclear, false, result.Inconclusive)
 	return callouts

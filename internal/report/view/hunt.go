@@ -48,9 +48,9 @@ func huntFacts(row result.Row) []string {
 	if h == nil {
 		return nil
 	}
-	return present(Plural(h.Requests, "request")+" on "+Plural(h.Tables, "table"),
+	return present("tested with "+Plural(h.Requests, "request")+" on "+Plural(h.Tables, "table"),
 		When(h.Stopped, stoppedEarly),
 		When(h.Shared > 0 && !h.Stopped, Plural(h.Shared, "fault")+" shared with the baseline"),
 		When(h.Unshrunk > 0, Plural(h.Unshrunk, "further fault")+" not examined"),
-		When(len(h.Conventions) > 0, "allowed as its convention: "+strings.Join(h.Conventions, "; ")))
+		When(len(h.Conventions) > 0, "not counted as a bug, since it is by design: "+strings.Join(h.Conventions, "; ")))
 }

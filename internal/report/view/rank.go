@@ -60,14 +60,15 @@ func RankRule(doc *result.Document) string {
 		}
 	}
 	margin := Count(cmp.Or(doc.Settings.TieMargin, result.TieMargin)*100) + "%"
-	tiers := ". = marks a tie. A new rank starts where a subject is over " + margin + " worse than one in the rank above, and by more than chance explains."
+	tiers := ". = marks a tie. A new rank starts where a subject is over " + margin + " worse than one in the rank above, and by more than chance explains." +
+		When(doc.Gate != nil && doc.Kind() == "run", " The gate's intervals differ, since they allow for its number of cases and tries.")
 	switch {
 	case paired:
 		return "± is the 95% interval of the comparison with the first row" + tiers
 	case tiered:
-		return "± is the 95% interval" + tiers
+		return "± is the wider side of the 95% interval" + tiers
 	case !contested:
-		return "± is the 95% interval."
+		return "± is the wider side of the 95% interval."
 	}
 	// The rule of the first release, which stored no ratios.
 	return "± is the 95% interval; = is a tie. To rank higher, a subject must be faster by over " +

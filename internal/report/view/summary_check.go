@@ -24,8 +24,10 @@ func checkSummary(doc *result.Document) (summary Summary) {
 		summary.Headline = "No subject was checked"
 	case len(scorecards) == 1 && failed != nil:
 		summary.Headline = scorecards[0].ID + " passes " + Count(float64(scorecards[0].Passed)) + " of " + Plural(scorecards[0].Cases, "case")
+	case failed == nil && len(passed) > 3:
+		summary.Headline = fmt.Sprintf("All %d subjects answer correctly in every case", len(passed))
 	case failed == nil:
-		summary.Headline = Few(passed, 3) + " answer" + When(len(passed) == 1, "s") + " correctly in every case"
+		summary.Headline = List(passed) + " answer" + When(len(passed) == 1, "s") + " correctly in every case"
 	default:
 		summary.Headline = fmt.Sprintf("%d of %d subjects answer%s correctly in every case", len(passed), len(scorecards), When(len(passed) == 1, "s"))
 		summary.Details = []string{When(len(failed) == 1, "The one that does not is ") + When(len(failed) > 1, "Those that do not are ") + Few(failed, 10) + "."}
@@ -89,7 +91,7 @@ func migrationSummary(doc *result.Document) (summary Summary) {
 	if advice := doc.Advice; advice != nil {
 		summary.Details = slices.Concat([]string{whoServes(advice) + "."}, whatTheyNeed(advice), summary.Details)
 		if reasons := whoCannot(advice.Shortfalls); reasons != nil {
-			summary.Callouts, summary.Unranked = append(summary.Callouts, Callout{Title: "Why the others cannot", Lines: reasons}), nil
+			summary.Callouts, summary.Unranked = append(summary.Callouts, Callout{Title: whoCannotTitle, Lines: reasons}), nil
 		}
 	}
 	return summary

@@ -25,7 +25,9 @@ func rankingSummary(boards []*Board) Summary {
 		}
 	}
 	if len(main.Ranked()) > 0 {
-		summary.Headline, summary.Details, summary.Caveats = main.headline(), present(main.others(), firstPlaces(boards)), main.doubts()
+		summary.Headline, summary.Details, summary.Caveats = main.headline(), present(main.ceiling(), main.whyTied(), main.others(), firstPlaces(boards)), main.doubts()
+	} else if len(main.Rows) == 1 && summary.Unranked != nil {
+		summary.Headline, summary.Tone = "The test of "+main.Rows[0].ID+" gave no valid figure", result.Regression
 	}
 	return summary
 }
@@ -111,11 +113,25 @@ func spaced(duration string) string {
 	return strings.TrimSpace(duration[:at] + " " + duration[at:])
 }
 
+// ceiling says when the best figure is set by the handler's wait, and not by the server.
+func (b *Board) ceiling() string {
+	const nearIdeal = 0.95
+	return When(b.Lead.Key == result.RequestsPerSecond && b.Ranked()[0].Metrics[result.ShareOfIdeal].Value >= nearIdeal,
+		"No server could do much better, since each connection waits for its answer.")
+}
+
+// whyTied is silent where a figure is a lower bound, since that ties at any gap.
+func (b *Board) whyTied() string {
+	leaders := b.leaders()
+	return When(len(leaders) > 1 && !slices.ContainsFunc(leaders, func(e Entry) bool { return e.Lead.AtLeast }),
+		"They are tied because no gap between them is both over "+Count(100*result.TieMargin)+"% and larger than the noise.")
+}
+
 func (b *Board) others() string {
 	ranked := b.Ranked()
 	rest := ranked[len(b.leaders()):]
 	if len(rest) == 0 {
-		return When(len(ranked) > 1, fmt.Sprintf("The measurement showed no difference of over %.0f%% between them.", 100*result.TieMargin))
+		return ""
 	}
 	unit := When(result.HigherIsBetter(b.Lead.Key), " req/s")
 	last := rest[len(rest)-1]
