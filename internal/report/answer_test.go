@@ -69,7 +69,7 @@ func answers() map[string]*result.Document {
 
 	return map[string]*result.Document{
 		"The test of mine gave no valid figure":                                 lone,
-		"All 8 subjects answer correctly in every case":                         sound,
+		"All 8 subjects answer correctly in every case that was checked":        sound,
 		"h2o and nim are tied for fastest, at least":                            bound,
 		"The search stopped early in mine, so routing bugs cannot be ruled out": hunt,
 		"No router could be compared with gin":                                  alike(result.Failed),

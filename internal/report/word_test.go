@@ -11,15 +11,15 @@ import (
 func TestEveryGroundOfAChangeIsPutIntoWords(t *testing.T) {
 	for want, grounds := range map[string][]result.Ground{
 		"": nil,
-		"it lost its rank, and is wrong: misroutes": {result.GroundUnranked},
-		"there are too few":                         {result.GroundTooFewSamples},
-		"time per request changed by +10.0% (+8.0% to +12.0%), which may be":           {result.GroundNearThreshold},
-		"allocations went from 2.00 to 2.50":        {result.GroundUnsteadyAllocs},
-		"its rate fell to zero":                     {result.GroundNothingServed},
-		"it was limited by":                         {result.GroundGeneratorBound},
-		"it did not keep up":                        {result.GroundRateMissed},
-		"the baseline was limited by":               {result.GroundBaselineGeneratorBound},
-		"the baseline did not keep up":              {result.GroundBaselineRateMissed},
+		"it lost its rank, and is wrong: misroutes":                          {result.GroundUnranked},
+		"there are too few":                                                  {result.GroundTooFewSamples},
+		"time per request changed by +10.0% (+8.0% to +12.0%), which may be": {result.GroundNearThreshold},
+		"allocations went from 2.00 to 2.50":                                 {result.GroundUnsteadyAllocs},
+		"its rate fell to zero":                                              {result.GroundNothingServed},
+		"it was limited by":                                                  {result.GroundGeneratorBound},
+		"it did not keep up":                                                 {result.GroundRateMissed},
+		"the baseline was limited by":                                        {result.GroundBaselineGeneratorBound},
+		"the baseline did not keep up":                                       {result.GroundBaselineRateMissed},
 
 		"slower by 10.0% (+8.0% to +12.0%), and allocations rose from 2.00 to 2.50 a request": {result.GroundSlower, result.GroundMoreAllocs},
 	} {

@@ -171,6 +171,7 @@ func functions(numbers map[string]int) template.FuncMap {
 		"behaviourHeading": view.BehaviourHeading,
 		"tableHeading":     func() string { return view.TableHeading },
 		"about":            func() string { return view.About },
+		"checked":          view.Checked,
 		"changed":          view.Changed,
 	}
 }

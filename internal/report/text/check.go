@@ -22,13 +22,7 @@ func (p *printer) scorecards(doc *result.Document) {
 		p.warnings(doc.Results, nil)
 		return
 	}
-	groups := doc.Groups()
-	var titles []string
-	for _, group := range groups {
-		titles = append(titles, view.CaseTitle(group.Case)+view.When(doc.Settings.RandomTables > 0, " tables")+
-			view.When(len(groups) == 1 && group.Routes > 0, " ("+view.Plural(group.Routes, "route")+")"))
-	}
-	p.heading("Checked " + view.Few(titles, 3))
+	p.heading(view.Checked(doc))
 	p.gap()
 	names, versions, statuses, tallies := []string{"subject"}, []string{"version"}, []string{"verdict"}, []string{"cases"}
 	for _, scorecard := range scorecards {
@@ -38,7 +32,7 @@ func (p *printer) scorecards(doc *result.Document) {
 		tallies = append(tallies, scorecard.Tally())
 	}
 	columns := [][]string{names, versions, statuses, tallies}
-	if len(groups) == 1 {
+	if len(doc.Groups()) == 1 {
 		columns = columns[:3]
 	}
 	lead := func(row int) (line string) {

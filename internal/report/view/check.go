@@ -176,3 +176,14 @@ func Explain(problem result.Problem) []Fact {
 	}
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Value == "" })
 }
+
+// Checked names the cases that the verdicts rest on.
+func Checked(doc *result.Document) string {
+	groups := doc.Groups()
+	var titles []string
+	for _, group := range groups {
+		titles = append(titles, CaseTitle(group.Case)+When(doc.Settings.RandomTables > 0, " tables")+
+			When(len(groups) == 1 && group.Routes > 0, " ("+Plural(group.Routes, "route")+")"))
+	}
+	return "Checked " + Few(titles, 3)
+}

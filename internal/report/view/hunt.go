@@ -52,5 +52,5 @@ func huntFacts(row result.Row) []string {
 		When(h.Stopped, stoppedEarly),
 		When(h.Shared > 0 && !h.Stopped, Plural(h.Shared, "fault")+" shared with the baseline"),
 		When(h.Unshrunk > 0, Plural(h.Unshrunk, "further fault")+" not examined"),
-		When(len(h.Conventions) > 0, "not counted as a bug, since it is by design: "+strings.Join(h.Conventions, "; ")))
+		When(len(h.Conventions) > 0, "also seen, and allowed because it is by design: "+strings.Join(h.Conventions, "; ")))
 }

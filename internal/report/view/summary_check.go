@@ -25,7 +25,7 @@ func checkSummary(doc *result.Document) (summary Summary) {
 	case len(scorecards) == 1 && failed != nil:
 		summary.Headline = scorecards[0].ID + " passes " + Count(float64(scorecards[0].Passed)) + " of " + Plural(scorecards[0].Cases, "case")
 	case failed == nil && len(passed) > 3:
-		summary.Headline = fmt.Sprintf("All %d subjects answer correctly in every case", len(passed))
+		summary.Headline = fmt.Sprintf("All %d subjects answer correctly in every case that was checked", len(passed))
 	case failed == nil:
 		summary.Headline = List(passed) + " answer" + When(len(passed) == 1, "s") + " correctly in every case"
 	default:
