@@ -49,6 +49,7 @@ func (p processes) Generators(context.Context, []string) (seats []Seat, _ error)
 }
 
 func config(t testing.TB, provider Provider) Config {
+	testenv.Program(t, "sh")
 	store, err := cache.Open()
 	if err != nil {
 		t.Fatal(err)

@@ -9,11 +9,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"routebench/internal/testenv"
 )
 
 func shell(t *testing.T, script string, cpus ...int) *Process {
 	t.Helper()
-	p, err := Start(Spec{Args: []string{"sh", "-c", script}, Env: os.Environ(), CPUs: cpus})
+	p, err := Start(Spec{Args: []string{testenv.Program(t, "sh"), "-c", script}, Env: os.Environ(), CPUs: cpus})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +81,7 @@ func TestAFloodKeepsItsEnds(t *testing.T) {
 func TestEachOwnCopyIsAnotherFileAndLeavesNone(t *testing.T) {
 	dir := t.TempDir()
 	program := filepath.Join(dir, "sh")
-	if err := exec.Command("sh", "-c", `cp "$(command -v sh)" "$0"`, program).Run(); err != nil {
+	if err := exec.Command(testenv.Program(t, "sh"), "-c", `cp "$(command -v sh)" "$0"`, program).Run(); err != nil {
 		t.Fatal(err)
 	}
 	original, _ := os.Stat(program)
