@@ -44,6 +44,7 @@ func (a *app) loadCommand() *cobra.Command {
 	registerTables(command, &o.Tables)
 	flags.Float64Var(&o.AtRate, "at-rps", o.AtRate, "measure the cores and memory that each server needs for `N` requests a second; the default is for --routes")
 	registerOwnRequest(flags, o)
+	registerAccess(flags, o)
 	flags.StringVar(&o.Requests, "requests", "", "send the requests in `FILE`: a .http file, vegeta's targets, a HAR file or an access log")
 	flags.StringVar(&o.Mix.Data, "data", "", "fill in the variables of a .http file from the columns of this CSV `FILE`")
 	flags.StringVar(&o.Mix.Env, "env", "", "fill in the variables of a .http file from the editor's environment of this `NAME` (default the only one)")
@@ -129,5 +130,12 @@ func registerOwnRequest(flags *pflag.FlagSet, o *experiment.Options) {
 		return err
 	})
 	flags.IntSliceVar(&o.Pids, "pid", nil, "measure the CPU time and memory of the process with this `ID`, which serves --url; one for each URL")
-	flags.BoolVar(&o.Insecure, "insecure", false, "accept any certificate from an https --url")
+}
+
+func registerAccess(flags *pflag.FlagSet, o *experiment.Options) {
+	flags.StringVar(&o.TLS.CACert, "cacert", "", "trust the authorities in this PEM `FILE`, in place of the system's")
+	flags.StringVar(&o.TLS.Cert, "cert", "", "present the client certificate in this PEM `FILE`")
+	flags.StringVar(&o.TLS.Key, "key", "", "PEM `FILE` with the private key of --cert (default the file of --cert)")
+	flags.BoolVar(&o.TLS.Insecure, "insecure", false, "accept any certificate from an https --url")
+	flags.StringArrayVar(&o.Sockets, "unix-socket", nil, "connect to the Unix socket at `PATH`, in place of the host of --url; one for each URL")
 }

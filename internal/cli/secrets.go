@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -24,7 +25,7 @@ func onlyURLs(command *cobra.Command, args []string) error {
 			address := looksLikeAddress.FindString(arg)
 			return fmt.Errorf("%s has no scheme; write --url http://%s", address, address)
 		case strings.Contains(arg, "://"):
-			return errors.New("a URL must start with http:// or https://")
+			return cmp.Or(host.RefuseScheme(arg), errors.New("a URL must start with http:// or https://"))
 		default:
 			return noArguments(command, args[i:])
 		}
@@ -52,6 +53,7 @@ func hideSecrets(args []string) []string {
 	hiders := map[string]func(string) string{
 		"-H": header, "--header": header,
 		"--body": whole, "--expect-body": whole, "--expect-contains": whole,
+		"--key": whole, "--cert": whole, "--cacert": whole, // one file may hold all three
 		"--expect-json": func(text string) string {
 			if field, err := requests.ParseField(text); err == nil && field.Value != nil {
 				return field.Pointer + " " + hidden

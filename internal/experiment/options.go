@@ -27,7 +27,8 @@ type Options struct {
 	Subjects []string
 	URLs     []string // of running servers, which take the place of subjects
 	Pids     []int    // of their processes, in the same order
-	Insecure bool
+	Sockets  []string // the paths of their Unix sockets, in the same order
+	TLS      TLS
 
 	Scenarios []string
 	Delays    []time.Duration

@@ -32,7 +32,7 @@ type rule struct {
 
 // refuse finds the first fault that shows in the options alone.
 func (o *Options) refuse() error {
-	for _, r := range slices.Concat(o.machineRules(), o.targetRules(), o.loadRules()) {
+	for _, r := range slices.Concat(o.machineRules(), o.targetRules(), o.accessRules(), o.loadRules()) {
 		if r.applies && r.flag != "" {
 			return fmt.Errorf(r.message, r.flag)
 		}

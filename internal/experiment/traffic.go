@@ -99,8 +99,15 @@ func (o *Options) readMix(inputs Inputs, own traffic.Request, urls []*host.URL) 
 }
 
 func (o *Options) urls(own traffic.Request) (urls []*host.URL, err error) {
+	var access host.Access
+	if access.TLS, err = o.TLS.read(); err != nil {
+		return nil, err
+	}
 	for i, text := range o.URLs {
-		url, err := host.ParseURL(text, own, o.Insecure)
+		if o.Sockets != nil {
+			access.Socket = o.Sockets[i]
+		}
+		url, err := host.ParseURL(text, own, access)
 		if err != nil && len(o.URLs) > 1 {
 			return nil, fmt.Errorf("--url number %d: %w", i+1, err)
 		} else if err != nil {
@@ -115,6 +122,9 @@ func (o *Options) urls(own traffic.Request) (urls []*host.URL, err error) {
 			}
 		}
 		urls = append(urls, url)
+	}
+	if flag := o.first(certificateFlags...); flag != "" && !slices.ContainsFunc(urls, (*host.URL).Secure) {
+		return nil, fmt.Errorf("--%s is for TLS, so write https:// in the place of http://", flag)
 	}
 	if err := host.Distinguish(urls); err != nil {
 		return nil, fmt.Errorf("--url: %w", err)

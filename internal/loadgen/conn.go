@@ -3,6 +3,7 @@ package loadgen
 import (
 	"errors"
 	"io"
+	"syscall"
 	"time"
 
 	"routebench/internal/private"
@@ -245,6 +246,8 @@ func (s *shard) lost(c *conn, err error, now instant) {
 	before := len(c.flights)
 	idleClose := s.metIdleClose(c, now)
 	switch {
+	case c.state == dialing && s.plan.Socket != "" && errors.Is(err, syscall.EAGAIN):
+		c.retryAt, s.ramp.err = now+retryPause, err // the backlog is full, where TCP would wait too
 	case c.opening():
 		c.retryAt, s.ramp.err = now+retryPause, err
 		s.breakFirst(c, before, err, now)

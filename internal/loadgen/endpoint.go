@@ -21,6 +21,7 @@ const (
 // Endpoint says where a server is, and how it is spoken to.
 type Endpoint struct {
 	Address string // host:port
+	Socket  string // the path of a Unix socket, which is dialled in the place of Address
 	TLS     *TLS   // nil for plain HTTP
 	HTTP2   bool   // by prior knowledge, where there is no TLS
 }
@@ -35,6 +36,18 @@ type TLS struct {
 	Certificate []byte
 	// Root, in DER, stands in for the system's roots on a machine that may have none.
 	Root []byte
+	// Authorities, in PEM, are the user's own choice of roots.
+	Authorities []byte
+	// ClientCertificate and ClientKey are in PEM. They must never be sent to an agent.
+	ClientCertificate, ClientKey []byte
+}
+
+// Peer is what to dial.
+func (e Endpoint) Peer() (network, address string) {
+	if e.Socket != "" {
+		return "unix", e.Socket
+	}
+	return "tcp", e.Address
 }
 
 // TLSConfig is nil for plain HTTP.
@@ -51,6 +64,15 @@ func (e Endpoint) TLSConfig() *tls.Config {
 	if e.TLS.Certificate != nil {
 		config.RootCAs, config.CurvePreferences = x509.NewCertPool(), []tls.CurveID{tls.X25519}
 		config.RootCAs.AppendCertsFromPEM(e.TLS.Certificate)
+	}
+	if e.TLS.Authorities != nil {
+		config.RootCAs = x509.NewCertPool()
+		config.RootCAs.AppendCertsFromPEM(e.TLS.Authorities)
+	}
+	if e.TLS.ClientCertificate != nil {
+		// Config.Certificates would withhold a certificate whose issuer the server does not list, and so hide why it fails.
+		pair, err := tls.X509KeyPair(e.TLS.ClientCertificate, e.TLS.ClientKey)
+		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return &pair, err }
 	}
 	if root, err := x509.ParseCertificate(e.TLS.Root); err == nil {
 		config.RootCAs = x509.NewCertPool()

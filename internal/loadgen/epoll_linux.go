@@ -47,7 +47,9 @@ func newEpoll(s *shard, peer netip.AddrPort, index int) (transport, error) {
 	}
 	e.ports.resting = 2*len(s.lanes) + mostOrderly/s.plan.threads()
 	var err error
-	e.family, e.peer = sockaddr(peer)
+	if e.family, e.peer = unix.AF_UNIX, (&unix.SockaddrUnix{Name: s.plan.Socket}); s.plan.Socket == "" {
+		e.family, e.peer = sockaddr(peer)
+	}
 	if e.fd, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err == nil {
 		e.timer, err = unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC|unix.TFD_NONBLOCK)
 	}
@@ -203,7 +205,7 @@ func (e *epoll) send(c *conn, data []byte) error { return e.sockets[c.id].write(
 
 func (e *epoll) hangUp(c *conn, orderly bool) {
 	sock := &e.sockets[c.id]
-	if orderly {
+	if orderly && e.family != unix.AF_UNIX { // which has neither ports nor resets
 		e.ports.keep(sock.fd)
 		sock.sendFIN()
 	}

@@ -86,7 +86,7 @@ func TestRatesAddSideBySideAndAverageInSequence(t *testing.T) {
 func TestAPlanAndAScheduleCanBeSent(t *testing.T) {
 	request := traffic.Request{Method: "POST", Target: "/a", Header: http.Header{"A": {"b"}}, Body: []byte{0, 255}, Want: traffic.Expected{Status: 201, AnyBody: true}}
 	sent := trial{
-		Plan{Generator: Portable, Endpoint: Endpoint{"a:1", &TLS{ServerName: "a", Insecure: true}, true}, Requests: []traffic.Request{request}, Connections: 3, Timeout: 7, CPUs: []int{1}},
+		Plan{Generator: Portable, Endpoint: Endpoint{Address: "a:1", TLS: &TLS{ServerName: "a", Insecure: true}, HTTP2: true}, Requests: []traffic.Request{request}, Connections: 3, Timeout: 7, CPUs: []int{1}},
 		Schedule{Rate: 0.5, Window: time.Hour, Steps: 4, EndIfStopped: true},
 	}
 	if received := overTheWire(t, sent); !reflect.DeepEqual(received, sent) {

@@ -168,7 +168,7 @@ func (p *pool) drive(ctx context.Context, step func(*shard, instant) (instant, b
 // resolve picks the address for the whole run. Of a name's several addresses,
 // such as those of localhost, that is the one that answers.
 func resolve(ctx context.Context, plan *Plan) (netip.AddrPort, error) {
-	if peer, err := netip.ParseAddrPort(plan.Address); err == nil {
+	if peer, err := netip.ParseAddrPort(plan.Address); err == nil || plan.Socket != "" {
 		return peer, nil
 	}
 	dialer := net.Dialer{Timeout: plan.Timeout}

@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net"
@@ -110,12 +111,16 @@ func (p *portable) dial(c *conn) error {
 }
 
 func (p *portable) serve(ctx context.Context, l *link) error {
-	socket, err := (&net.Dialer{KeepAlive: -1}).DialContext(ctx, "tcp", p.peer)
+	network, _ := p.shard.plan.Peer()
+	socket, err := (&net.Dialer{KeepAlive: -1}).DialContext(ctx, network, cmp.Or(p.shard.plan.Socket, p.peer))
 	if err != nil {
 		return err
 	}
 	defer socket.Close()
-	_ = socket.(*net.TCPConn).SetLinger(0) // failing only leaves a socket in TIME_WAIT
+	tcp, isTCP := socket.(*net.TCPConn)
+	if isTCP {
+		_ = tcp.SetLinger(0) // failing only leaves a socket in TIME_WAIT
+	}
 	alive := p.deliver(l, func() {
 		l.socket = socket
 		p.shard.connected(l.conn, clock())
@@ -131,9 +136,9 @@ func (p *portable) serve(ctx context.Context, l *link) error {
 			buffer = make([]byte, 2*n)
 		}
 	}
-	if l.orderly.Load() { // whoever sends the first FIN is left with a port in TIME_WAIT, so the server gets its chance
+	if isTCP && l.orderly.Load() { // whoever sends the first FIN is left with a port in TIME_WAIT, so the server gets its chance
 		_, _ = io.Copy(io.Discard, socket)
-		_ = socket.(*net.TCPConn).CloseWrite()
+		_ = tcp.CloseWrite()
 	}
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// socket is a non-blocking TCP socket. It uses recv and send, which skip the
+// socket is a non-blocking stream socket. It uses recv and send, which skip the
 // file layer that read and write pass through, and calls them raw, since they
 // never block.
 type socket struct {
@@ -48,6 +48,9 @@ func (s *socket) connect(family int, peer unix.Sockaddr, sharesPort bool, from u
 	}
 	if err != nil {
 		return os.NewSyscallError("bind", err)
+	}
+	if family == unix.AF_UNIX {
+		return os.NewSyscallError("connect", unix.Connect(s.fd, peer))
 	}
 	err = cmp.Or(
 		unix.SetsockoptInt(s.fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1),

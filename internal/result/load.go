@@ -50,7 +50,7 @@ type RequestFigures struct {
 	Errors int64   `json:"errors"`
 	// ErrorsBy counts them by status, or as "wrong body", "timed out", "unanswered", "never sent" or "connection error".
 	ErrorsBy map[string]int64 `json:"errors_by,omitempty"`
-	Metrics  Metrics          `json:"metrics,omitempty"`   // the mean, p50, p90 and p99
+	Metrics  Metrics          `json:"metrics,omitempty"`   // the mean, p50, p90, p95, p99 and the maximum
 	PerRound float64          `json:"per_round,omitempty"` // how many latencies lie behind a sample
 	Bodies   Bodies           `json:"bodies,omitzero"`
 	Change   *Change          `json:"change,omitempty"`
@@ -58,7 +58,8 @@ type RequestFigures struct {
 
 // Session is what a server and routebench agreed to speak.
 type Session struct {
-	Protocol string `json:"protocol"` // HTTP/1.1 or HTTP/2
+	Protocol   string `json:"protocol"`              // HTTP/1.1 or HTTP/2
+	UnixSocket bool   `json:"unix_socket,omitempty"` // in the place of TCP
 	// These are absent without TLS, and where wrk made the connections.
 	TLSVersion  string `json:"tls_version,omitempty"` // such as TLS 1.3
 	Cipher      string `json:"cipher,omitempty"`

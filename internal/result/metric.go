@@ -50,6 +50,7 @@ const (
 	LatencyP50            = "latency_p50_ms"
 	LatencyMean           = "latency_mean_ms" // of the correct responses
 	LatencyP90            = "latency_p90_ms"
+	LatencyP95            = "latency_p95_ms" // only of each request of a mix
 	LatencyP99            = "latency_p99_ms"
 	LatencyP999           = "latency_p999_ms"
 	LatencyMax            = "latency_max_ms"

@@ -3,11 +3,9 @@ package traffic
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"mime"
 	"net/http"
 	"slices"
@@ -20,7 +18,7 @@ import (
 const (
 	// MaxBody is the most that a flag may send as a body, and that verification reads of one.
 	MaxBody = 64 << 20
-	// MaxInspected is the longest body, gzipped or decoded, that is kept in order to be checked.
+	// MaxInspected is the longest body, compressed or decoded, that is kept in order to be checked.
 	MaxInspected = 8 << 20
 	// Quoted is how much of a body is shown.
 	Quoted = 200
@@ -56,28 +54,6 @@ func Whole(want *Expected, status int, header http.Header, body []byte) *Respons
 		GRPC: grpc, Status: status, Header: header, Body: body, Coding: Identity.Then([]byte(header.Get("Content-Encoding"))),
 		HasHeader: slices.Equal(header.Values(want.Header), []string{want.HeaderValue}),
 	}
-}
-
-// Coding is a body's Content-Encoding.
-type Coding uint8
-
-// The codings.
-const (
-	Identity Coding = iota
-	Gzip
-	OtherCoding
-)
-
-// Then is the coding after one more item of the header.
-func (c Coding) Then(item []byte) Coding {
-	is := func(name string) bool { return bytes.EqualFold(item, []byte(name)) }
-	switch {
-	case len(item) == 0 || is("identity"):
-		return c
-	case c == Identity && (is("gzip") || is("x-gzip")):
-		return Gzip
-	}
-	return OtherCoding
 }
 
 // GRPCHeader is the header or trailer in which gRPC reports a call's outcome, since its HTTP status is 200 even for a failure.
@@ -116,10 +92,8 @@ const (
 
 // Judge decides whether responses are correct. It keeps its memory from one body to the next.
 type Judge struct {
-	zipped  bytes.Reader
-	unzip   gzip.Reader
-	decoded bytes.Buffer
-	wanted  []byte
+	decoder
+	wanted []byte
 }
 
 // Check returns nil for a correct response. The draw is read only where the request's Want Inspects.
@@ -195,28 +169,6 @@ func (j *Judge) checkBody(want *Expected, got *Response, d *Draw) error {
 		}
 	}
 	return nil
-}
-
-func (j *Judge) decode(got *Response) ([]byte, error) {
-	switch got.Coding {
-	case Identity:
-		return got.Body, nil
-	case OtherCoding:
-		return nil, CheckError("a body in an encoding that cannot be checked; send Accept-Encoding: gzip")
-	}
-	j.zipped.Reset(got.Body)
-	j.decoded.Reset()
-	err := j.unzip.Reset(&j.zipped)
-	if err == nil {
-		_, err = j.decoded.ReadFrom(io.LimitReader(&j.unzip, MaxInspected+1))
-	}
-	switch {
-	case err != nil:
-		return nil, CheckError("a body of damaged gzip")
-	case j.decoded.Len() > MaxInspected:
-		return nil, ErrTooLong
-	}
-	return j.decoded.Bytes(), nil
 }
 
 // Describe quotes a response that failed a check.

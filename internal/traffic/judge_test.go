@@ -31,7 +31,7 @@ func TestInspect(t *testing.T) {
 	}
 	want := Expected{AnyBody: true, Fields: []Field{{Pointer: "/state"}}}
 	for says, sent := range map[string][2]string{
-		"not JSON": {body[:30]}, "cannot be checked": {body, "br"}, "damaged": {string(zipped(body)[:40]), "gzip"},
+		"not JSON": {body[:30]}, "cannot be checked": {body, "compress"}, "damaged": {string(zipped(body)[:40]), "gzip"},
 		"too long": {string(zipped(strings.Repeat(" ", MaxInspected) + body)), "gzip"},
 	} {
 		if err := inspect(want, sent[0], sent[1]); err == nil || !strings.Contains(err.Error(), says) {

@@ -112,6 +112,9 @@ func addLatencies(r *reading, figures *result.RequestFigures, pooled loadgen.His
 	if !r.c.Own { // nothing compares a table's routes
 		delete(figures.Metrics, result.LatencyMean)
 		delete(figures.Metrics, result.LatencyP90)
+	} else {
+		d.addUncompared(figures.Metrics, result.LatencyP95, 95)
+		d.addUncompared(figures.Metrics, result.LatencyMax, 100)
 	}
 	for _, round := range r.pairedRounds() {
 		figures.PerRound += float64(d.of(round).Count()) / float64(len(r.pairedRounds()))

@@ -35,19 +35,10 @@ func (r *reading) milliseconds(h loadgen.Histogram, percent float64) (value floa
 func addLatency(r *reading, row *result.Row) {
 	scheduled, sent := newDistribution(r, latency, true), newDistribution(r, fromSend, false)
 	maps.Copy(row.Metrics, scheduled.compared())
-	for _, figure := range []struct {
-		name    string
-		of      distribution
-		percent float64
-	}{
-		{result.LatencyP999, scheduled, 99.9}, {result.LatencyMax, scheduled, 100}, {result.LatencyFromSendP50, sent, 50}, {result.LatencyFromSendP99, sent, 99},
-	} {
-		if figure.of.supports(figure.percent) {
-			metric := figure.of.percentile(figure.percent)
-			metric.Bounds = nil
-			row.Metrics[figure.name] = metric
-		}
-	}
+	scheduled.addUncompared(row.Metrics, result.LatencyP999, 99.9)
+	scheduled.addUncompared(row.Metrics, result.LatencyMax, 100)
+	sent.addUncompared(row.Metrics, result.LatencyFromSendP50, 50)
+	sent.addUncompared(row.Metrics, result.LatencyFromSendP99, 99)
 	percents := slices.Clone(curvePercents)
 	for _, limit := range r.c.Limits {
 		percents = append(percents, limit.Percent)
@@ -103,6 +94,15 @@ func (d distribution) compared() result.Metrics {
 		metrics[result.LatencyMean] = mean
 	}
 	return metrics
+}
+
+// addUncompared adds a percentile that is only shown, if there are enough requests for it.
+func (d distribution) addUncompared(metrics result.Metrics, name string, percent float64) {
+	if d.supports(percent) {
+		metric := d.percentile(percent)
+		metric.Bounds = nil
+		metrics[name] = metric
+	}
 }
 
 // byRound leaves out a round with too few requests to have any beyond the percentile.

@@ -34,6 +34,12 @@ type URL struct {
 	pid      int // of its process, where the user gave that
 }
 
+// Access is what it takes to reach a URL, besides its address.
+type Access struct {
+	TLS    loadgen.TLS // for https
+	Socket string
+}
+
 var named = regexp.MustCompile(`^([\pL\pN][\pL\pM\pN._@+/-]{0,63})=`)
 
 // SplitName reads NAME=URL. The name is "" where there is none.
@@ -46,7 +52,10 @@ func SplitName(text string) (name, url string) {
 
 // ParseURL reads a URL, which may have a name. The request, less its target, is what it is sent
 // where a scenario has no requests; its headers go with a scenario's requests too.
-func ParseURL(text string, request traffic.Request, insecure bool) (*URL, error) {
+func ParseURL(text string, request traffic.Request, access Access) (*URL, error) {
+	if err := RefuseScheme(text); err != nil {
+		return nil, err
+	}
 	name, text := SplitName(text)
 	parsed, err := url.Parse(text)
 	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
@@ -58,12 +67,13 @@ func ParseURL(text string, request traffic.Request, insecure bool) (*URL, error)
 	if parsed.Scheme == "https" {
 		port = cmp.Or(parsed.Port(), "443")
 		asked := url.URL{Host: cmp.Or(request.Header.Get("Host"), parsed.Host)}
-		u.endpoint.TLS = &loadgen.TLS{ServerName: asked.Hostname(), Insecure: insecure}
+		u.endpoint.TLS = &access.TLS
+		u.endpoint.TLS.ServerName = asked.Hostname()
 	}
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return nil, fmt.Errorf("%s has no valid port; one is from 1 to 65535", u.ID)
 	}
-	u.endpoint.Address = net.JoinHostPort(parsed.Hostname(), port)
+	u.endpoint.Address, u.endpoint.Socket = net.JoinHostPort(parsed.Hostname(), port), access.Socket
 	u.request.Target = parsed.RequestURI()
 	u.request.Header = http.Header{"Host": {parsed.Host}}
 	if password, _ := parsed.User.Password(); parsed.User != nil {
@@ -134,7 +144,7 @@ func (u *URL) IsLoopback() bool {
 func (u *URL) OnThisMachine() bool {
 	ip := net.ParseIP(u.url.Hostname())
 	own, _ := net.InterfaceAddrs() // without them, only the usual names tell
-	return u.IsLoopback() ||
+	return u.IsLoopback() || u.endpoint.Socket != "" ||
 		slices.ContainsFunc(own, func(address net.Addr) bool {
 			network, ok := address.(*net.IPNet)
 			return ok && network.IP.Equal(ip)

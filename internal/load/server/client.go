@@ -103,10 +103,15 @@ func (c *Client) AskAgainIfClosed(ctx context.Context, request *traffic.Request)
 	return got, took, err
 }
 
+func (c *Client) dialPeer(ctx context.Context) (net.Conn, error) {
+	network, address := c.Endpoint.Peer()
+	return c.site.Dial(ctx, network, address)
+}
+
 func (c *Client) connect(ctx context.Context) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Patience)
 	defer cancel()
-	conn, err := c.site.Dial(ctx, "tcp", c.Endpoint.Address)
+	conn, err := c.dialPeer(ctx)
 	if err != nil || c.Endpoint.TLS == nil {
 		return conn, err
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
@@ -60,7 +61,8 @@ func (c *Client) readyForHTTP2(ctx context.Context) (err error) {
 	}
 	c.Close()
 	transport := &http.Transport{
-		DialContext: c.site.Dial, TLSClientConfig: c.Endpoint.TLSConfig(), Protocols: new(http.Protocols),
+		DialContext:     func(ctx context.Context, _, _ string) (net.Conn, error) { return c.dialPeer(ctx) },
+		TLSClientConfig: c.Endpoint.TLSConfig(), Protocols: new(http.Protocols),
 		DisableCompression: true, MaxResponseHeaderBytes: loadgen.MaxHead,
 	}
 	transport.Protocols.SetHTTP2(true)

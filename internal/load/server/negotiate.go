@@ -36,7 +36,7 @@ func negotiate(ctx context.Context, in *Instance) {
 	case notTLS:
 		in.fail(ctx, errors.New("it answered without TLS; write http:// in place of https://"))
 	case errors.As(err, &untrusted) && !ourCertificate:
-		in.fail(ctx, fmt.Errorf("its certificate is not trusted (%s); --insecure accepts any", private.Describe(untrusted.Err)))
+		in.fail(ctx, explainDistrust(untrusted))
 	case err != nil:
 		in.fail(ctx, explainSilence(ctx, in, &t.Log.Requests[0], nil, err))
 	case t.Case.Generator != t.Case.CheckingGenerator(): // which has a TLS of its own
@@ -54,7 +54,7 @@ func ourCipher() string {
 }
 
 func (c *Client) session(ctx context.Context) (result.Session, error) {
-	session := result.Session{Protocol: "HTTP/1.1"}
+	session := result.Session{Protocol: "HTTP/1.1", UnixSocket: c.Endpoint.Socket != ""}
 	if c.Endpoint.TLS == nil && !c.Endpoint.HTTP2 {
 		return session, nil
 	}

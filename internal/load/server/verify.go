@@ -135,6 +135,11 @@ func verifyService(ctx context.Context, in *Instance, c *Client, first bool) {
 func explainSilence(ctx context.Context, in *Instance, request *traffic.Request, got *Response, err error) error {
 	c, name := in.Client(), in.Target.Case.NameOf(request)
 	defer c.Close()
+	if got == nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+		if refusal := c.explainHandshake(ctx); refusal != nil {
+			return refusal
+		}
+	}
 	switch {
 	case got != nil && errors.Is(err, os.ErrDeadlineExceeded):
 		return fmt.Errorf("answered %s with status %d, but the body had not ended after %s; only whole answers can be measured, "+

@@ -15,7 +15,7 @@ func (b *Board) name(entry Entry) string { return When(len(b.Rows) > 1, entry.ID
 func (b *Board) byRequest() Table {
 	table := Table{Title: "By request", Note: When(b.Params.SLO == "", "The counts include the warm-up.")}
 	table.head(HoldsWords, "request", "subject")
-	table.head(HoldsFigures, "sent", "errors", "p50", "p99", "change")
+	table.head(HoldsFigures, "sent", "errors", "p50", "p95", "p99", "max", "change")
 	table.head(HoldsVerdicts, "gate")
 	isMix := b.Params.MixHash != ""
 	if !isMix {
@@ -56,7 +56,7 @@ func requestCells(request result.RequestFigures, gated bool) []string {
 		value, _ := changeIn(c)
 		change, outcome = When(c.Value != 0, value+When(c.Metric != result.LatencyMean, " in "+figureNames[c.Metric])), cmp.Or(string(c.Outcome), When(gated, "too unsteady"))
 	}
-	return []string{Count(request.Sent), Count(request.Errors), latency(result.LatencyP50), latency(result.LatencyP99), change, outcome}
+	return []string{Count(request.Sent), Count(request.Errors), latency(result.LatencyP50), latency(result.LatencyP95), latency(result.LatencyP99), latency(result.LatencyMax), change, outcome}
 }
 
 // requestErrors says for each request of a mix how it failed.

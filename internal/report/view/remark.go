@@ -142,7 +142,7 @@ func notesOn(rows []result.Row) []Remark {
 // session says what was really spoken to a row's server, or is "" where that is not known.
 func session(row result.Row) string {
 	s := cmp.Or(loadOf(row).Session, &result.Session{})
-	return strings.Join(present(s.Protocol, s.TLSVersion, s.Cipher, s.KeyExchange), ", ")
+	return strings.Join(present(s.Protocol, s.TLSVersion, s.Cipher, s.KeyExchange, When(s.UnixSocket, "Unix socket")), ", ")
 }
 
 func sessions(rows []result.Row) []string { return distinct(present(mapped(rows, session)...)) }
