@@ -33,7 +33,7 @@ var tasks = map[string][]task{
 		{"Load them with your own routes", tableFlags, "-s frameworks --routes openapi.yaml"},
 		{"Test your own service", "url pid method header body", "--url http://localhost:8080/health --rate 5000"},
 		{"Reach it by TLS or a Unix socket", "cacert cert key insecure unix-socket", "https://localhost:8443 --cacert ca.pem --cert me.pem"},
-		{"Send it a mix of requests", "requests data env har-host allow-writes dry-run", "--url http://localhost:8080 --requests api.http --data skus.csv"},
+		{"Send it a mix of requests", "requests data users env har-host allow-writes dry-run", "--url http://localhost:8080 --requests api.http --data skus.csv"},
 		{"Check its answers", "expect-status expect-body expect-contains expect-json max-errors", `--url http://localhost:8080/orders/7 --expect-json '/state "paid"'`},
 		{"Shape the load", "connections rate slo arrivals timeout", "-s chi,fiber --slo p99=10ms"},
 		{"Choose the protocol", "tls http2 streams pipeline no-keepalive", "-s gin,axum --tls --http2 -c 16 --streams 16"},

@@ -47,6 +47,7 @@ func (a *app) loadCommand() *cobra.Command {
 	registerAccess(flags, o)
 	flags.StringVar(&o.Requests, "requests", "", "send the requests in `FILE`: a .http file, vegeta's targets, a HAR file or an access log")
 	flags.StringVar(&o.Mix.Data, "data", "", "fill in the variables of a .http file from the columns of this CSV `FILE`")
+	flags.IntVar(&o.Mix.Users, "users", 0, "`N` users, each with its own setups, cookies and row of --data (default 1)")
 	flags.StringVar(&o.Mix.Env, "env", "", "fill in the variables of a .http file from the editor's environment of this `NAME` (default the only one)")
 	flags.StringVar(&o.Mix.HARHost, "har-host", "", "send a HAR file's requests to this `HOST` (default the commonest)")
 	flags.BoolVar(&o.AllowWrites, "allow-writes", false, "also send a log's or HAR file's requests that may change data; or load --url with a table that has no GET route")

@@ -53,7 +53,6 @@ func hideSecrets(args []string) []string {
 	hiders := map[string]func(string) string{
 		"-H": header, "--header": header,
 		"--body": whole, "--expect-body": whole, "--expect-contains": whole,
-		"--key": whole, "--cert": whole, "--cacert": whole, // one file may hold all three
 		"--expect-json": func(text string) string {
 			if field, err := requests.ParseField(text); err == nil && field.Value != nil {
 				return field.Pointer + " " + hidden

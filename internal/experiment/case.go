@@ -23,6 +23,8 @@ type Case struct {
 	Policy Policy
 	SLO    *require.Limit
 	Limits []require.Limit
+	Users  int           // 0 where requests have no sessions
+	Think  time.Duration // the most in one flow
 
 	Generator loadgen.Generator
 	Timeout   time.Duration // including the scenario's delay
@@ -51,7 +53,9 @@ type Policy struct {
 	Tolerant bool
 	// MaxErrors is the share of requests that may fail. Where it is nil, no response may be wrong, and few may be lost.
 	MaxErrors *float64
-	Exempt    string // the ID of a server that is ok whatever its share
+	// OwnBudgets are the names of requests whose errors only their own limit judges.
+	OwnBudgets []string
+	Exempt     string // the ID of a server that is ok whatever its share
 	// Careful names the sender, counts writes, repeats none, and warms up at no more than the case's rate.
 	Careful bool
 	// Private keeps what any server answers or prints out of saved files.
@@ -65,6 +69,16 @@ const mostLost = 0.01
 
 // Budget is the share of requests that may fail.
 func (p Policy) Budget() float64 { return *cmp.Or(p.MaxErrors, new(mostLost)) }
+
+// Budgeted leaves out the requests that have budgets of their own.
+func (p Policy) Budgeted(counts loadgen.Counts, byName loadgen.Tallies) loadgen.Counts {
+	for name, tally := range byName {
+		if slices.Contains(p.OwnBudgets, name) {
+			counts.Add(tally.Scaled(-1))
+		}
+	}
+	return counts
+}
 
 // OverBudget counts every kind of error against the budget. Without MaxErrors, one wrong response is too many.
 // Requests that were never sent, or that routebench cut off, are no failures of the server's.
@@ -123,7 +137,7 @@ func (c Case) NameOf(request *traffic.Request) string {
 func (c Case) Plan(requests []traffic.Request) loadgen.Plan {
 	return loadgen.Plan{
 		Generator: c.Generator, Requests: requests, Connections: c.Params.Connections, Timeout: c.Timeout,
-		Pipeline: c.Params.Pipeline, Streams: c.Params.Streams, NoKeepAlive: c.Params.NoKeepAlive,
+		Pipeline: c.Params.Pipeline, Streams: c.Params.Streams, NoKeepAlive: c.Params.NoKeepAlive, Timed: c.Own,
 	}
 }
 

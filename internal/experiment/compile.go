@@ -133,7 +133,8 @@ func (o *Options) cases(e *Experiment, works []Work) (cases []Case, err error) {
 	}
 	for _, work := range works {
 		for _, connections := range distinctOr(o.Connections, work.Scenario.Connections...) {
-			c := Case{Work: work, SLO: slo, Generator: o.Generator, Timeout: o.Timeout + work.Delay, Warmup: o.Warmup, Seed: o.Seed, Limits: o.Limits}
+			c := Case{Work: work, SLO: slo, Generator: o.Generator, Timeout: o.Timeout + work.Delay, Warmup: o.Warmup, Seed: o.Seed}
+			c.Limits, c.Users, c.Think = slices.Concat(o.Limits, limitsOf(work.Requests)), o.users(work.Requests), traffic.LongestThink(work.Requests)
 			c.Params = o.params(&c, connections)
 			c.Policy = o.policy(&c, e)
 			c.AtRate = o.atRate()
@@ -153,6 +154,31 @@ func (o *Options) cases(e *Experiment, works []Work) (cases []Case, err error) {
 	return cases, nil
 }
 
+// limitsOf gives those of single requests.
+func limitsOf(requests []traffic.Request) (limits []require.Limit) {
+	for _, request := range requests {
+		if request.Require == "" {
+			continue
+		}
+		own, _ := require.Parse(request.Require) // its reader has checked it
+		for _, limit := range own {
+			limit.Request = request.Name
+			limits = append(limits, limit)
+		}
+	}
+	return limits
+}
+
+// users gives each generator at least one, since two machines cannot share a session.
+func (o *Options) users(requests []traffic.Request) int {
+	if o.Mix.Users == 0 && traffic.NeedsSessions(requests) {
+		return o.generators()
+	}
+	return o.Mix.Users
+}
+
+func (o *Options) generators() int { return max(o.Generators, len(o.GeneratorHosts)) }
+
 // atRate is 0 where no sizing is wanted. A user's own routes get one unasked.
 func (o *Options) atRate() float64 {
 	switch {
@@ -169,7 +195,7 @@ func (o *Options) slo() (*require.Limit, error) {
 		return nil, nil
 	}
 	limits, err := require.Parse(o.SLO)
-	if err != nil || len(limits) > 1 || limits[0].Percent == 0 || limits[0].Percent == 100 {
+	if err != nil || len(limits) > 1 || limits[0].Percent == 0 || limits[0].Percent == 100 || !limits[0].IsOfTheWhole() {
 		return nil, fmt.Errorf("%q is not a latency limit; write a percentile below 100 and a time, as in p99=10ms", o.SLO)
 	}
 	return &limits[0], nil
@@ -190,6 +216,9 @@ func (o *Options) params(c *Case, connections int) (params result.Params) {
 	if o.Pipeline > 1 {
 		params.Pipeline = o.Pipeline
 	}
+	if c.Users > 1 {
+		params.Users = c.Users
+	}
 	if o.Streams > 1 {
 		params.Streams = o.Streams
 	}
@@ -209,6 +238,11 @@ func (o *Options) policy(c *Case, e *Experiment) Policy {
 		p.Tolerant, p.Careful, p.Private, p.MaxErrors = true, true, true, o.MaxErrors
 		if o.MaxErrors == nil {
 			p.MaxErrors, p.Exempt = require.ErrorBudget(o.Limits), e.Gate.Baseline
+			for _, limit := range c.Limits {
+				if limit.Figure == require.Errors && limit.Request != "" {
+					p.OwnBudgets = append(p.OwnBudgets, limit.Request)
+				}
+			}
 		}
 	}
 	return p

@@ -144,7 +144,7 @@ func (t timing) roundsOfTurns() int {
 // closedLoop has fewer rounds than were asked for where each must last longer.
 func (c Case) closedLoop(servers int) Phase {
 	p := Phase{Kind: Turns, Main: true, Rounds: c.timing.roundsOfTurns(), Generator: c.Generator, Slice: c.timing.slice, Frozen: true, BySecond: c.Own}
-	total, least := cmp.Or(c.timing.duration, defaultDuration), c.Delay
+	total, least := cmp.Or(c.timing.duration, defaultDuration), max(c.Delay, c.Think)
 	switch {
 	case c.Policy.AllRunning && servers == 1: // which is spared the gaps, in which it would rest
 		p.Slice = 0

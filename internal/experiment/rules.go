@@ -22,7 +22,7 @@ var (
 	ClusterFlags = append([]string{"generators", "context", "namespace", "image", "toleration", "patch-file", "generator-node-selector", "generator-cpu-request"}, serverPodFlags...)
 )
 
-const mostGenerators = 1000
+const mostGenerators, mostUsers = 1000, 1_000_000
 
 // rule refuses a flag that was given, where it applies.
 type rule struct {
@@ -82,7 +82,7 @@ func (o *Options) targetRules() []rule {
 		preview = ""
 	}
 	return []rule{
-		{!hasMix, first("data", "env", "har-host"), "--%s needs --requests"},
+		{!hasMix, first("data", "env", "har-host", "users"), "--%s needs --requests"},
 		{hasMix, first(slices.Concat(singleRequestFlags, scenarioFlags)...), "--requests says what is sent, so leave out --%s"},
 		{!hasURL, first(append(singleRequestFlags, "insecure")...), "--%s needs --url"},
 		{!hasURL && !hasMix, first(append(checkFlags, "header", "allow-writes", "max-errors", preview)...), "--%s needs --url or --requests"},
@@ -94,6 +94,9 @@ func (o *Options) targetRules() []rule {
 		{o.remote(), first("pid"), "--%s reads a process on this machine, so it cannot go with generators on others"},
 		{!hasURL && first("subjects", preview) == "", first("requests"), "--%s needs --url, or -s with the folder of a service that routebench is to start"},
 		{o.Requests == "", first("requests"), "--%s needs the name of a file, and is empty"},
+		{o.Mix.Users < 1 || o.Mix.Users > mostUsers, first("users"), "--%s must be from 1 to " + strconv.Itoa(mostUsers)},
+		{o.Mix.Users < o.generators(), first("users"), "the generators divide the users among them, so --%s must be at least their number"},
+		{o.Pipeline > 1, first("users"), "a user waits for each response, so leave out --pipeline or --%s"},
 		{o.Mix.Data == "", first("data"), "--%s needs the name of a file, and is empty"},
 		{hasURL && o.Pids == nil, first("at-rps"), "--%s works from the server's CPU time, so with --url it needs --pid; --rate sets the load"},
 	}
@@ -135,7 +138,7 @@ func (o *Options) refuseCase(c *Case, urls []*host.URL) error {
 	if err := cmp.Or(plan.Validate(), schedule.Validate(c.Generator)); err != nil {
 		return err
 	}
-	switch generators := max(o.Generators, len(o.GeneratorHosts)); {
+	switch generators := o.generators(); {
 	case c.Params.Connections < generators:
 		return fmt.Errorf("%d generators divide the connections, so -c must be at least that, and it is %d", generators, c.Params.Connections)
 	case o.Rate > 0 && max(o.Rate, o.RampTo)*c.Total().Seconds() < LeastRounds:

@@ -105,25 +105,35 @@ const leastPrimedRate = 10
 
 // Load gives new connections their first requests beforehand, since a fixed rate with an agreed start has no room for them.
 func (p *pool) Load(ctx context.Context, schedule loadgen.Schedule) (*loadgen.Result, error) {
+	if schedule.SetUp {
+		return p.loadApart(ctx, schedule)
+	}
 	if !p.primes || schedule.Rate < leastPrimedRate || ctx.Err() != nil {
 		return p.loadTogether(ctx, schedule)
 	}
 	p.primes = false
-	p.serial++
-	outcomes, failures := p.loadEach(ctx, loadgen.Schedule{Rate: schedule.Rate, Window: time.Duration(float64(time.Second) / schedule.Rate)}, 0)
-	var primed loadgen.Result
-	for i := range outcomes {
-		primed.Merge(&outcomes[i].Result)
-	}
-	if err := cmp.Or(failures...); err != nil {
-		return &primed, err
+	primed, err := p.loadApart(ctx, loadgen.Schedule{Rate: schedule.Rate, Window: time.Duration(float64(time.Second) / schedule.Rate)})
+	if err != nil {
+		return primed, err
 	}
 	all, err := p.loadTogether(ctx, schedule)
 	if all == nil {
-		return &primed, err
+		return primed, err
 	}
-	all.AddCounts(&primed)
+	all.AddCounts(primed)
+	all.Sessions = append(primed.Sessions, all.Sessions...)
 	return all, err
+}
+
+// loadApart has each generator start at once.
+func (p *pool) loadApart(ctx context.Context, schedule loadgen.Schedule) (*loadgen.Result, error) {
+	p.serial++
+	outcomes, failures := p.loadEach(ctx, schedule, 0)
+	var all loadgen.Result
+	for i := range outcomes {
+		all.Merge(&outcomes[i].Result)
+	}
+	return &all, cmp.Or(failures...)
 }
 
 // loadTogether has all generators start at one moment. If one misses it, the result is Stopped, and

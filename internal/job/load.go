@@ -89,7 +89,7 @@ func overTCP(m *measurement, c experiment.Case, on *placement) trial {
 		measured.Database = site.describe()
 		require.Hold(rows, c.Limits, m.document.Settings.Baseline)
 		if planned < m.document.Settings.Rounds {
-			measured.Notes = append(measured.Notes, fmt.Sprintf("This case ran as %d longer rounds because of its delay.", planned))
+			measured.Notes = append(measured.Notes, fmt.Sprintf("This case ran as %d longer rounds because of its waits.", planned))
 		}
 		recordMachines(m.document, on.fleet) // some may have been replaced
 		if on.fleet != nil && on.fleet.Ended() != nil {

@@ -128,9 +128,12 @@ func divide(phase experiment.Phase, t *server.Target, all []*server.Target) (tur
 		for _, other := range all {
 			for _, run := range other.Log.Rounds(figures.Continuous) {
 				usual = max(usual, min(run.Result.FromSend.Correct().At(90), phase.Window))
+				for _, flow := range run.Result.Flows {
+					usual = max(usual, min(flow.Latency.Correct().At(90), phase.Window))
+				}
 			}
 		}
-		turns = max(int(phase.Window/max(phase.Slice, cyclesInATurn*max(usual, t.Case.Delay), experiment.TimeForATurn(phase.Rate))), 1)
+		turns = max(int(phase.Window/max(phase.Slice, cyclesInATurn*max(usual+t.Case.Think, t.Case.Delay), experiment.TimeForATurn(phase.Rate))), 1)
 		schedule = t.FixedRate(phase.Rate, phase.Window/time.Duration(turns))
 		schedule.Settle += usual
 		return turns, schedule

@@ -39,26 +39,35 @@ func (s *shard) answered(c *conn, at int, got *answer, flaw error, now instant) 
 		s.window.firstAnswer(now)
 	}
 	s.requestEnded(f.sent, now)
+	if got.isStream() {
+		got.events.End()
+		s.noteStream(&f, got, now)
+	}
 	var draw traffic.Draw
-	if f.request.Want.Inspects() {
+	if f.run != nil || f.request.Want.Inspects() {
 		draw = f.draw()
 	}
 	response := got.response(&f.request.Want, flaw)
+	if len(response.Kept) > 0 {
+		s.takeCookies(&f, &response, now)
+	}
 	failed := s.judge.Check(f.request.Request, &response, &draw)
 	kind := s.tallyOf(&f).Judged(response.Status, failed)
-	if failed == nil {
-		s.tallyOf(&f).BodyBytes += got.bodySize
-		s.right(&f, got.size, now)
-		return
+	if failed != nil && !s.result.hasFault(kind) {
+		s.result.Faults = append(s.result.Faults, NewFault(&s.judge, f.request.Request, f.request.index, &response, failed, draw.Run))
 	}
-	s.fail(&f, kindOfResponse(kind, response.Status), s.belongs(&f))
-	if !s.result.hasFault(kind) {
-		s.result.Faults = append(s.result.Faults, NewFault(&s.judge, f.request.Request, f.request.index, &response, failed))
+	if failed != nil {
+		s.fail(&f, kindOfResponse(kind, response.Status), s.belongs(&f), now)
+	} else if f.request.Setup {
+		s.setupEnded(&f, true, now)
+	} else {
+		s.right(&f, got, now)
 	}
 }
 
-func (s *shard) right(f *flight, size int64, now instant) {
+func (s *shard) right(f *flight, got *answer, now instant) {
 	s.correct++
+	s.tallyOf(f).BodyBytes += got.bodySize
 	latency := now - f.sent
 	fastest := min(cmp.Or(s.result.Fastest, latency), latency)
 	s.result.Fastest = fastest
@@ -70,10 +79,15 @@ func (s *shard) right(f *flight, size int64, now instant) {
 	}
 	s.answers += share
 	s.step.Answers += share
-	s.bytes += share * float64(size)
+	s.bytes += share * float64(got.size)
+	s.events += share * float64(got.events.Count)
 	s.noteAnswer(now, f.sent)
 	if s.belongs(f) {
 		s.record(f, now-f.sent)
+		s.recordTimings(f, got)
+	}
+	if f.run != nil {
+		s.stepEnded(f, true, now)
 	}
 }
 
@@ -81,17 +95,25 @@ func (s *shard) right(f *flight, size int64, now instant) {
 // loop, one that was sent earlier would bring in what the lead-in is there to leave out.
 func (s *shard) belongs(f *flight) bool {
 	if s.openLoop() {
-		return !f.early
+		return !f.outside
 	}
-	return f.sent >= s.window.opens() && f.sent < s.window.closes()
+	return s.window.holds(f.sent)
 }
 
 // fail counts a request without a correct response. That has no finite latency, or a server could
 // better its tail by failing its slowest requests.
-func (s *shard) fail(f *flight, kind ErrorKind, inWindow bool) {
+func (s *shard) fail(f *flight, kind ErrorKind, inWindow bool, now instant) {
+	if f.request.Setup {
+		s.setupEnded(f, false, now)
+		return
+	}
 	s.failed++
 	if s.step.addErrors(kind, 1); inWindow {
 		s.record(f, Never)
+	}
+	if f.run != nil {
+		s.noteRefusal(f, kind, now)
+		s.stepEnded(f, false, now)
 	}
 }
 
@@ -133,7 +155,7 @@ func (s *shard) broken(c *conn, at int, err error, now instant) {
 	}
 	s.tallyOf(&f).ConnectionError++
 	s.requestEnded(f.sent, now)
-	s.fail(&f, ConnectionErrors, s.belongs(&f))
+	s.fail(&f, ConnectionErrors, s.belongs(&f), now)
 }
 
 func (s *shard) breakFirst(c *conn, flights int, err error, now instant) {
@@ -157,7 +179,7 @@ func (s *shard) abandon(c *conn, at int, now instant) {
 	f := s.take(c, at)
 	c.lane.ignored = c.lane.ignored || c.lane.served == 0
 	s.requestEnded(f.sent, now)
-	s.fail(&f, Timeouts, !f.early) // in a closed loop, one from before the window kept its connection from the window
+	s.fail(&f, Timeouts, !f.outside, now) // in a closed loop, one from before the window kept its connection from the window
 	if s.over {
 		s.tallyOf(&f).Unanswered++
 	} else {

@@ -32,15 +32,25 @@ type answer struct {
 	coding    traffic.Coding
 	grpc      traffic.GRPCStatus
 	kept      []byte // the whole body, where that is needed
+	headers   []byte // those that a session needs
+
+	firstByte, firstEvent, lastEvent instant
+	events                           traffic.Events
+	timedEvents                      int
 }
 
-func (a *answer) reset() { *a = answer{sample: a.sample[:0], kept: a.kept[:0]} }
+func (a *answer) reset() { *a = answer{sample: a.sample[:0], kept: a.kept[:0], headers: a.headers[:0]} }
 
 func (a *answer) needsKeeping(want *traffic.Expected) bool {
 	return want.Inspects() || a.coding != traffic.Identity && !want.AnyBody
 }
 
+func (a *answer) isStream() bool { return a.events.Framing != traffic.NoStream }
+
 func (a *answer) takeBody(part []byte, want *traffic.Expected) error {
+	if a.isStream() && a.coding == traffic.Identity {
+		part = part[:a.events.Scan(part, want.Events)]
+	}
 	if a.needsKeeping(want) {
 		if a.bodySize += int64(len(part)); a.bodySize > traffic.MaxInspected {
 			return traffic.ErrTooLong
@@ -71,7 +81,7 @@ func (a *answer) compare(part, want []byte) {
 
 // response is as much of the answer as the judge needs.
 func (a *answer) response(want *traffic.Expected, flaw error) traffic.Response {
-	got := traffic.Response{Status: a.status, Flaw: flaw, Coding: a.coding, HasHeader: a.hasHeader, GRPC: a.grpc}
+	got := traffic.Response{Status: a.status, Flaw: flaw, Coding: a.coding, HasHeader: a.hasHeader, GRPC: a.grpc, Events: a.events.Count, Kept: a.headers}
 	switch {
 	case a.needsKeeping(want):
 		got.Body = a.kept

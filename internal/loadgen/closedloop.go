@@ -11,7 +11,7 @@ func (s *shard) refill() {
 		}
 		l := s.free.pop().lane
 		if now < s.window.closes()+s.window.leadOut() || s.outstays(l, now) {
-			s.enqueue(l, now, 0)
+			s.enqueue(l, now, nil)
 			s.lastSent = now
 		} else if s.yielding && len(l.conn.flights) == 0 {
 			s.hangUp(l.conn)
@@ -33,7 +33,7 @@ func (s *shard) outstays(l *lane, now instant) bool {
 // A server may hold a thread for each, which under load would have been at work,
 // and the last requests would then wait for no reason but the window's end.
 func (s *shard) yieldIfStuck(now instant) {
-	stuck := s.correct == s.rightAtSweep && s.correct > 0
+	stuck := s.correct == s.rightAtSweep && s.correct > 0 && s.inFlight > 0 && s.lastStreamed == 0
 	s.rightAtSweep = s.correct
 	if !stuck || s.yielding || now < max(s.window.closes(), s.lastSent)+s.result.Fastest*3/2 {
 		return

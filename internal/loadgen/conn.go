@@ -45,16 +45,17 @@ const (
 
 // conn is a place for a socket, with the requests that it is to carry.
 type conn struct {
-	id      int
-	lane    *lane
-	state   connState
-	flights []flight
-	written int // how many of the first flights the socket has been given
-	dialed  instant
-	retryAt instant
-	tls     *secured
-	http2   *http2Conn
-	reader  reader // of HTTP/1.1
+	id        int
+	lane      *lane
+	state     connState
+	flights   []flight
+	written   int // how many of the first flights the socket has been given
+	dialed    instant
+	timedFrom instant // see noteOpening; never where it is not timed
+	retryAt   instant
+	tls       *secured
+	http2     *http2Conn
+	reader    reader // of HTTP/1.1
 
 	used      bool          // the socket has had a response
 	idleSince instant       // when it opened, or had its last one
@@ -71,9 +72,11 @@ type flight struct {
 	stream  *stream       // once it is written in HTTP/2
 	sends   int
 	seed    uint64 // of its values
-	early   bool   // it was due before the window of a fixed rate
+	outside bool   // it was not due in the window of a fixed rate
 	extra   bool   // see Plan.Extra
 	row     int64
+	run     *flowRun // nil without users
+	heard   instant  // when a stream last sent anything
 }
 
 // mostRepeats bounds how often a request that the server has not processed is sent again.
@@ -92,7 +95,11 @@ func (f *flight) mayRepeat(unprocessed bool) bool {
 }
 
 func (f *flight) draw() traffic.Draw {
-	return traffic.Draw{Seed: f.seed, Row: f.row, At: epoch.Add(f.sent)}
+	d := traffic.Draw{Seed: f.seed, Row: f.row, At: epoch.Add(f.sent)}
+	if f.run != nil {
+		d.Run = &f.run.Run
+	}
+	return d
 }
 
 // protocol turns flights into bytes, and bytes into answers.
@@ -129,17 +136,21 @@ func (s *shard) release(c *conn, slots int, now instant) {
 	}
 }
 
-func (s *shard) enqueue(l *lane, now instant, queued time.Duration) *flight {
+// enqueue gives a connection the next request of a run, or without one any request.
+func (s *shard) enqueue(l *lane, now instant, r *flowRun) *flight {
 	c := l.conn
-	c.flights = append(c.flights, flight{sent: now, queued: queued})
+	c.flights = append(c.flights, flight{})
 	f := &c.flights[len(c.flights)-1]
-	s.picker.pick(f, s.arrivals.random)
+	if r == nil {
+		s.picker.pick(f, s.arrivals.random)
+	} else {
+		*f, r.Session = r.next, r.user.session.Load()
+	}
+	f.sent = now
 	s.inFlight++
 	s.tallyOf(f).Sent++
 	return f
 }
-
-func (s *shard) overdue(f *flight, now instant) bool { return now-f.sent >= s.plan.Timeout }
 
 // flush sends the flights that the socket has not seen, dialing first if need be.
 func (s *shard) flush(c *conn, now instant) {
@@ -172,7 +183,7 @@ func (s *shard) put(c *conn, data []byte) error {
 }
 
 func (s *shard) dial(c *conn, now instant) {
-	c.state, c.dialed = dialing, now
+	c.state, c.dialed, c.timedFrom = dialing, now, now
 	if err := s.transport.dial(c); err != nil {
 		s.lost(c, err, now)
 	}
@@ -218,6 +229,7 @@ func (s *shard) closeSocket(c *conn, orderly bool) {
 // connected is called when TCP's handshake has succeeded.
 func (s *shard) connected(c *conn, now instant) {
 	c.state = greeting
+	s.noteOpening(c, &s.openings.Connect, now)
 	if s.tls != nil {
 		s.secure(c, now)
 	} else {

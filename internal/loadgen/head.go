@@ -2,6 +2,7 @@ package loadgen
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,6 +29,7 @@ type head struct {
 	keepAlive bool
 	close     bool
 	content   traffic.Coding
+	framing   traffic.Framing
 }
 
 type field uint8
@@ -38,6 +40,7 @@ const (
 	encodingField
 	connectionField
 	codingField
+	typeField
 )
 
 // closes reports whether the server ends the connection after this answer.
@@ -66,7 +69,10 @@ func (h *head) parseHeader(line []byte) error {
 		}
 		h.last, value = fieldNamed(line[:colon]), line[colon+1:]
 	}
-	if h.last == otherField {
+	if h.last == typeField {
+		h.framing = cmp.Or(h.framing, traffic.FramingOf(value))
+	}
+	if h.last == otherField || h.last == typeField {
 		return nil
 	}
 	if h.last == encodingField && h.http10 { // RFC 9112, section 6.1
@@ -113,6 +119,8 @@ func fieldNamed(name []byte) field {
 		return connectionField
 	case isWord(name, "content-encoding"):
 		return codingField
+	case isWord(name, "content-type"):
+		return typeField
 	}
 	return otherField
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"math"
+	"slices"
 
 	"routebench/internal/traffic"
 
@@ -25,6 +26,7 @@ type fieldSummary struct {
 	status    int   // 0 without a valid one
 	length    int64 // -1 without a content-length
 	coding    traffic.Coding
+	framing   traffic.Framing
 	grpc      traffic.GRPCStatus
 	watched   bool // it has the watched header
 	digest    uint64
@@ -39,6 +41,7 @@ const (
 	statusEntry
 	lengthEntry
 	codingEntry
+	typeEntry
 	grpcEntry
 	watchedEntry
 	forbiddenEntry
@@ -46,18 +49,23 @@ const (
 
 // entry is a header, reduced to its meaning and its size.
 type entry struct {
-	number              int64 // the value, or -1 if that is no number; a coding; a gRPC status; the digest of a watched value
+	number              int64 // the value, or -1 if that is no number; a coding; a framing; a gRPC status; the digest of a watched value
 	nameSize, valueSize int32
 	kind                entryKind
+	place               uint8  // in the table
+	kept                uint16 // its name's place among the decoder's, from 1, or 0
 }
 
 const entryOverhead = 32 // RFC 7541, section 4.1
 
 func (e entry) size() int { return int(e.nameSize+e.valueSize) + entryOverhead }
 
-// decoder reads HPACK (RFC 7541). Its table keeps no text, so it allocates nothing.
+// decoder reads HPACK (RFC 7541). Its table keeps no text but that of kept headers, so it allocates nothing for a response.
 type decoder struct {
-	watched     string // the name of a header whose value is checked, in lower case
+	kept        []string // the names of those
+	values      [][]byte // theirs, by their place in the table
+	headers     []byte   // those of the last block
+	watched     string   // the name of a header whose value is checked, in lower case
 	size, limit int
 	table       [tableSize / entryOverhead]entry // a ring
 	next, count uint
@@ -86,7 +94,7 @@ var staticTable = func() (fields []staticField) {
 var digestSeed = maphash.MakeSeed()
 
 func (d *decoder) decode(block []byte) (fields fieldSummary, err error) {
-	fields.length = -1
+	fields.length, d.headers = -1, d.headers[:0]
 	for len(block) > 0 && block[0]&0xe0 == 0x20 {
 		var limit uint64
 		if limit, block, err = readInteger(block, 5); err != nil || limit > tableSize {
@@ -118,6 +126,8 @@ func (f *fieldSummary) add(e entry) {
 		f.length = e.number
 	case codingEntry:
 		f.coding = traffic.Coding(e.number)
+	case typeEntry:
+		f.framing = traffic.Framing(e.number)
 	case grpcEntry:
 		f.grpc = cmp.Or(f.grpc, traffic.GRPCStatus(e.number))
 	case watchedEntry:
@@ -129,11 +139,11 @@ func (f *fieldSummary) add(e entry) {
 }
 
 func (d *decoder) readField(block []byte) (e entry, rest []byte, err error) {
-	indexed, kept, bits := block[0]&0x80 != 0, block[0]&0x40 != 0, 4
+	indexed, added, bits := block[0]&0x80 != 0, block[0]&0x40 != 0, 4
 	switch {
 	case indexed:
 		bits = 7
-	case kept:
+	case added:
 		bits = 6
 	case block[0]&0x20 != 0:
 		return e, nil, errTableSize
@@ -148,12 +158,20 @@ func (d *decoder) readField(block []byte) (e entry, rest []byte, err error) {
 		text, rest, err = d.readText(rest, true)
 		e = d.named(text)
 	}
-	if err != nil || indexed {
-		return e, rest, err
+	switch {
+	case err != nil:
+	case indexed && e.kept > 0 && index <= uint64(len(staticTable)):
+		text = staticTable[index-1].value
+	case indexed && e.kept > 0:
+		text = d.values[e.place]
+	case !indexed:
+		text, rest, err = d.readText(rest, added || e.kind != otherEntry || e.kept > 0)
+		if e = e.withValue(text); err == nil && added {
+			d.add(e, text)
+		}
 	}
-	text, rest, err = d.readText(rest, kept || e.kind != otherEntry)
-	if e = e.withValue(text); err == nil && kept {
-		d.keep(e)
+	if err == nil && e.kept > 0 && len(d.headers) < MaxHead {
+		d.headers = traffic.KeepHeader(d.headers, d.kept[e.kept-1], text)
 	}
 	return e, rest, err
 }
@@ -172,8 +190,12 @@ func (d *decoder) lookUp(index uint64) (entry, error) {
 // back gives the newest entry for 1.
 func (d *decoder) back(steps uint) *entry { return &d.table[(d.next-steps)%uint(len(d.table))] }
 
-func (d *decoder) keep(e entry) {
+func (d *decoder) add(e entry, value []byte) {
 	if d.makeRoom(e.size()); e.size() <= d.limit {
+		if e.place = uint8(d.next % uint(len(d.table))); e.kept > 0 {
+			d.values = append(d.values, make([][]byte, len(d.table)-len(d.values))...)
+			d.values[e.place] = append(d.values[e.place][:0], value...)
+		}
 		*d.back(0) = e
 		d.next, d.count, d.size = d.next+1, d.count+1, d.size+e.size()
 	}
@@ -186,7 +208,7 @@ func (d *decoder) makeRoom(size int) {
 }
 
 func (d *decoder) named(name []byte) entry {
-	e := entry{nameSize: int32(len(name))}
+	e := entry{nameSize: int32(len(name)), kept: uint16(slices.IndexFunc(d.kept, func(kept string) bool { return kept == string(name) }) + 1)}
 	switch {
 	case string(name) == ":status":
 		e.kind = statusEntry
@@ -194,6 +216,8 @@ func (d *decoder) named(name []byte) entry {
 		e.kind = lengthEntry
 	case string(name) == "content-encoding":
 		e.kind = codingEntry
+	case string(name) == "content-type" && d.watched != "content-type":
+		e.kind = typeEntry
 	case string(name) == traffic.GRPCHeader:
 		e.kind = grpcEntry
 	case len(name) == 0 || isConnectionHeader(string(name)) || hasBadLetter(name):
@@ -224,6 +248,8 @@ func (e entry) withValue(value []byte) entry {
 		}
 	case codingEntry:
 		e.number = int64(traffic.Identity.Then(value))
+	case typeEntry:
+		e.number = int64(traffic.FramingOf(value))
 	case grpcEntry:
 		e.number = int64(traffic.GRPCStatus(0).Then(value))
 	case watchedEntry:

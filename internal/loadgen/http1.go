@@ -44,7 +44,13 @@ func (h *http1) receive(c *conn, data []byte, now instant) {
 	before := len(c.flights)
 	for len(data) > 0 {
 		var err error
+		if c.reader.size == 0 {
+			c.reader.firstByte = now
+		}
 		data, err = h.last.read(&c.reader, data, c.flights[0].request)
+		if c.reader.events.Framing = c.reader.framing; c.reader.isStream() {
+			h.noteStream(&c.flights[0], &c.reader.answer, now)
+		}
 		if err == nil && c.reader.state != complete {
 			break
 		}

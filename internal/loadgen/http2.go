@@ -73,7 +73,7 @@ func (h *http2) greet(c *conn, now instant) {
 	c.http2 = &http2Conn{
 		mostStreams: math.MaxInt, maxFrameSize: leastFrameSize, streamWindow: firstWindow,
 		nextID: 1, window: firstWindow, encoder: hpack.NewEncoder(&h.block),
-		decoder: decoder{limit: tableSize, watched: h.plan.watchedHeader()},
+		decoder: decoder{limit: tableSize, watched: h.plan.watchedHeader(), kept: h.kept},
 	}
 	h.out = append(h.out, h2.ClientPreface...)
 	h.putSettings(h2.Setting{ID: h2.SettingEnablePush}, h2.Setting{ID: h2.SettingInitialWindowSize, Val: receiveWindow})

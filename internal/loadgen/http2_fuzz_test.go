@@ -27,7 +27,7 @@ func (nowhere) close()                                    {}
 // receiveInPieces gives a server's bytes to a connection that has three requests in flight.
 func receiveInPieces(t *testing.T, wire []byte, size int) Counts {
 	plan := &Plan{Endpoint: Endpoint{HTTP2: true}, Requests: []traffic.Request{hello}, Connections: 1, Streams: 3, Timeout: time.Hour}
-	s := newShard(plan, plan.prepare(), 0)
+	s := newShard(plan, plan.prepare(), nil, 0)
 	s.transport = nowhere{}
 	s.begin(newWindow(clock(), &Schedule{Window: time.Hour}, 1), clock())
 	s.refill()

@@ -65,7 +65,13 @@ func (h *http2) takeData(c *conn, f *frame, now instant) error {
 	if st.status != 0 {
 		flaw = st.takeBody(part, &c.flights[at].request.Want)
 	}
-	if ends || flaw != nil {
+	if st.isStream() {
+		h.noteStream(&c.flights[at], &st.answer, now)
+	}
+	if st.events.Reached(c.flights[at].request.Want.Events) {
+		st.declared = -1
+		h.endStream(c, at, flaw, ends, now)
+	} else if ends || flaw != nil {
 		h.endStream(c, at, flaw, ends, now)
 	} else {
 		h.replenish(f.id, &st.unacked, len(f.payload))
@@ -104,7 +110,12 @@ func (h *http2) takeHeaders(c *conn, f *frame, now instant) (err error) {
 	}
 	if at := c.flightOn(f.id); at >= 0 {
 		st := c.flights[at].stream
-		st.size += int64(open.size)
+		if st.size == 0 {
+			st.firstByte = now
+		}
+		if st.size += int64(open.size); st.status == 0 {
+			st.headers = append(st.headers[:0], c.http2.decoder.headers...)
+		}
 		if flaw := st.takeFields(&fields, c.flights[at].request, open.endsStream); flaw != nil || open.endsStream {
 			h.endStream(c, at, flaw, open.endsStream, now)
 		}
@@ -116,7 +127,7 @@ func (h *http2) takeHeaders(c *conn, f *frame, now instant) (err error) {
 func (st *stream) takeFields(fields *fieldSummary, request *prepared, ends bool) (flaw error) {
 	trailers := st.status != 0
 	if !trailers && fields.status >= http.StatusOK {
-		st.status, st.declared, st.coding = fields.status, fields.length, fields.coding
+		st.status, st.declared, st.coding, st.events.Framing = fields.status, fields.length, fields.coding, fields.framing
 		st.hasHeader = fields.watched && fields.digest == request.headerDigest
 	}
 	if st.status != 0 {

@@ -32,7 +32,9 @@ func (l *lastHead) read(r *reader, data []byte, request *prepared) (rest []byte,
 		if r.size = int64(len(data) - len(rest)); err != nil || r.state <= inHeaders {
 			return rest, err
 		}
-		*l = lastHead{append(l.text[:0], data[:r.size]...), r.head, r.status, r.grpc, r.state, r.remaining}
+		if len(r.headers) == 0 {
+			*l = lastHead{append(l.text[:0], data[:r.size]...), r.head, r.status, r.grpc, r.state, r.remaining}
+		}
 		data = rest
 	}
 	return r.read(data, request)

@@ -12,6 +12,8 @@ func (r *Result) Merge(other *Result) {
 	r.pool(other)
 	r.RequestsPerSecond += other.RequestsPerSecond
 	r.BytesPerSecond += other.BytesPerSecond
+	r.EventsPerSecond += other.EventsPerSecond
+	r.Sessions = append(r.Sessions, other.Sessions...)
 	r.Window, r.Active = max(r.Window, other.Window), max(r.Active, other.Active)
 	r.Busy, r.Kept = max(r.Busy, other.Busy), max(r.Kept, other.Kept)
 	r.Served = append(r.Served, other.Served...)
@@ -29,6 +31,7 @@ func (r *Result) Merge(other *Result) {
 // Merge adds the same step of other connections.
 func (s *Step) Merge(other *Step) {
 	s.Length, s.Answers = max(s.Length, other.Length), s.Answers+other.Answers
+	s.OverRate += other.OverRate
 	s.addErrors(other.ErrorKind, other.Errors)
 	s.Latency.Merge(other.Latency)
 }
@@ -39,6 +42,7 @@ func (r *Result) Append(later *Result) {
 	r.pool(later)
 	r.RequestsPerSecond = weighted(r.RequestsPerSecond, r.Window, later.RequestsPerSecond, later.Window)
 	r.BytesPerSecond = weighted(r.BytesPerSecond, r.Window, later.BytesPerSecond, later.Window)
+	r.EventsPerSecond = weighted(r.EventsPerSecond, r.Window, later.EventsPerSecond, later.Window)
 	r.Busy = weighted(r.Busy, r.Active, later.Busy, later.Active)
 	r.Kept = weighted(r.Kept, r.Active, later.Kept, later.Active)
 	for i, part := range later.ByGenerator {
@@ -62,12 +66,19 @@ func (r *Result) Append(later *Result) {
 	r.Steps = append(r.Steps, later.Steps...)
 }
 
-// AddCounts adds what became of other's requests, and none of its times.
+// AddCounts adds what became of other's requests, and of its times only the Openings.
 func (r *Result) AddCounts(other *Result) {
 	r.Add(other.Counts)
 	r.Writes += other.Writes
+	r.Openings.merge(&other.Openings)
 	for name, tally := range other.ByName {
 		r.ByName.Of(name).AddCounts(tally)
+	}
+	for name, tally := range other.Setups {
+		r.Setups.Of(name).AddCounts(tally)
+	}
+	for name, tally := range other.Flows {
+		r.Flows.Of(name).AddCounts(tally)
 	}
 	for _, fault := range other.Faults {
 		if !r.hasFault(fault.Kind) {
@@ -83,8 +94,12 @@ func (r *Result) pool(other *Result) {
 	r.FromSend.Merge(other.FromSend)
 	r.Lag.Merge(other.Lag)
 	for name, tally := range other.ByName {
-		r.ByName[name].Latency.Merge(tally.Latency)
+		r.ByName[name].addTimes(tally)
 	}
+	for name, tally := range other.Flows {
+		r.Flows[name].addTimes(tally)
+	}
+	r.OverRate += other.OverRate
 	for i, row := range other.NextRows {
 		if i == len(r.NextRows) {
 			r.NextRows = append(r.NextRows, 0)

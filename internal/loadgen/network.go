@@ -37,7 +37,8 @@ func ConnectOver(ctx context.Context, plan Plan, network Network) (Pool, error) 
 		return nil, err
 	}
 	p := &pool{plan: plan, clock: network.Now}
-	s := newShard(&p.plan, p.plan.prepare(), 0)
+	p.users = newUsers(&p.plan, p.clock())
+	s := newShard(&p.plan, p.plan.prepare(), p.users, 0)
 	s.clock, s.transport, p.shards = network.Now, overNetwork{s, network}, []*shard{s}
 	if err := p.open(ctx); err != nil {
 		p.Close()

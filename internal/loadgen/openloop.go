@@ -20,16 +20,22 @@ func (s *shard) dispatch() (due instant) {
 		if due > now || due >= s.window.closes() || budget == 0 {
 			return due
 		}
-		free := s.nextFree()
-		possible := max(due, free.since)
-		if now >= s.window.opens() {
-			s.lag.Record(now-possible, 1)
-		}
-		s.enqueue(free.lane, now, max(possible-max(due, s.lapsedUntil), 0)).early = due < s.window.opens()
+		l := s.enqueueDue(due, now, nil)
 		s.arrivals.advance()
 		s.lastSent = now
-		s.flush(free.lane.conn, now)
+		s.flush(l.conn, now)
 	}
+}
+
+func (s *shard) enqueueDue(due, now instant, r *flowRun) *lane {
+	free := s.nextFree()
+	possible := max(due, free.since)
+	if now >= s.window.opens() {
+		s.lag.Record(now-possible, 1)
+	}
+	f := s.enqueue(free.lane, now, r)
+	f.queued, f.outside = max(possible-max(due, s.lapsedUntil), 0), !s.window.holds(due)
+	return free.lane
 }
 
 // nextFree uses every connection in turn, unless the rate is so low that each
@@ -44,18 +50,18 @@ func (s *shard) nextFree() slot {
 
 // recordUnsent counts the backlog, which the names share by their weights.
 func (s *shard) recordUnsent() {
-	unsent := s.arrivals.backlog(s.window.closes() - s.window.start)
+	unsent := int64(math.Round(s.picker.steps * float64(s.arrivals.backlog(s.window.closes()-s.window.start))))
 	if unsent == 0 {
 		return
 	}
 	s.recordLatency(Never, unsent)
 	s.step.Errors += unsent
 	var total, sum float64
-	for i := range s.requests {
+	for i := range s.firstSetup {
 		total += cmp.Or(s.requests[i].Weight, 1)
 	}
 	var given int64
-	for i := range s.requests {
+	for i := range s.firstSetup {
 		sum += cmp.Or(s.requests[i].Weight, 1)
 		tally, own := &s.tallies[s.requests[i].tally], int64(math.Round(sum/total*float64(unsent)))-given
 		tally.Unsent, given = tally.Unsent+own, given+own

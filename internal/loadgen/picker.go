@@ -5,15 +5,18 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"routebench/internal/traffic"
 )
 
 // golden is 2⁶⁴ over the golden ratio. Steps of it cover a circle more evenly than any others.
 const golden = 0x9e3779b97f4a7c15
 
-// picker chooses a shard's next request, and its values.
+// picker chooses a shard's next request or flow, and its values.
 type picker struct {
 	requests []prepared
-	next     int // where they have no weights
+	next     int     // where they have no weights
+	steps    float64 // in what it picks, on average
 
 	// By weight, each request has an arc of a circle, and the place moves round it. So
 	// even a short slice has the mix to within a few requests.
@@ -27,8 +30,8 @@ type picker struct {
 }
 
 func newPicker(plan *Plan, requests []prepared, shard int) picker {
-	shards := plan.shards()
-	p := picker{requests: requests, next: len(requests) * shard / shards, seed: rand.Uint64(), shards: int64(shards)}
+	shards, requests := plan.shards(), requests[:traffic.FirstSetup(plan.Requests)]
+	p := picker{requests: requests, steps: 1, next: len(requests) * shard / shards, seed: rand.Uint64(), shards: int64(shards)}
 	p.place = rand.NewPCG(cmp.Or(plan.Seed, rand.Uint64()), uint64(shard)).Uint64()
 	var total, sum float64
 	byName := map[string]float64{}
@@ -45,15 +48,24 @@ func newPicker(plan *Plan, requests []prepared, shard int) picker {
 	if plan.Extra == nil {
 		shares = shares[:len(requests)]
 	}
-	total = 1
-	for _, extra := range plan.Extra {
-		total += extra
+	var all float64
+	total = 0
+	for i := range shares {
+		if all += shares[i]; traffic.Continues(plan.Requests, i%len(requests)) {
+			shares[i] = 0
+		}
+		total += shares[i]
 	}
+	p.steps = all / total
 	for _, share := range shares {
 		sum += share
 		p.arcEnds = append(p.arcEnds, uint64(sum/total*(1<<62)))
 	}
-	p.arcEnds[len(shares)-1] = math.MaxUint64
+	last := len(shares) - 1
+	for shares[last] == 0 {
+		last--
+	}
+	p.arcEnds = append(p.arcEnds[:last], math.MaxUint64)
 	p.rows = make([]int64, len(requests))
 	copy(p.rows, plan.FirstRows)
 	for i := range p.rows {

@@ -14,6 +14,7 @@ package loadgen
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,10 @@ type Plan struct {
 	// Extra sends the requests of some names more often, by these shares of the mix. The latencies
 	// of the extra requests count for their name alone, so those of the whole remain the mix's.
 	Extra map[string]float64
+	// Sessions are those of the users, who then keep cookies. Their times are on a clock that read Now when the plan was made.
+	Sessions []traffic.Session
+	Now      time.Time
+	Timed    bool // says where the time of requests goes: see Timing and Openings
 
 	Connections int
 	Pipeline    int // requests in flight on one connection of HTTP/1.1; 0 means 1
@@ -73,7 +78,7 @@ type Plan struct {
 // Validate reports why the plan cannot be run.
 func (p *Plan) Validate() error {
 	switch {
-	case len(p.Requests) == 0:
+	case traffic.FirstSetup(p.Requests) == 0:
 		return errors.New("there is no request to send")
 	case p.Connections < 1 || p.Connections > MaxConnections:
 		return fmt.Errorf("connections must be from 1 to %d, not %d", MaxConnections, p.Connections)
@@ -85,6 +90,8 @@ func (p *Plan) Validate() error {
 		return errors.New("HTTP/2 has no pipelining; --streams sets its requests in flight on a connection")
 	case p.Streams > 1 && !p.HTTP2:
 		return errors.New("only HTTP/2 has streams; add --http2, or use --pipeline")
+	case p.Pipeline > 1 && (p.hasUsers() || slices.ContainsFunc(p.Requests, func(r traffic.Request) bool { return r.Want.Events > 0 })):
+		return errors.New("users, flows and @events wait for each response, so leave out --pipeline")
 	case p.Pipeline > 1 && p.NoKeepAlive:
 		return errors.New("pipelining needs keep-alive")
 	case p.Streams > 1 && p.NoKeepAlive:
@@ -124,6 +131,23 @@ func (p *Plan) validateGenerator() error {
 		return fmt.Errorf("unknown generator %q; choose epoll, portable or wrk", p.Generator)
 	}
 	return nil
+}
+
+func (p *Plan) hasUsers() bool { return p.Sessions != nil || traffic.NeedsSessions(p.Requests) }
+
+// keptHeaders are the names of those whose values a session needs.
+func (p *Plan) keptHeaders() (names []string) {
+	if p.hasUsers() {
+		names = append(names, traffic.SetCookie)
+	}
+	for i := range p.Requests {
+		for _, capture := range p.Requests[i].Want.Captures {
+			if capture.Header != "" && !slices.Contains(names, capture.Header) {
+				names = append(names, capture.Header)
+			}
+		}
+	}
+	return names
 }
 
 func (p *Plan) depth() int { return max(p.Pipeline, p.Streams, 1) }

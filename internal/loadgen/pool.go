@@ -52,6 +52,7 @@ func Connect(ctx context.Context, plan Plan) (Pool, error) {
 type pool struct {
 	plan   Plan
 	clock  func() instant
+	users  *users
 	shards []*shard
 }
 
@@ -62,8 +63,9 @@ func (p *pool) connect(ctx context.Context) error {
 		return fmt.Errorf("%w to %s: %w", ErrUnreachable, plan.Address, err)
 	}
 	requests := plan.prepare()
+	p.users = newUsers(plan, p.clock())
 	for i := range plan.threads() {
-		s := newShard(plan, requests, i)
+		s := newShard(plan, requests, p.users, i)
 		if plan.Generator == Portable {
 			s.transport = newPortable(s, peer)
 		} else if s.transport, err = newEpoll(s, peer, i); err != nil {
@@ -97,6 +99,9 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	if err := schedule.Validate(p.plan.Generator); err != nil {
 		return nil, err
 	}
+	if schedule.SetUp {
+		return p.setUp(ctx)
+	}
 	if p.plan.Generator == Portable {
 		defer Confine(p.plan.CPUs)()
 	}
@@ -112,7 +117,7 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 	primedFor := p.prime(ctx, &schedule)
 	w := newWindow(cmp.Or(schedule.At, p.clock()), &schedule, p.plan.ownConnections())
 	if endsIfCancelled {
-		defer context.AfterFunc(ctx, func() { w.cut(p.clock()) })()
+		defer context.AfterFunc(ctx, func() { w.interrupt(p.clock()) })()
 		ctx = context.WithoutCancel(ctx)
 	}
 	err := p.drive(ctx, func(s *shard, now instant) (instant, bool) {
@@ -131,6 +136,7 @@ func (p *pool) Load(ctx context.Context, schedule Schedule) (*Result, error) {
 		total.Merge(s.outcome())
 	}
 	total.Active += primedFor
+	total.Sessions = p.users.takeChanged()
 	return &total, nil
 }
 

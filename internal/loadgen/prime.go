@@ -155,7 +155,7 @@ func (p *primer) sendFirstRequests(now instant) {
 
 func (p *primer) sendOn(l *lane, now instant) {
 	p.nextSend = now + p.interval
-	p.enqueue(l, now, 0)
+	p.enqueue(l, now, p.startOrResume(now))
 	p.flush(l.conn, now)
 }
 

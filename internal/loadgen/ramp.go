@@ -47,10 +47,16 @@ func (s *shard) connect(now instant) (wake instant, done bool) {
 			waiting = append(waiting, c)
 		}
 	}
-	for ; r.dialed < len(s.lanes) && len(waiting) < max(maxHandshakes/s.plan.shards(), 1); r.dialed++ {
+	atOnce := max(maxHandshakes/s.plan.shards(), 1)
+	if s.plan.Timed && r.opened < timedDials && r.err == nil {
+		atOnce = 1
+	}
+	for ; r.dialed < len(s.lanes) && len(waiting) < atOnce; r.dialed++ {
 		c := s.lanes[r.dialed].conn
 		if c.state == closed {
-			s.dial(c, now)
+			if s.dial(c, now); atOnce > 1 {
+				c.timedFrom = never
+			}
 		}
 		if c.opening() {
 			waiting = append(waiting, c)

@@ -65,8 +65,12 @@ func (r *reader) readBody(data []byte, request *prepared) ([]byte, error) {
 			r.state = complete
 		}
 	}
-	r.lineBytes, r.coding = 0, r.content
-	return data[n:], r.takeBody(data[:n], &request.Want)
+	r.lineBytes, r.coding, r.events.Framing = 0, r.content, r.framing
+	err := r.takeBody(data[:n], &request.Want)
+	if r.events.Reached(request.Want.Events) { // only hanging up ends it
+		r.state, r.close, n = complete, true, int64(len(data))
+	}
+	return data[n:], err
 }
 
 func (r *reader) readLine(data []byte, request *prepared) ([]byte, error) {
@@ -103,14 +107,19 @@ func (r *reader) checkStart() error {
 func (r *reader) takeLine(line []byte, request *prepared) (err error) {
 	switch r.state {
 	case inStatus:
-		r.state, r.hasHeader, r.grpc = inHeaders, false, 0
+		r.state, r.hasHeader, r.grpc, r.headers = inHeaders, false, 0, r.headers[:0]
 		r.status, err = r.parseStatus(line)
 	case inHeaders:
 		if len(line) == 0 {
 			return r.startBody(request)
 		}
-		if n := len(request.header); n > 0 && len(line) > n && line[n] == ':' && isWord(line[:n], request.header) {
-			r.hasHeader = string(trimBlanks(line[n+1:])) == request.Want.HeaderValue
+		if value, is := valueOf(line, request.header); is && request.header != "" {
+			r.hasHeader = string(value) == request.Want.HeaderValue
+		}
+		for _, name := range request.keptHeaders {
+			if value, is := valueOf(line, name); is {
+				r.headers = traffic.KeepHeader(r.headers, name, value)
+			}
 		}
 		r.noteGRPC(line)
 		return r.parseHeader(line)
@@ -133,9 +142,17 @@ func (r *reader) takeLine(line []byte, request *prepared) (err error) {
 }
 
 func (r *reader) noteGRPC(line []byte) {
-	if n := len(traffic.GRPCHeader); len(line) > n && line[n] == ':' && isWord(line[:n], traffic.GRPCHeader) {
-		r.grpc = r.grpc.Then(trimBlanks(line[n+1:]))
+	if value, is := valueOf(line, traffic.GRPCHeader); is {
+		r.grpc = r.grpc.Then(value)
 	}
+}
+
+// valueOf is false unless the line is the header of this name.
+func valueOf(line []byte, name string) (value []byte, is bool) {
+	if n := len(name); len(line) > n && line[n] == ':' && isWord(line[:n], name) {
+		return trimBlanks(line[n+1:]), true
+	}
+	return nil, false
 }
 
 // startBody follows RFC 9112, section 6.3.

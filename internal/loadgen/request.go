@@ -46,16 +46,20 @@ type prepared struct {
 	fields       []hpack.HeaderField
 	template     *template // in place of those two, where it varies
 	tally        int       // its place among a shard's; 0 without a name
+	next         *prepared // step of its flow
+	flowTally    int       // the same for its flow
 	header       string    // Want.Header, in lower case
+	keptHeaders  []string  // the plan's
 	headerDigest uint64    // of Want.HeaderValue
 }
 
 func (p *Plan) prepare() []prepared {
 	all, tallies := make([]prepared, len(p.Requests)), map[string]int{"": 0}
+	flows, hasUsers, kept := 0, p.hasUsers(), p.keptHeaders()
 	for i := range p.Requests {
 		request := &p.Requests[i]
 		all[i] = prepared{
-			Request: request, index: i, head: request.Method == http.MethodHead,
+			Request: request, index: i, head: request.Method == http.MethodHead, keptHeaders: kept,
 			header: strings.ToLower(request.Want.Header), headerDigest: maphash.String(digestSeed, request.Want.HeaderValue),
 		}
 		if request.IsWrite() {
@@ -65,8 +69,16 @@ func (p *Plan) prepare() []prepared {
 			tallies[request.Name] = len(tallies)
 		}
 		all[i].tally = tallies[request.Name]
+		if traffic.Continues(p.Requests, i) {
+			all[i-1].next = &all[i]
+		} else if request.Flow != "" {
+			flows++
+		}
+		if request.Flow != "" {
+			all[i].flowTally = flows
+		}
 		switch {
-		case request.Varying != nil:
+		case request.Varying != nil || hasUsers:
 			all[i].template = p.template(request)
 		case p.HTTP2:
 			all[i].fields = fieldsOf(request, p.Endpoint)

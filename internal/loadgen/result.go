@@ -11,10 +11,16 @@ import (
 
 // Result is the outcome of one Load, or of several together.
 type Result struct {
-	Counts           // of all phases
-	Writes   int64   // how often a request that may change data was given to a socket
-	Faults   []Fault // the first of each kind
-	ByName   Tallies
+	Counts         // of all phases
+	Writes int64   // how often a request that may change data was given to a socket
+	Faults []Fault // the first of each kind
+	ByName Tallies
+	Setups Tallies // which are in no other count but Writes
+	// Flows counts those that started as Sent, that completed as Right, and that the end of the load cut short
+	// as Unanswered. Their Latency is without the think time, and covers those that started in the window.
+	Flows    Tallies
+	Sessions []traffic.Session // those that have changed
+	Openings
 	NextRows []int64 // the FirstRows of a plan that is to go on from here
 	Served   []int64 // answers on each connection
 	Ignored  int     // connections that waited in vain for their first answer
@@ -25,6 +31,10 @@ type Result struct {
 	// These count right answers in the window.
 	RequestsPerSecond float64
 	BytesPerSecond    float64
+	EventsPerSecond   float64
+	// OverRate is how many more requests were due in the window than its rate says, or fewer. The
+	// rate only says when flows start, and their later steps may fall outside the window or be left out.
+	OverRate float64
 
 	// Latency covers the requests of the window. One that got no correct response, or was never sent, counts as Never.
 	Latency Histogram
@@ -54,6 +64,7 @@ type Result struct {
 type Step struct {
 	Length    time.Duration
 	Answers   float64 // right ones
+	OverRate  float64
 	Errors    int64
 	ErrorKind ErrorKind
 	Latency   Histogram
@@ -133,8 +144,8 @@ type Fault struct {
 }
 
 // NewFault describes a response that failed a check.
-func NewFault(judge *traffic.Judge, request *traffic.Request, index int, got *traffic.Response, failed error) Fault {
-	fault := Fault{Kind: WrongBody, Request: index, Status: got.Status, Got: judge.Describe(&request.Want, got, failed)}
+func NewFault(judge *traffic.Judge, request *traffic.Request, index int, got *traffic.Response, failed error, run *traffic.Run) Fault {
+	fault := Fault{Kind: WrongBody, Request: index, Status: got.Status, Got: judge.Describe(&request.Want, got, failed, run)}
 	if fault.Check, _ = errors.AsType[traffic.CheckError](failed); fault.Check == traffic.ErrStatus {
 		fault.Kind = WrongStatus
 	}

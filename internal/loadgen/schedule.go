@@ -10,6 +10,8 @@ import (
 // Schedule describes one stretch of load: a lead-in, a measured window, and the
 // wait for the last answers.
 type Schedule struct {
+	// SetUp sends the users' setups that are due, in place of all that follows. They must have succeeded before any load.
+	SetUp bool
 	// At, if set, is when to start, by Clock. Several generators then share one window.
 	At time.Duration
 
@@ -48,6 +50,12 @@ type Schedule struct {
 	EndIfCancelled bool
 }
 
+// ofStarts is the schedule on which flows of this mean length start.
+func (s Schedule) ofStarts(steps float64) *Schedule {
+	s.Rate, s.RampTo = s.Rate/steps, s.RampTo/steps
+	return &s
+}
+
 func (s *Schedule) lastRate() float64 { return cmp.Or(s.RampTo, s.Rate) }
 
 // Validate reports why a generator cannot follow the schedule.
@@ -58,7 +66,7 @@ func (s *Schedule) Validate(generator Generator) error {
 		}
 	}
 	switch {
-	case s.Window <= 0:
+	case s.Window <= 0 && !s.SetUp:
 		return errors.New("the duration must be above zero")
 	case s.Rate > 0 && generator == Wrk:
 		return errors.New("wrk cannot hold a fixed rate; use the built-in generator")

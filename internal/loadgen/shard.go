@@ -33,26 +33,31 @@ type stepFunc func(now instant) (wake instant, done bool)
 
 // shard is one thread's share of the connections.
 type shard struct {
-	plan      *Plan
-	index     int // among the shards of all generators
-	transport transport
-	clock     func() instant
-	protocol  protocol
-	tls       *tls.Config // nil for plain HTTP
-	plaintext []byte      // of one record
-	lanes     []lane
-	conns     []conn
-	streams   []*stream // that no flight has
-	requests  []prepared
-	picker    picker
-	tallies   []Tally
-	judge     traffic.Judge
-	scratch   []byte // for a part of a request that varies
-	ramp      ramp
-	keepAlive keepAlive
-	free      slotQueue
-	inFlight  int
-	usage     machine.Scheduled
+	plan            *Plan
+	index           int // among the shards of all generators
+	transport       transport
+	clock           func() instant
+	protocol        protocol
+	tls             *tls.Config // nil for plain HTTP
+	plaintext       []byte      // of one record
+	lanes           []lane
+	conns           []conn
+	streams         []*stream // that no flight has
+	requests        []prepared
+	picker          picker
+	tallies         []Tally
+	flows           *flows // nil without users
+	flowTallies     []Tally
+	firstSetup      int
+	kept            []string // see keptHeaders
+	openings        Openings
+	judge           traffic.Judge
+	scratch, target []byte // for a part of a request that varies
+	ramp            ramp
+	keepAlive       keepAlive
+	free            slotQueue
+	inFlight        int
+	usage           machine.Scheduled
 
 	latency, fromSend, lag recorder
 	latest                 atomic.Pointer[Step] // the last that has ended
@@ -63,23 +68,26 @@ type shard struct {
 
 // progress is the state of one load.
 type progress struct {
-	window          *window
-	result          Result
-	wake            instant // when the next step is due
-	nextSweep       instant
-	over            bool
-	correct, failed int64
-	failing         failing
-	primed          bool // it is the priming of a load
+	window                      *window
+	result                      Result
+	wake                        instant // when the next step is due
+	nextSweep                   instant
+	over                        bool
+	correct, failed             int64
+	correctSetups, failedSetups int
+	failing                     failing
+	primed                      bool // it is the priming of a load
 
 	lastSent, lastAnswer instant
+	lastStreamed         instant
 	lapsedUntil          instant
 	stoppedFor           time.Duration
 
 	lulls          [2]time.Duration // see requestEnded
 	answers, bytes float64          // in the window
-	step           Step             // the one in hand
-	late           int64            // requests over the schedule's LateAfter
+	events         float64
+	step           Step  // the one in hand
+	late           int64 // requests over the schedule's LateAfter
 
 	// Under a fixed rate.
 	arrivals arrivals
@@ -89,12 +97,17 @@ type progress struct {
 	yielding     bool
 }
 
-func newShard(plan *Plan, requests []prepared, index int) *shard {
-	index += plan.Part.First
+func newShard(plan *Plan, requests []prepared, users *users, own int) *shard {
+	index := plan.Part.First + own
 	s := &shard{
 		plan: plan, index: index, requests: requests, clock: clock,
 		lanes:  make([]lane, plan.connectionsOf(index)),
 		picker: newPicker(plan, requests, index), tallies: make([]Tally, len(requests)+1), tls: plan.TLSConfig(),
+		firstSetup: traffic.FirstSetup(plan.Requests), kept: plan.keptHeaders(),
+	}
+	if users != nil {
+		s.flows = &flows{users: users, rota: users.rotaOf(own, plan.threads()), sendsSetups: own == 0, longestThink: traffic.LongestThink(plan.Requests)}
+		s.flowTallies = make([]Tally, len(traffic.Flows(plan.Requests))+1)
 	}
 	depth, sockets := plan.depth(), len(s.lanes)
 	s.free.slots, s.protocol = make([]slot, len(s.lanes)*depth), &http1{shard: s}
@@ -126,7 +139,7 @@ func (s *shard) openLoop() bool { return s.window.Rate > 0 }
 // begin forgets the last load, and frees every slot for the next.
 func (s *shard) begin(w *window, now instant) {
 	s.progress = progress{window: w, wake: now, lulls: [2]time.Duration{never, never}, failing: failing{since: now}}
-	s.arrivals.begin(w.Schedule, s.index, s.plan.shards())
+	s.arrivals.begin(w.ofStarts(s.picker.steps), s.index, s.plan.shards())
 	s.latest.Store(nil)
 	s.stepErrors.Store(0)
 	s.latency.allocate()
@@ -172,7 +185,10 @@ func (s *shard) load(now instant) (wake instant, done bool) {
 	for now >= s.stepEnds() && now < closes {
 		s.endStep(s.stepEnds())
 	}
-	if s.openLoop() && now < closes+s.stoppedFor+s.plan.Timeout { // a backlog is given up then
+	if s.flows != nil {
+		wake = min(wake, s.advanceFlows())
+		backlog = s.flows.running > 0 || s.nextStart(now) < closes
+	} else if s.openLoop() && now < s.backlogEnds() {
 		due := s.dispatch()
 		backlog = due < closes
 		if backlog && s.free.count > 0 {
@@ -197,12 +213,23 @@ func (s *shard) load(now instant) (wake instant, done bool) {
 	return wake, false
 }
 
-// drainEnds leaves every request its whole timeout, unless the schedule says otherwise.
+// backlogEnds is when requests that have not found a free connection are given up.
+func (s *shard) backlogEnds() instant { return s.window.closes() + s.stoppedFor + s.plan.Timeout }
+
+// Grace is how long flows and streams get to finish after an interrupt, unless the timeout is longer.
+const Grace = 10 * time.Second
+
+// drainEnds leaves every request its whole timeout, and so every flow and stream its end, unless the schedule says otherwise.
 func (s *shard) drainEnds() instant {
-	if w := s.window; w.Drain > 0 && s.openLoop() {
+	w, timeout := s.window, s.plan.Timeout+2*s.sweepInterval()
+	if w.Drain > 0 && s.openLoop() {
 		return w.closes() + s.stoppedFor + w.Drain
 	}
-	return max(s.window.closes(), s.lastSent) + s.stoppedFor + cmp.Or(s.window.Drain, s.plan.Timeout+2*s.sweepInterval())
+	ends := max(w.closes(), s.lastSent, s.lastStreamed) + s.stoppedFor + cmp.Or(w.Drain, timeout)
+	if s.flows != nil {
+		ends += s.flows.longestThink
+	}
+	return min(ends, instant(w.interrupted.Load())+max(Grace, 2*timeout))
 }
 
 // sweep ends requests that are overdue, and dials again where a dial failed.
@@ -235,6 +262,8 @@ func (s *shard) finish(now instant) {
 			s.abandonAll(c, now)
 		}
 	}
+	s.abandonFlows()
+	s.result.Openings, s.openings = s.openings, Openings{}
 	s.result.Served = make([]int64, len(s.lanes))
 	for i, l := range s.lanes {
 		if l.ignored {
@@ -261,6 +290,7 @@ func (s *shard) outcome() *Result {
 	r.Window, r.Active = w.closes()-w.opens(), max(w.closes(), s.lastSent, s.lastAnswer, w.start+1)-w.start
 	if r.Window > 0 {
 		r.RequestsPerSecond, r.BytesPerSecond = s.answers/r.Window.Seconds(), s.bytes/r.Window.Seconds()
+		r.EventsPerSecond = s.events / r.Window.Seconds()
 	}
 	r.CPU = s.usage.Ran
 	if w.sharesClosedLoop() {

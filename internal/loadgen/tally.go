@@ -13,6 +13,7 @@ type Tally struct {
 	WrongStatuses map[int]int64 // 0 is what was not HTTP
 	BodyBytes     int64         // of the correct responses
 	Latency       Histogram
+	Timings       [timings]Histogram // of the correct responses in the window, but for the gaps, which are those of any
 }
 
 // Judged counts a response, given the check that it failed, if any.
@@ -46,6 +47,13 @@ func (t *Tally) AddCounts(other *Tally) {
 	}
 }
 
+func (t *Tally) addTimes(other *Tally) {
+	t.Latency.Merge(other.Latency)
+	for i := range t.Timings {
+		t.Timings[i].Merge(other.Timings[i])
+	}
+}
+
 // Tallies are by the requests' names.
 type Tallies map[string]*Tally
 
@@ -60,12 +68,29 @@ func (t *Tallies) Of(name string) *Tally {
 	return (*t)[name]
 }
 
-// Book adds the tally of one name to the result.
-func (r *Result) Book(name string, tally *Tally) {
-	sum := r.ByName.Of(name)
-	sum.AddCounts(tally)
-	sum.Latency.Merge(tally.Latency)
+// Add adds all of a tally to that of a name.
+func (t *Tallies) Add(name string, tally *Tally) {
+	t.Of(name).AddCounts(tally)
+	t.Of(name).addTimes(tally)
+}
+
+// Book adds the tally of one request's name to the result.
+func (r *Result) Book(request *traffic.Request, tally *Tally) {
+	if request.Setup {
+		r.Setups.Add(request.Name, tally)
+		return
+	}
+	r.ByName.Add(request.Name, tally)
 	r.Add(tally.Counts)
+}
+
+// empty keeps its memory.
+func (t *Tally) empty() {
+	timings := t.Timings
+	for i := range timings {
+		timings[i] = timings[i][:0]
+	}
+	*t = Tally{Latency: t.Latency[:0], Timings: timings}
 }
 
 func (s *shard) tallyOf(f *flight) *Tally { return &s.tallies[f.request.tally] }
@@ -75,8 +100,12 @@ func (s *shard) moveTallies() {
 	for i := range s.requests {
 		request := &s.requests[i]
 		if tally := &s.tallies[request.tally]; tally.Sent+tally.Unsent > 0 {
-			s.result.Book(request.Name, tally)
-			*tally = Tally{Latency: tally.Latency[:0]}
+			s.result.Book(request.Request, tally)
+			tally.empty()
+		}
+		if request.Flow != "" && request.next == nil {
+			s.result.Flows.Add(request.Flow, &s.flowTallies[request.flowTally])
+			s.flowTallies[request.flowTally].empty()
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (s *shard) noteLapse(now instant) {
 	for i := range s.conns {
 		for j := range s.conns[i].flights {
 			f := &s.conns[i].flights[j]
-			f.sent = min(f.sent+now-s.wake, now)
+			f.sent, f.heard = min(f.sent+now-s.wake, now), min(f.heard+now-s.wake, now)
 		}
 	}
 	if s.window.EndIfStopped {

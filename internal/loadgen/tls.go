@@ -96,6 +96,7 @@ func (s *shard) handshakeEnded(c *conn, now instant) {
 	case s.plan.HTTP2 && t.ConnectionState().NegotiatedProtocol != alpnHTTP2:
 		s.lost(c, ErrNoHTTP2, now)
 	default:
+		s.noteOpening(c, &s.openings.Handshake, now)
 		s.protocol.greet(c, now)
 	}
 }

@@ -80,6 +80,7 @@ func (r *Result) moveEdges() {
 	}
 	scale := float64(r.Window) / float64(window)
 	r.Window, r.RequestsPerSecond, r.BytesPerSecond = window, scale*r.RequestsPerSecond, scale*r.BytesPerSecond
+	r.EventsPerSecond *= scale
 	for i := range r.ByGenerator {
 		r.ByGenerator[i].RequestsPerSecond *= scale
 	}

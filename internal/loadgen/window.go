@@ -31,6 +31,7 @@ type window struct {
 	opened, closed atomic.Int64 // never, until they are known
 	unserved       atomic.Int64 // connections yet to have an answer
 	heard          atomic.Int64 // when any shard last had a right answer, to a millisecond
+	interrupted    atomic.Int64 // when, or never
 	edges          sync.Mutex
 }
 
@@ -44,11 +45,14 @@ func newWindow(now instant, schedule *Schedule, connections int) *window {
 	w.planned.Store(int64(planned))
 	w.opened.Store(int64(opened))
 	w.closed.Store(int64(closed))
+	w.interrupted.Store(int64(never))
 	return w
 }
 
 func (w *window) opens() instant  { return instant(w.opened.Load()) }
 func (w *window) closes() instant { return instant(w.closed.Load()) }
+
+func (w *window) holds(at instant) bool { return at >= w.opens() && at < w.closes() }
 
 // requestEnded opens or closes the window, if that is due.
 func (w *window) requestEnded(now instant) {
@@ -89,6 +93,11 @@ func (w *window) cut(at instant) {
 	w.closed.Store(int64(min(w.closes(), at)))
 }
 
+func (w *window) interrupt(at instant) {
+	w.cut(at)
+	w.interrupted.Store(int64(at))
+}
+
 // closedShare is how much of an answer belongs to the window in a closed loop.
 //
 // Counting whole answers would be biased where they are slow: with a delay of
@@ -112,7 +121,7 @@ func serviceTime(latency, fastest time.Duration) time.Duration {
 // openShare is the same under a fixed rate, where requests are evenly spaced:
 // an answer belongs to the moment at which its service began.
 func (w *window) openShare(now instant, fastest time.Duration) float64 {
-	if began := now - fastest; began >= w.opens() && began < w.closes() {
+	if w.holds(now - fastest) {
 		return 1
 	}
 	return 0

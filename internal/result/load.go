@@ -9,21 +9,25 @@ type Load struct {
 	Writes        int64            `json:"writes,omitempty"`         // every send to a user's service of a request that may change data
 	WrongStatuses map[int]int64    `json:"wrong_statuses,omitempty"` // how often each came; 0 is what was not HTTP
 	ByRequest     []RequestFigures `json:"by_request,omitempty"`     // of a mix; on a table, its slowest routes
-	Session       *Session         `json:"session,omitempty"`
-	AtLeast       bool             `json:"at_least,omitempty"`   // the generator or the database limited the throughput
-	Unverified    bool             `json:"unverified,omitempty"` // answers were not checked under load
-	CommonRate    float64          `json:"common_rate,omitempty"`
-	SizingRate    float64          `json:"sizing_rate,omitempty"` // that one server was offered for --at-rps
-	WarmupSeconds float64          `json:"warmup_seconds,omitempty"`
-	Headers       []string         `json:"headers,omitempty"` // of one real answer, as "Name: value"
-	ResponseBytes float64          `json:"response_bytes,omitempty"`
-	Percentiles   []Percentile     `json:"percentiles,omitempty"`
-	Curve         []RatePoint      `json:"curve,omitempty"` // of an SLO search, by rising rate
-	PeakInFlight  int              `json:"peak_in_flight,omitempty"`
-	Goroutines    *Goroutines      `json:"goroutines,omitempty"`
-	ServerBusy    float64          `json:"server_busy,omitempty"`    // the share of its CPUs that the server used
-	GeneratorBusy float64          `json:"generator_busy,omitempty"` // the same of the generator's busiest thread
-	Generators    []GeneratorLoad  `json:"generators,omitempty"`     // of a load on other machines, by their numbers
+	Flows         []FlowFigures    `json:"flows,omitempty"`
+	Setups        []RequestFigures `json:"setups,omitempty"` // only their counts, which are in no other
+	// Limited has the percentiles that limits ask for, by a limit's key, unless they are in Percentiles.
+	Limited       map[string]Percentile `json:"-"`
+	Session       *Session              `json:"session,omitempty"`
+	AtLeast       bool                  `json:"at_least,omitempty"`   // the generator or the database limited the throughput
+	Unverified    bool                  `json:"unverified,omitempty"` // answers were not checked under load
+	CommonRate    float64               `json:"common_rate,omitempty"`
+	SizingRate    float64               `json:"sizing_rate,omitempty"` // that one server was offered for --at-rps
+	WarmupSeconds float64               `json:"warmup_seconds,omitempty"`
+	Headers       []string              `json:"headers,omitempty"` // of one real answer, as "Name: value"
+	ResponseBytes float64               `json:"response_bytes,omitempty"`
+	Percentiles   []Percentile          `json:"percentiles,omitempty"`
+	Curve         []RatePoint           `json:"curve,omitempty"` // of an SLO search, by rising rate
+	PeakInFlight  int                   `json:"peak_in_flight,omitempty"`
+	Goroutines    *Goroutines           `json:"goroutines,omitempty"`
+	ServerBusy    float64               `json:"server_busy,omitempty"`    // the share of its CPUs that the server used
+	GeneratorBusy float64               `json:"generator_busy,omitempty"` // the same of the generator's busiest thread
+	Generators    []GeneratorLoad       `json:"generators,omitempty"`     // of a load on other machines, by their numbers
 
 	WatchedSeconds float64       `json:"watched_seconds,omitempty"` // the measured time behind its figures
 	Timeline       []Moment      `json:"timeline,omitempty"`        // under a fixed rate, and of a user's own requests
@@ -51,9 +55,27 @@ type RequestFigures struct {
 	// ErrorsBy counts them by status, or as "wrong body", "timed out", "unanswered", "never sent" or "connection error".
 	ErrorsBy map[string]int64 `json:"errors_by,omitempty"`
 	Metrics  Metrics          `json:"metrics,omitempty"`   // the mean, p50, p90, p95, p99 and the maximum
+	Measured *Accounting      `json:"measured,omitempty"`  // as in a Load
 	PerRound float64          `json:"per_round,omitempty"` // how many latencies lie behind a sample
 	Bodies   Bodies           `json:"bodies,omitzero"`
 	Change   *Change          `json:"change,omitempty"`
+}
+
+// FlowFigures are those of a flow as a whole. Each of its steps has RequestFigures too.
+type FlowFigures struct {
+	Name       string     `json:"name"`
+	Steps      []FlowStep `json:"steps"`
+	ThinkMS    float64    `json:"think_ms,omitempty"`
+	Started    int64      `json:"started"`
+	Completed  int64      `json:"completed"`
+	Unfinished int64      `json:"unfinished"`        // when the run ended, so their last steps were not sent
+	Metrics    Metrics    `json:"metrics,omitempty"` // of its duration, without the think time
+}
+
+// FlowStep says how many runs of a flow failed at one step.
+type FlowStep struct {
+	Name   string `json:"name"`
+	Failed int64  `json:"failed"`
 }
 
 // Session is what a server and routebench agreed to speak.

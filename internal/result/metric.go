@@ -63,6 +63,19 @@ const (
 	SustainedRate         = "sustained_rate" // the highest rate held within the SLO
 )
 
+// The metrics of a user's own requests. A first byte and a first event count from the same moment as latency.
+const (
+	ConnectP50      = "connect_p50_ms"
+	HandshakeP50    = "tls_handshake_p50_ms"
+	FirstByteP50    = "first_byte_p50_ms"
+	FirstByteP99    = "first_byte_p99_ms"
+	FirstEventP50   = "first_event_p50_ms"
+	FirstEventP99   = "first_event_p99_ms"
+	EventGapP50     = "event_gap_p50_ms"
+	EventGapP99     = "event_gap_p99_ms"
+	EventsPerSecond = "events_per_second" // of all streams together
+)
+
 // DatabaseCPUPerRequest is taken at the common rate where the case is ranked at one.
 const DatabaseCPUPerRequest = "database_cpu_us_per_request"
 
@@ -85,7 +98,7 @@ const (
 // HigherIsBetter reports whether more of a metric means a faster subject.
 func HigherIsBetter(metric string) bool {
 	switch metric {
-	case RequestsPerSecond, MegabytesPerSecond, ShareOfIdeal, SustainedRate:
+	case RequestsPerSecond, MegabytesPerSecond, ShareOfIdeal, SustainedRate, EventsPerSecond:
 		return true
 	}
 	return false

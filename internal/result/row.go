@@ -66,6 +66,7 @@ type Params struct {
 	MixHash     string   `json:"mix_hash,omitempty"` // of the names and shares in --requests
 	Procs       int      `json:"procs,omitempty"`
 	Connections int      `json:"connections,omitempty"`
+	Users       int      `json:"users,omitempty"` // where there are several
 	DelayMS     *float64 `json:"delay_ms,omitempty"`
 	Rate        float64  `json:"rate,omitempty"`     // requests a second; absent from a closed loop
 	RampTo      float64  `json:"ramp_to,omitempty"`  // the rate at the end, where it goes there from Rate

@@ -25,6 +25,9 @@ type Expected struct {
 	// These are for answers that change.
 	Contains []Text
 	Fields   []Field
+	Captures []Capture
+	// Events is how many a stream must send. The request ends with the last of them.
+	Events int
 }
 
 // Field is a place that a body of JSON must have.
@@ -81,4 +84,10 @@ func (a *Expected) StatusText() string {
 func (a *Expected) ChecksBody() bool { return !a.AnyBody || a.Inspects() }
 
 // Inspects reports whether the checks need the whole body.
-func (a *Expected) Inspects() bool { return len(a.Contains)+len(a.Fields) > 0 }
+func (a *Expected) Inspects() bool {
+	return len(a.Contains)+len(a.Fields) > 0 || slices.ContainsFunc(a.Captures, func(c Capture) bool { return c.Header == "" })
+}
+
+func (a *Expected) needsJSON() bool {
+	return len(a.Fields) > 0 || slices.ContainsFunc(a.Captures, func(c Capture) bool { return c.Path != "" })
+}

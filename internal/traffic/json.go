@@ -18,11 +18,13 @@ func SameJSON(a, b []byte) bool {
 }
 
 // decodeExactly keeps every digit of a number, since ids may differ in digits that a float lacks.
-func decodeExactly(valid []byte) (value any) {
+func decodeExactly(valid []byte) any { return withDecimals(decodeWithNumbers(valid)) }
+
+func decodeWithNumbers(valid []byte) (value any) {
 	decoder := json.NewDecoder(bytes.NewReader(valid))
 	decoder.UseNumber()
 	_ = decoder.Decode(&value) // it is valid
-	return withDecimals(value)
+	return value
 }
 
 func withDecimals(value any) any {
@@ -76,12 +78,13 @@ func follow(value gjson.Result, pointer string) gjson.Result {
 	return value
 }
 
-func holds(found gjson.Result, wanted []byte) bool {
-	if strings.TrimSpace(found.Raw) == string(wanted) { // the whole document ends with its last line break
+// holds takes what is wanted as JSON if it can. A captured value has lost its quotes, so "12" is then the same as 12.
+func holds(found gjson.Result, wanted []byte, captured bool) bool {
+	switch {
+	case strings.TrimSpace(found.Raw) == string(wanted): // the whole document ends with its last line break
 		return true
+	case found.Type == gjson.String && found.Str == string(wanted):
+		return captured || !json.Valid(wanted)
 	}
-	if json.Valid(wanted) {
-		return SameJSON([]byte(found.Raw), wanted)
-	}
-	return found.Type == gjson.String && found.Str == string(wanted)
+	return SameJSON([]byte(found.Raw), wanted)
 }

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/theory/jsonpath"
 	"github.com/tidwall/gjson"
 )
 
@@ -35,6 +36,8 @@ type Response struct {
 	Coding    Coding
 	HasHeader bool // the expected one, with its value
 	GRPC      GRPCStatus
+	Events    int    // of a stream
+	Kept      []byte // the headers that a session needs, from the generator's reader
 
 	// Only verification's reader gives these.
 	Header http.Header
@@ -94,9 +97,11 @@ const (
 type Judge struct {
 	decoder
 	wanted []byte
+	paths  map[string]*jsonpath.Path
 }
 
-// Check returns nil for a correct response. The draw is read only where the request's Want Inspects.
+// Check returns nil for a correct response, and leaves what that must give in the draw's run. Without a run,
+// the draw is read only where the request's Want Inspects.
 func (j *Judge) Check(request *Request, got *Response, d *Draw) error {
 	want := &request.Want
 	switch {
@@ -106,9 +111,15 @@ func (j *Judge) Check(request *Request, got *Response, d *Draw) error {
 		return got.Flaw
 	case got.GRPC != 0:
 		return ErrGRPC
+	case got.Events < want.Events && got.Coding != Identity:
+		return CheckError("a compressed stream, whose events cannot be counted; leave out Accept-Encoding")
+	case got.Events < want.Events:
+		return CheckError("fewer events than @events asks for")
 	}
+	var body []byte
 	if request.Method != http.MethodHead {
-		if err := j.checkBody(want, got, d); err != nil {
+		var err error
+		if body, err = j.checkBody(want, got, d); err != nil {
 			return err
 		}
 	}
@@ -120,7 +131,7 @@ func (j *Judge) Check(request *Request, got *Response, d *Draw) error {
 	case got.Took > 0 && TooSoon(got.Took, want.Wait):
 		return ErrTooSoon
 	}
-	return nil
+	return j.capture(want, got, body, d.Run)
 }
 
 // TooSoon reports whether a handler cannot have waited.
@@ -131,58 +142,63 @@ func mediaType(header http.Header) string {
 	return name
 }
 
-func (j *Judge) checkBody(want *Expected, got *Response, d *Draw) error {
+// checkBody gives the decoded body where the checks needed that.
+func (j *Judge) checkBody(want *Expected, got *Response, d *Draw) ([]byte, error) {
 	asSent := want.AnyBody || !got.Cut && bytes.Equal(got.Body, want.Body)
 	switch {
 	case asSent && !want.Inspects():
-		return nil
+		return nil, nil
 	case got.Cut:
-		return ErrBody
+		return nil, ErrBody
 	case want.Inspects() && len(got.Body) > MaxInspected:
-		return ErrTooLong
+		return nil, ErrTooLong
 	}
 	body, err := j.decode(got)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if same := asSent || bytes.Equal(body, want.Body) || want.JSON && SameJSON(body, want.Body); !same {
-		return ErrBody
+		return nil, ErrBody
 	}
+	return body, j.inspect(want, body, d)
+}
+
+func (j *Judge) inspect(want *Expected, body []byte, d *Draw) error {
 	for _, text := range want.Contains {
 		if j.wanted = text.Append(j.wanted[:0], d); !bytes.Contains(body, j.wanted) {
 			return CheckError("a body that lacks the expected text")
 		}
 	}
-	if len(want.Fields) == 0 {
+	if !want.needsJSON() {
 		return nil
 	} else if !json.Valid(body) {
 		return CheckError("a body that is not JSON")
 	}
-	document := gjson.ParseBytes(body)
+	document := gjson.Parse(asString(body))
 	for _, field := range want.Fields {
 		j.wanted = field.Value.Append(j.wanted[:0], d)
 		switch found := follow(document, field.Pointer); {
 		case !found.Exists():
 			return CheckError("JSON that lacks " + field.Pointer)
-		case field.Value != nil && !holds(found, j.wanted):
+		case field.Value != nil && !holds(found, j.wanted, field.Value.IsCaptured()):
 			return CheckError("JSON with another value at " + cmp.Or(field.Pointer, "its top"))
 		}
 	}
 	return nil
 }
 
-// Describe quotes a response that failed a check.
-func (j *Judge) Describe(want *Expected, got *Response, failed error) string {
+// Describe quotes a response that failed a check, without the secrets of its run, if it has one.
+func (j *Judge) Describe(want *Expected, got *Response, failed error, run *Run) string {
 	body, err := j.decode(got)
 	if err != nil {
 		body = got.Body
 	}
-	quote := Quote(got.Status, body, got.Cut)
+	quote := Quote(got.Status, run.conceal(body), got.Cut)
 	switch {
 	case got.Status == 0:
-		return got.Flaw.Error()
+		return string(run.conceal([]byte(got.Flaw.Error())))
 	case got.Flaw != nil:
-		return got.Flaw.Error() + ": " + quote
+		return string(run.conceal([]byte(got.Flaw.Error()))) + ": " + quote
 	case errors.Is(failed, ErrGRPC):
 		return fmt.Sprintf("grpc-status %d with %s", got.GRPC, quote)
 	case errors.Is(failed, ErrMediaType):

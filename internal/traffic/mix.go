@@ -23,10 +23,10 @@ type Part struct {
 	First int     // in Requests
 }
 
-// Parts come in the order of the requests.
+// Parts come in the order of the requests. Setups are no part of the load.
 func Parts(requests []Request) (parts []Part) {
 	total, places := 0.0, map[string]int{}
-	for i, request := range requests {
+	for i, request := range requests[:FirstSetup(requests)] {
 		if _, known := places[request.Name]; !known {
 			places[request.Name], parts = len(parts), append(parts, Part{Name: request.Name, First: i})
 		}
@@ -43,11 +43,15 @@ func Parts(requests []Request) (parts []Part) {
 	return parts
 }
 
-// Hash is equal for mixes with the same names and shares. It takes in nothing private.
+// Hash is equal for mixes with the same names, shares and flows. It takes in nothing private.
 func (m *Mix) Hash() string {
 	var lines []string
 	for _, part := range Parts(m.Requests) {
-		lines = append(lines, fmt.Sprintf("%q %.6g", part.Name, part.Share))
+		line := fmt.Sprintf("%q %.6g", part.Name, part.Share)
+		if step := &m.Requests[part.First]; step.Flow != "" || step.Want.Events > 0 {
+			line += fmt.Sprintf(" %q %v %d", step.Flow, step.Think, step.Want.Events)
+		}
+		lines = append(lines, line)
 	}
 	slices.Sort(lines)
 	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, lines)))

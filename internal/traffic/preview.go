@@ -18,10 +18,14 @@ const shownBody = 2000 // bytes
 // Preview writes one example of each named request, with its secrets blanked.
 func (m *Mix) Preview() string {
 	var out strings.Builder
-	for _, part := range Parts(m.Requests) {
-		draw := Draw{Seed: rand.Uint64(), At: time.Now()}
+	var setups []Part
+	for at := FirstSetup(m.Requests); at < len(m.Requests); at++ {
+		setups = append(setups, Part{Name: m.Requests[at].Name, First: at})
+	}
+	draw := Draw{Seed: rand.Uint64(), At: time.Now(), Named: true}
+	for _, part := range append(setups, Parts(m.Requests)...) {
 		request := m.Requests[part.First].Drawn(draw)
-		fmt.Fprintf(&out, "### %s\n# %.3g%% of the requests; expects status %s\n", m.heading(request), 100*part.Share, request.Want.StatusText())
+		fmt.Fprintf(&out, "### %s\n# %s; expects status %s\n", m.heading(request), whenSent(request.Role, part.Share), request.Want.StatusText())
 		for _, check := range m.checks(request.Want, draw) {
 			fmt.Fprintln(&out, "# expects", check)
 		}
@@ -40,6 +44,21 @@ func (m *Mix) Preview() string {
 		fmt.Fprint(&out, m.body(request), "\n")
 	}
 	return printable.Text(strings.TrimSuffix(out.String(), "\n"))
+}
+
+func whenSent(role Role, share float64) string {
+	when := fmt.Sprintf("%.3g%% of the requests", 100*share)
+	switch {
+	case role.Refresh > 0:
+		return fmt.Sprint("sent for each user before the load, and then every ", role.Refresh)
+	case role.Setup:
+		return "sent for each user before the load"
+	case role.Think > 0:
+		return fmt.Sprintf("%s, in the flow %s after a wait of %v", when, role.Flow, role.Think)
+	case role.Flow != "":
+		return when + ", in the flow " + role.Flow
+	}
+	return when
 }
 
 // heading is a request's name. Where that is only a variable's, such as GET {url}, the terminal may show the path too.
@@ -67,6 +86,12 @@ func (m *Mix) checks(want Expected, draw Draw) (checks []string) {
 		default:
 			checks = append(checks, "JSON with "+m.blank(field.Value.Drawn(draw))+" at "+field.Pointer)
 		}
+	}
+	for _, capture := range want.Captures {
+		checks = append(checks, "a value for later requests at "+capture.String())
+	}
+	if want.Events > 0 {
+		checks = append(checks, fmt.Sprintf("a stream, and ends it after %d events", want.Events))
 	}
 	return checks
 }

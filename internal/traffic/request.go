@@ -26,6 +26,8 @@ type Request struct {
 
 	Name   string  // if set, a result has a Tally for the requests that share it
 	Weight float64 // its share of the load; where none has one, they are sent in order
+	Role
+	Require string // limits on its own figures, as --require takes them
 }
 
 // Verb is the method that is sent.
@@ -96,11 +98,17 @@ type Varying struct {
 	Header       map[string]Text // by canonical name
 }
 
+// FollowsLink reports whether the server names the whole target, as in a Location header.
+func (r *Request) FollowsLink() bool {
+	return r.Varying != nil && slices.ContainsFunc(r.Varying.Target, func(p Piece) bool { return p.Kind == Captured && p.Spot == WholeTarget })
+}
+
 // Drawn is the request as it is sent once.
 func (r Request) Drawn(d Draw) Request {
-	if r.Varying == nil {
+	if r.Varying == nil && d.Run == nil {
 		return r
 	}
+	r.Varying = cmp.Or(r.Varying, &Varying{})
 	header := http.Header{}
 	for name, value := range r.Varying.Header {
 		header.Set(name, value.Drawn(d))
@@ -108,6 +116,11 @@ func (r Request) Drawn(d Draw) Request {
 	maps.Copy(header, r.Header)
 	r.Target, r.Header = r.Target+r.Varying.Target.Drawn(d), header
 	r.Body, r.Varying = r.Varying.Body.Append(slices.Clip(r.Body), &d), nil
+	if d.Run != nil {
+		if cookies := d.Run.AppendCookies([]byte(header.Get("Cookie")), []byte(r.Target), d.At); len(cookies) > 0 {
+			header.Set("Cookie", string(cookies))
+		}
+	}
 	return r
 }
 

@@ -47,6 +47,33 @@ func Conceal(text string, secrets []string) string {
 	return text
 }
 
-func (m *Mix) blank(text string) string {
-	return secretValue.ReplaceAllString(Conceal(text, m.Secrets), "$1$2$3"+private.Hidden)
+// Secrets lists its values and cookies, in each form in which a server could repeat them.
+func (s *Session) Secrets() (secrets []string) {
+	for _, value := range s.Values {
+		secrets = append(secrets, slices.Compact([]string{value, InPath.Escape(value), InQuery.Escape(value), InJSONString.Escape(value), InXML.Escape(value)})...)
+	}
+	for _, cookie := range s.Cookies {
+		secrets = append(secrets, cookie.Value)
+	}
+	return secrets
+}
+
+// conceal takes out what a run has captured, and whatever its name marks as a secret that was about to be.
+func (r *Run) conceal(text []byte) []byte {
+	const enough = 64 << 10 // for any secret that starts within a quote
+	if r == nil {
+		return text
+	}
+	own := Session{Cookies: r.Cookies}
+	for _, value := range r.Values {
+		own.Values = append(own.Values, string(value))
+	}
+	secrets := append(own.Secrets(), r.Session.Secrets()...)
+	return []byte(blank(string(text[:min(len(text), enough)]), secrets))
+}
+
+func (m *Mix) blank(text string) string { return blank(text, m.Secrets) }
+
+func blank(text string, secrets []string) string {
+	return secretValue.ReplaceAllString(Conceal(text, secrets), "$1$2$3"+private.Hidden)
 }

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
 	"math/bits"
@@ -24,7 +25,13 @@ type Piece struct {
 	Layout  string        // of a Time, as package time writes one
 	Offset  time.Duration // of a Timestamp or a Time, from the time of sending
 	// Key tells random values apart. Within one request, pieces with one key have one value.
+	// Of a Captured, it is the Slot.
 	Key uint64
+	// OfUser takes the row, the random value or the captured one that the user keeps.
+	OfUser bool
+	Spot   Spot   // of a Captured
+	Name   string // of a Captured, as it was written
+	Inner  Text
 }
 
 // PieceKind says where a piece's value comes from.
@@ -39,6 +46,8 @@ const (
 	Time      // in UTC
 	Column    // the value in the request's row
 	Choice    // any of the values
+	Captured  // from an earlier response
+	Base64    // of Inner
 )
 
 // Draw fixes all that varies in one request, so that it can be sent again and its answer checked.
@@ -46,6 +55,16 @@ type Draw struct {
 	Seed uint64
 	Row  int64
 	At   time.Time
+	Run  *Run // nil without sessions, and in an example
+	// Named writes the names of captured values in an example, which otherwise has 0 for each.
+	Named bool
+}
+
+func (d *Draw) of(p *Piece) (seed uint64, row int64) {
+	if p.OfUser && d.Run != nil {
+		return d.Run.Session.Seed, int64(d.Run.Session.User)
+	}
+	return d.Seed, d.Row
 }
 
 // Fixed is a text that never varies.
@@ -54,6 +73,11 @@ func Fixed(literal string) Text { return Text{{Literal: literal}} }
 // Varies reports whether any piece is other than literal.
 func (t Text) Varies() bool {
 	return slices.ContainsFunc(t, func(p Piece) bool { return p.Kind != Literal })
+}
+
+// IsCaptured reports whether the text is one captured value and nothing else.
+func (t Text) IsCaptured() bool {
+	return len(t) == 3 && t[1].Kind == Captured && t[0].Literal == "" && t[2].Literal == ""
 }
 
 // Joined adds pieces, so that one literal, which may be empty, stands before and after each other piece.
@@ -82,13 +106,19 @@ func (t Text) Append(out []byte, d *Draw) []byte {
 		case RandomInt:
 			out = strconv.AppendInt(out, p.Least+int64(p.below(p.Range, d)), 10)
 		case UUID:
-			out = appendUUID(out, rand.NewPCG(d.Seed, p.Key))
+			seed, _ := d.of(p)
+			out = appendUUID(out, rand.NewPCG(seed, p.Key))
 		case Timestamp:
 			out = strconv.AppendInt(out, d.At.Add(p.Offset).Unix(), 10)
 		case Time:
 			out = d.At.Add(p.Offset).UTC().AppendFormat(out, p.Layout)
 		case Column:
-			out = append(out, p.Values[d.Row%int64(len(p.Values))]...)
+			_, row := d.of(p)
+			out = append(out, p.Values[row%int64(len(p.Values))]...)
+		case Base64:
+			out = base64.StdEncoding.AppendEncode(out, p.Inner.Append(nil, d))
+		case Captured:
+			out = p.appendCaptured(out, d)
 		case Choice:
 			out = append(out, p.Values[p.below(uint64(len(p.Values)), d)]...)
 		}
@@ -96,8 +126,21 @@ func (t Text) Append(out []byte, d *Draw) []byte {
 	return out
 }
 
+func (p *Piece) appendCaptured(out []byte, d *Draw) []byte {
+	switch {
+	case d.Named:
+		return append(out, "{{"+p.Name+"}}"...)
+	case d.Run == nil:
+		return append(out, p.Spot.Escape("0")...)
+	case p.OfUser:
+		return p.Spot.appendCaptured(out, d.Run.Session.Values[p.Key])
+	}
+	return p.Spot.appendCaptured(out, asString(d.Run.Values[p.Key]))
+}
+
 func (p *Piece) below(limit uint64, d *Draw) uint64 {
-	number, _ := bits.Mul64(rand.NewPCG(d.Seed, p.Key).Uint64(), limit)
+	seed, _ := d.of(p)
+	number, _ := bits.Mul64(rand.NewPCG(seed, p.Key).Uint64(), limit)
 	return number
 }
 

@@ -70,7 +70,11 @@ func (g Gate) Look(c result.Case, rows []result.Row, look int) (moreRounds int) 
 func (g Gate) judge(c result.Case, baseline *result.Row) judge {
 	j := judge{baseline: baseline, metric: cmp.Or(c.GatedBy, c.RankedBy), threshold: g.Threshold, alpha: stats.Alpha, perRequest: c.Unit == "", slowdown: rank.Slowdown, questions: 1}
 	if judgesLatency(baseline) {
-		j.questions = figuresEach * (1 + len(mixOf(baseline)))
+		j.questions = figuresEach
+		if streams(baseline.Metrics) {
+			j.questions += figuresOfAStream
+		}
+		j.questions *= 1 + len(mixOf(baseline))
 	}
 	return j
 }

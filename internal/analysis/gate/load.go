@@ -16,7 +16,9 @@ const (
 	// mostErrors is the rise in the share of errors that a pass rules out.
 	mostErrors = 0.01
 	// figuresEach is how many figures are asked of the whole, and of each request.
-	figuresEach = 5
+	figuresEach, figuresOfAStream = 5, 3
+	// leastGapMS is the shortest between events that is judged. Below it, a gap mostly shows how events share packets.
+	leastGapMS = 1
 )
 
 func mixOf(row *result.Row) []result.RequestFigures {
@@ -45,6 +47,10 @@ func (j judge) judgeLoad(whole *result.Change, row *result.Row) {
 			proven = result.LatencyP50
 		}
 		figures = append(figures, j.rise(row.Metrics, j.baseline.Metrics, proven, j.threshold), j.alarm(row.Metrics, j.baseline.Metrics, result.LatencyP90))
+		if slices.ContainsFunc(row.Load.Flows, func(flow result.FlowFigures) bool { return flow.ThinkMS > 0 }) { // then throughput does not stand for the mean
+			figures = append(figures, j.rise(row.Metrics, j.baseline.Metrics, result.LatencyMean, j.threshold))
+		}
+		figures = append(figures, j.stream(row.Metrics, j.baseline.Metrics)...)
 		// Only p99 covers the continuous run, in which a pause or a growing queue shows.
 		whole.Tail = j.alarm(row.Metrics, j.baseline.Metrics, result.LatencyP99)
 		if tail := whole.Tail; j.threshold > 0 && tail != nil && tail.Outcome == "" && tail.Value > max(doubled, j.threshold) {
@@ -79,7 +85,27 @@ func (j judge) request(now *result.RequestFigures, sameLoad bool) *result.Change
 			figures = append(figures, j.alarm(now.Metrics, then.Metrics, metric))
 		}
 	}
+	if sameLoad {
+		figures = append(figures, j.stream(now.Metrics, then.Metrics)...)
+	}
 	return worst(figures...)
+}
+
+func streams(metrics result.Metrics) bool {
+	_, has := metrics[result.FirstEventP50]
+	return has
+}
+
+// stream asks for proof that the time to the first event has not doubled.
+func (j judge) stream(now, then result.Metrics) (figures []*result.Change) {
+	if !streams(then) {
+		return nil
+	}
+	figures = append(figures, j.rise(now, then, result.FirstEventP50, max(doubled, j.threshold)), j.alarm(now, then, result.FirstEventP99))
+	if now[result.EventGapP99].Value >= leastGapMS {
+		figures = append(figures, j.alarm(now, then, result.EventGapP99))
+	}
+	return figures
 }
 
 // alarm is a figure that can fail the gate, and need not be proven. It is nil where there is no interval.

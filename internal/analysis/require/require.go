@@ -22,13 +22,28 @@ const (
 	Rate   = "rate"
 )
 
+// The parts of a request's time that may have limits, as in first-event-p99.
+const (
+	FirstByte  = "first-byte"
+	FirstEvent = "first-event"
+	EventGap   = "event-gap"
+)
+
 // Limit is one bound on one figure, from --require or --slo.
 type Limit struct {
 	Text, Figure string
-	Percent      float64 // of a limit on latency
+	Request      string  // the name of the only one that it is for
+	Timing       string  // empty for the whole latency
+	Percent      float64 // of a limit on a time
 	Bound        float64 // in the unit of result.Requirement's Value
 	orEqual      bool
 }
+
+// IsOfTheWhole is false of a limit on one request, or on a part of the time.
+func (l Limit) IsOfTheWhole() bool { return l.Request == "" && l.Timing == "" }
+
+// Key is equal for limits on the same figure.
+func (l Limit) Key() string { return l.Figure + " " + l.Request }
 
 // Latency is the bound of a limit on a percentile.
 func (l Limit) Latency() time.Duration {
@@ -36,8 +51,8 @@ func (l Limit) Latency() time.Duration {
 }
 
 var (
-	comparison = regexp.MustCompile(`^([a-z0-9.]+)([<>]=?|=)(.+)$`)
-	shownAs    = map[float64]string{50: result.LatencyP50, 90: result.LatencyP90}
+	comparison = regexp.MustCompile(`^((?:(` + FirstByte + `|` + FirstEvent + `|` + EventGap + `)-)?([a-z0-9.-]+))([<>]=?|=)(.+)$`)
+	shownAs    = map[string]string{"p50": result.LatencyP50, "p90": result.LatencyP90, FirstEvent + "-p50": result.FirstEventP50}
 )
 
 // Parse reads a list such as p99<20ms,errors<0.1%,rate>=5000. An equals sign means "or better".
@@ -58,8 +73,8 @@ func parseLimit(text string) (limit Limit, err error) {
 	if parts == nil {
 		return limit, errors.New("is no limit; write one as in p99<20ms, errors<0.1% or rate>=5000, in quotes for the shell")
 	}
-	limit = Limit{Text: text, Figure: parts[1], Percent: percentOf(parts[1]), orEqual: strings.HasSuffix(parts[2], "=")}
-	bound, example, wrongWay := parts[3], "rate>=5000", ">"
+	limit = Limit{Text: text, Figure: parts[1], Timing: parts[2], Percent: percentOf(parts[3]), orEqual: strings.HasSuffix(parts[4], "=")}
+	bound, example, wrongWay := parts[5], "rate>=5000", ">"
 	switch {
 	case limit.Percent > 0:
 		var d time.Duration
@@ -72,10 +87,10 @@ func parseLimit(text string) (limit Limit, err error) {
 		limit.Bound, err = strconv.ParseFloat(strings.TrimSuffix(bound, "/s"), 64)
 		wrongWay = "<"
 	default:
-		return limit, errors.New("names no figure; choose a percentile such as p50, p99 or p99.9, or max, errors or rate")
+		return limit, errors.New("names no figure; choose a percentile such as p50, p99 or p99.9, or max, errors, rate, first-byte-p99, first-event-p99 or event-gap-p99")
 	}
 	canBeMet := limit.Bound > 0 || limit.Bound == 0 && limit.orEqual && limit.Figure == Errors
-	if err != nil || !canBeMet || math.IsInf(limit.Bound, 0) || strings.HasPrefix(parts[2], wrongWay) {
+	if err != nil || !canBeMet || math.IsInf(limit.Bound, 0) || strings.HasPrefix(parts[4], wrongWay) {
 		return limit, errors.New("is not valid; write it as in " + example)
 	}
 	return limit, nil
@@ -105,10 +120,10 @@ func ParseShare(text string) (float64, error) {
 	return percent / 100, nil
 }
 
-// ErrorBudget is the strictest limit on errors, or nil.
+// ErrorBudget is the strictest limit on the errors of all requests, or nil.
 func ErrorBudget(limits []Limit) (budget *float64) {
 	for _, limit := range limits {
-		if limit.Figure == Errors && (budget == nil || limit.Bound < *budget) {
+		if limit.Figure == Errors && limit.IsOfTheWhole() && (budget == nil || limit.Bound < *budget) {
 			budget = &limit.Bound
 		}
 	}
@@ -134,7 +149,7 @@ const (
 )
 
 func (l Limit) against(row *result.Row) result.Requirement {
-	requirement := result.Requirement{Limit: l.Text, Figure: l.Figure, Standing: result.Unknown}
+	requirement := result.Requirement{Limit: l.Text, Figure: l.Figure, Request: l.Request, Standing: result.Unknown}
 	figure, measured := l.figure(row)
 	if !measured {
 		return requirement
@@ -164,22 +179,38 @@ func (l Limit) figure(row *result.Row) (figure result.Metric, measured bool) {
 	if row.Load == nil || row.Load.Measured == nil {
 		return figure, false
 	}
+	of := result.RequestFigures{Share: 1, Measured: row.Load.Measured, Metrics: row.Metrics}
+	if l.Request != "" {
+		at := slices.IndexFunc(row.Load.ByRequest, func(request result.RequestFigures) bool { return request.Name == l.Request })
+		if at < 0 || row.Load.ByRequest[at].Measured == nil {
+			return figure, false
+		}
+		of = row.Load.ByRequest[at]
+	}
 	switch l.Figure {
 	case Errors:
-		counts := row.Load.Measured
-		due := float64(counts.Sent + counts.Unsent)
-		share := stats.Share(due-float64(counts.Right), due, 2*Risk)
+		due := float64(of.Measured.Sent + of.Measured.Unsent)
+		share := stats.Share(due-float64(of.Measured.Right), due, 2*Risk)
 		return result.Metric{Value: share.Value, High: share.High}, due > 0
 	case Rate:
-		return rate(row)
+		figure, measured = rate(row)
+		share := shareOfCorrect(of, row.Load.Measured)
+		return result.Metric{Value: share * figure.Value, Low: share * figure.Low}, measured
 	}
-	at := slices.IndexFunc(row.Load.Percentiles, func(p result.Percentile) bool { return p.Percent == l.Percent })
-	if at < 0 {
-		return figure, false
+	point, measured := row.Load.Limited[l.Key()]
+	if at := slices.IndexFunc(row.Load.Percentiles, func(p result.Percentile) bool { return p.Percent == l.Percent }); at >= 0 && l.IsOfTheWhole() {
+		point, measured = row.Load.Percentiles[at], true
 	}
 	// Where builds take turns, the table shows the median and p90 of the turns alone. The worse counts.
-	point := row.Load.Percentiles[at]
-	return result.Metric{Value: max(point.MS, row.Metrics[shownAs[l.Percent]].Value), High: cmp.Or(point.AtMostMS, math.Inf(1)), Over: point.Over}, true
+	return result.Metric{Value: max(point.MS, of.Metrics[shownAs[l.Figure]].Value), High: cmp.Or(point.AtMostMS, math.Inf(1)), Over: point.Over}, measured
+}
+
+// shareOfCorrect is a request's part in the rate. That is its planned share, unless errors have taken from it.
+func shareOfCorrect(of result.RequestFigures, all *result.Accounting) float64 {
+	if all.ErrorShare() == 0 {
+		return of.Share
+	}
+	return min(of.Share, float64(of.Measured.Right)/float64(max(all.Right, 1)))
 }
 
 // rate is the offered one where the server kept up, since a window's edges take a few requests from that.

@@ -10,7 +10,6 @@ type File struct {
 	Skipped   []Skipped
 	Stray     []Field // settings that no request goes with
 	Between   []Field // settings below one request and above the ### of the next
-	Scripts   []int   // lines at which one starts, or is named
 	Responses []int   // lines at which a pasted response starts
 }
 
@@ -24,8 +23,15 @@ type Request struct {
 	Header         []Field // one without a name is a variable that holds a whole header
 	Body           []Field // its lines, which have no names
 	BodyComments   []int   // lines that were taken out of the body
+	Scripts        []Script
 	// Unseparated says that no ### divides it from the request above, so an editor would not send it.
 	Unseparated bool
+}
+
+// Script is JavaScript that JetBrains' client runs before a request or on its response.
+type Script struct {
+	Before bool
+	Lines  []Field // without {% and %}; one empty line where it is in a file of its own
 }
 
 // Field is a name and a value on one line.

@@ -53,6 +53,7 @@ type parser struct {
 	// These go with the next request.
 	title      string
 	settings   []Field
+	scripts    []Script
 	hasRequest bool // since the last ###
 }
 
@@ -115,7 +116,7 @@ func (p *parser) readLine(number int, whole string) {
 			p.title = strings.Trim(line, "# \t")
 		}
 	case p.inScript:
-		p.inScript = !strings.HasSuffix(line, "%}")
+		p.addToScript(number, line)
 	case strings.HasPrefix(line, "#"), strings.HasPrefix(line, "//"):
 		if !p.readSetting(number, line) {
 			p.dropComment(number)
@@ -185,8 +186,12 @@ func (p *parser) readTrailer(number int, start, line string) bool {
 	couldBeBody := p.inFreeText() && (!p.afterGap || p.holdsMessages())
 	switch {
 	case script.MatchString(start), scriptFile.MatchString(start) && (start[0] == '>' || p.place == beforeRequest):
-		p.Scripts = append(p.Scripts, number)
-		p.inScript = script.MatchString(start) && !strings.HasSuffix(line, "%}")
+		*p.ownScripts() = append(*p.ownScripts(), Script{Before: start[0] == '<'})
+		if opening := script.FindString(start); opening != "" {
+			p.addToScript(number, line[len(opening):])
+		} else {
+			p.addToScript(number, "%}")
+		}
 	case outputFile.MatchString(start):
 	case couldBeBody:
 		return false
@@ -204,6 +209,20 @@ func (p *parser) readTrailer(number int, start, line string) bool {
 		p.place = afterRequest
 	}
 	return true
+}
+
+func (p *parser) ownScripts() *[]Script {
+	if p.hasRequest {
+		return &p.last().Scripts
+	}
+	return &p.scripts
+}
+
+func (p *parser) addToScript(number int, line string) {
+	code, ends := strings.CutSuffix(line, "%}")
+	scripts := *p.ownScripts()
+	last := &scripts[len(scripts)-1]
+	last.Lines, p.inScript = append(last.Lines, Field{Line: number, Value: code}), !ends
 }
 
 func (p *parser) readContent(number int, start, line, whole string) {
@@ -245,7 +264,7 @@ func (p *parser) addToBody(number int, whole string) {
 }
 
 func (p *parser) startRequest(number int, method, target string) {
-	request := Request{Line: number, Title: p.title, Method: method, Target: withoutVersion(target), Settings: p.settings, Unseparated: p.hasRequest}
+	request := Request{Line: number, Title: p.title, Method: method, Target: withoutVersion(target), Settings: p.settings, Scripts: p.scripts, Unseparated: p.hasRequest}
 	if sent, own := clientMethods[method]; own {
 		request.Method, request.Special = sent, method
 	}

@@ -35,7 +35,7 @@ func (s *scope) body(written httpfile.Request, header map[string]traffic.Text) (
 		s.notes.Add("lines of a body, dropped as comments (a file named as in < body.txt is sent as it is)", line, "")
 	}
 	lines := trimBody(written.Body)
-	contentType := strings.ToLower(cmp.Or(s.Header.Get("Content-Type"), header["Content-Type"].Drawn(traffic.Draw{})))
+	contentType := strings.ToLower(cmp.Or(s.Options.Header.Get("Content-Type"), header["Content-Type"].Drawn(traffic.Draw{})))
 	isMarked := strings.EqualFold(header["X-Request-Type"].Drawn(traffic.Draw{}), "GraphQL")
 	if isMarked {
 		delete(header, "X-Request-Type")
@@ -54,20 +54,20 @@ func (s *scope) body(written httpfile.Request, header map[string]traffic.Text) (
 		}
 		return s.graphQLBody(lines)
 	case isMultipart:
-		return s.textBody(append(slices.Clip(lines), httpfile.Field{}), "\r\n", always(asItIs))
+		return s.textBody(append(slices.Clip(lines), httpfile.Field{}), "\r\n", always(traffic.AsItIs))
 	case strings.Contains(contentType, "urlencoded"):
 		return s.formBody(lines)
 	case strings.Contains(contentType, "ndjson"):
 		return s.jsonBody(append(slices.Clip(lines), httpfile.Field{}))
 	case strings.Contains(contentType, "xml"):
-		return s.textBody(lines, "\n", always(inXML))
+		return s.textBody(lines, "\n", always(traffic.InXML))
 	case strings.Contains(contentType, "json"), contentType == "" && strings.IndexAny(first, "{[") == 0 && !strings.HasPrefix(first, "{{"):
 		return s.jsonBody(lines)
 	case contentType == "" && (written.Method == http.MethodGet || written.Method == http.MethodHead):
 		return nil, atLine(lines[0].Line, fmt.Errorf("this would be the body of a %s; put a header above the empty line, "+
 			"start a comment with #, or give the request a Content-Type if it is a body", written.Method))
 	}
-	return s.textBody(lines, "\n", always(asItIs))
+	return s.textBody(lines, "\n", always(traffic.AsItIs))
 }
 
 func (s *scope) textBody(lines []httpfile.Field, lineEnd string, after syntax) (traffic.Text, error) {
@@ -75,7 +75,7 @@ func (s *scope) textBody(lines []httpfile.Field, lineEnd string, after syntax) (
 	if err != nil {
 		return nil, err
 	}
-	return body, atLine(lines[0].Line, s.escapeColumns(body, after))
+	return body, atLine(lines[0].Line, s.escapeValues(body, after))
 }
 
 // joinLines puts in the files that lines name, and has fill read the other lines.
@@ -163,7 +163,7 @@ func (s *scope) formBody(lines []httpfile.Field) (traffic.Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	return body, atLine(lines[0].Line, s.escapeColumns(body, always(inQuery)))
+	return body, atLine(lines[0].Line, s.escapeValues(body, always(traffic.InQuery)))
 }
 
 var (
@@ -180,7 +180,7 @@ func (s *scope) graphQLBody(lines []httpfile.Field) (traffic.Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	body := traffic.Fixed(`{"query":"`).Joined(withLiterals(query, inJSONString.escape)...).Joined(traffic.Piece{Literal: `"`})
+	body := traffic.Fixed(`{"query":"`).Joined(withLiterals(query, traffic.InJSONString.Escape)...).Joined(traffic.Piece{Literal: `"`})
 	if operation := namedOperation.FindStringSubmatch(query[0].Literal); operation != nil {
 		body = body.Joined(traffic.Piece{Literal: `,"operationName":"` + operation[1] + `"`})
 	}

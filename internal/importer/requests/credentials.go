@@ -2,7 +2,6 @@ package requests
 
 import (
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -47,7 +46,9 @@ func basicAuth(user, password string) string {
 }
 
 var (
-	basicLogin = regexp.MustCompile(`^(?i:basic)\s+([^\s:]+)(?::|\s+)(.*)`)
+	basicLogin   = regexp.MustCompile(`^(?i:basic)\s+([^\s:]+)(?::|\s+)(.*)`)
+	basicScheme  = regexp.MustCompile(`^(?i:basic)\s+`)
+	loginDivider = regexp.MustCompile(`:|\s+`)
 	// instruction tells an editor to sign in or to sign the request. The secrets in it are not for the wire.
 	instruction = regexp.MustCompile(`^(?i)(?:(digest)\s+[^\s=]+(?:\s+[^=\s]|:|$)|(aws|cognito|ntlm|negotiate)\s+\S+\s+\S|` +
 		`(oauth2|openid)(?:$|\s+(?:client_credentials|authorization_code|device_code|password|implicit|hybrid|client|code|device)(?:\s|$)))`)
@@ -69,15 +70,22 @@ func refuseInstruction(header, value string) error {
 }
 
 // encodeBasic does what the editors do with "Basic user password".
-func encodeBasic(value traffic.Text) (traffic.Text, error) {
+func encodeBasic(value traffic.Text) traffic.Text {
 	switch login := basicLogin.FindStringSubmatch(value.Drawn(traffic.Draw{})); {
 	case login == nil:
-		return value, nil
-	case value.Varies():
-		return nil, errors.New("a user and a password that vary cannot be encoded here; give --data a column that holds them in Base64")
-	default:
-		return traffic.Fixed(basicAuth(login[1], login[2])), nil
+		return value
+	case !value.Varies():
+		return traffic.Fixed(basicAuth(login[1], login[2]))
 	}
+	login := slices.Clone(value)
+	login[0].Literal = basicScheme.ReplaceAllString(login[0].Literal, "")
+	for i := range login {
+		if at := loginDivider.FindStringIndex(login[i].Literal); at != nil {
+			login[i].Literal = login[i].Literal[:at[0]] + ":" + login[i].Literal[at[1]:]
+			break
+		}
+	}
+	return traffic.Fixed("Basic ").Joined(traffic.Piece{Kind: traffic.Base64, Inner: login})
 }
 
 // hasCredentials errs towards yes: any header may hold a token, but for a few such as Accept.

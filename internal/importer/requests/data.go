@@ -38,11 +38,25 @@ func (r *reading) readData(requests string) (*data, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(d.lines) < fewValues {
-		notes.Say("rows: only %d, so their values repeat, and a cache could hold them all", len(d.lines))
-	}
 	r.Notes = notes.List(filepath.Base(source.Name(r.Data)))
 	return d, nil
+}
+
+// noteRows says how much of the data is sent.
+func (h *httpReading) noteRows() {
+	if h.data == nil {
+		return
+	}
+	var notes source.Notes
+	switch rows, users := len(h.data.lines), max(h.Users, 1); {
+	case h.usersHaveRows && rows > users:
+		notes.Say("rows: each user keeps one, so only %d of the %d are sent; raise --users to send more", users, rows)
+	case h.usersHaveRows && rows < users:
+		notes.Say("rows: only %d, so some of the %d users share one", rows, users)
+	case !h.usersHaveRows && rows < fewValues:
+		notes.Say("rows: only %d, so their values repeat, and a cache could hold them all", rows)
+	}
+	h.Notes = append(h.Notes, notes.List(filepath.Base(source.Name(h.Data)))...)
 }
 
 // parseData keeps every row below the header, whatever the row says.

@@ -3,35 +3,18 @@ package requests
 import (
 	"encoding/json"
 	"fmt"
-	"html"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"routebench/internal/importer/source"
 	"routebench/internal/traffic"
 )
 
-// spot is where in a request a cell of the data goes. It stays one value there, whatever it holds.
-type spot int
-
-const (
-	asItIs spot = iota
-	inJSON      // outside any string
-	wholeTarget
-	inPath
-	inQuery // or in a form
-	inHeader
-	inJSONString
-	inXML
-	inGraphQLString // which is itself in a string of JSON
-)
-
 type escapedColumn struct {
 	column uint64
-	spot   spot
+	spot   traffic.Spot
 }
 
 // escapedCells is a column as it goes into one spot.
@@ -40,74 +23,42 @@ type escapedCells struct {
 	widest int
 }
 
-func (s spot) escape(cell string) string {
-	switch s {
-	case wholeTarget:
-		return pathOf(cell)
-	case inPath:
-		return url.PathEscape(cell)
-	case inQuery:
-		return url.QueryEscape(cell)
-	case inJSONString:
-		quoted, _ := json.Marshal(cell) // a string cannot fail
-		return string(quoted[1 : len(quoted)-1])
-	case inGraphQLString:
-		return inJSONString.escape(inJSONString.escape(cell))
-	case inXML:
-		return html.EscapeString(cell)
-	}
-	return cell
-}
-
-// refuses says why a cell would make another request than was meant, if it would.
-func (s spot) refuses(cell string) string {
-	switch {
-	case s == inHeader && strings.ContainsFunc(cell, unicode.IsControl):
-		return "holds a line break or a control character, which a header cannot; remove it"
-	case s == inPath && strings.Trim(cell, ".") == "":
-		return "is empty or only dots, which would change the path; fill it in, or remove the row"
-	case s == wholeTarget && !strings.HasPrefix(cell, "/") && !strings.Contains(cell, "://"):
-		return "is not a path; start it with /"
-	}
-	return ""
-}
-
 // syntax gives the spot after some literal text, from the spot before it.
-type syntax func(before spot, literal string) spot
+type syntax func(before traffic.Spot, literal string) traffic.Spot
 
-func always(s spot) syntax { return func(spot, string) spot { return s } }
+func always(s traffic.Spot) syntax { return func(traffic.Spot, string) traffic.Spot { return s } }
 
-func targetSyntax(before spot, literal string) spot {
+func targetSyntax(before traffic.Spot, literal string) traffic.Spot {
 	switch {
-	case before == inQuery || strings.Contains(literal, "?"):
-		return inQuery
-	case before == asItIs && literal == "":
-		return wholeTarget
+	case before == traffic.InQuery || strings.Contains(literal, "?"):
+		return traffic.InQuery
+	case before == traffic.AsItIs && literal == "":
+		return traffic.WholeTarget
 	}
-	return inPath
+	return traffic.InPath
 }
 
 var withoutJSONEscapes = strings.NewReplacer(`\\`, "", `\"`, "")
 
-func jsonSyntax(before spot, literal string) spot {
+func jsonSyntax(before traffic.Spot, literal string) traffic.Spot {
 	flips := strings.Count(withoutJSONEscapes.Replace(literal), `"`)%2 == 1
-	if flips != (before == inJSONString) {
-		return inJSONString
+	if flips != (before == traffic.InJSONString) {
+		return traffic.InJSONString
 	}
-	return inJSON
+	return traffic.InJSON
 }
 
 // graphQLSyntax is that of a query that has become a string of JSON.
-func graphQLSyntax(before spot, literal string) spot {
-	if flips := jsonSyntax(inJSON, literal) == inJSONString; flips != (before == inGraphQLString) {
-		return inGraphQLString
+func graphQLSyntax(before traffic.Spot, literal string) traffic.Spot {
+	if flips := jsonSyntax(traffic.InJSON, literal) == traffic.InJSONString; flips != (before == traffic.InGraphQLString) {
+		return traffic.InGraphQLString
 	}
-	return inJSONString
+	return traffic.InJSONString
 }
 
-// escapeColumns gives each column of a text its values.
-func (s *scope) escapeColumns(text traffic.Text, after syntax) error {
-	at := asItIs
+// escapeValues gives each column of a text its values, and each captured value its spot.
+func (s *scope) escapeValues(text traffic.Text, after syntax) error {
+	at := traffic.AsItIs
 	for i, piece := range text {
 		switch piece.Kind {
 		case traffic.Literal:
@@ -121,6 +72,9 @@ func (s *scope) escapeColumns(text traffic.Text, after syntax) error {
 				return err
 			}
 			text[i].Values = cells.values
+		case traffic.Captured:
+			text[i].Spot = at
+			s.slots(piece.OfUser).usedAt(int(piece.Key), at)
 		}
 	}
 	return nil
@@ -133,10 +87,10 @@ func (s *scope) escapedCells(key escapedColumn) (escapedCells, error) {
 	}
 	cells.values = make([]string, len(s.data.lines))
 	for row, cell := range s.data.columns[key.column][:len(cells.values)] {
-		if why := key.spot.refuses(cell); why != "" {
-			return cells, s.badCell(key.column, row, why)
+		if refusal := key.spot.Refuses(cell); refusal.Why != "" {
+			return cells, s.badCell(key.column, row, refusal.Why+"; "+refusal.Remedy)
 		}
-		cells.values[row] = key.spot.escape(cell)
+		cells.values[row] = key.spot.Escape(cell)
 		cells.widest = max(cells.widest, len(cells.values[row]))
 	}
 	if s.escaped[key] = cells; traffic.SoundsSecret(s.data.titles[key.column]) {
@@ -156,9 +110,9 @@ const maxChecked = 256 << 20
 // no value by itself may still fit, as 1,2 does in a list, so the whole body of its row is tried.
 func (s *scope) checkJSONCells(body traffic.Text) error {
 	var bare []traffic.Piece
-	at := inJSON
+	at := traffic.InJSON
 	for _, piece := range body {
-		if at = jsonSyntax(at, piece.Literal); at == inJSON && piece.Kind == traffic.Column {
+		if at = jsonSyntax(at, piece.Literal); at == traffic.InJSON && piece.Kind == traffic.Column {
 			bare = append(bare, piece)
 		}
 	}
@@ -188,27 +142,7 @@ func leadingJSON(text string) (values int, rest string) {
 	return values, strings.TrimLeft(rest, " \t\r\n")
 }
 
-// origin is all before the path: clients add a missing scheme.
-var origin = regexp.MustCompile(`^(?:[^/?]*://)?[^/?]*`)
-
-// pathOf gives the path and query of a URL, fit to be sent.
-func pathOf(target string) string {
-	target, _, _ = strings.Cut(target[len(origin.FindString(target)):], "#")
-	return "/" + strings.TrimPrefix(escapeTarget(target), "/")
-}
-
-// escapeTarget leaves alone all that may stand in a target, so what is escaped already stays so.
-func escapeTarget(text string) string {
-	var escaped strings.Builder
-	for _, c := range []byte(text) {
-		if c <= ' ' || c > '~' || strings.IndexByte("\"<>\\^`{|}", c) >= 0 {
-			fmt.Fprintf(&escaped, "%%%02X", c)
-		} else {
-			escaped.WriteByte(c)
-		}
-	}
-	return escaped.String()
-}
+var origin, pathOf, escapeTarget = traffic.Origin, traffic.PathOf, traffic.EscapeTarget
 
 var percentSign = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
 

@@ -25,6 +25,13 @@ type httpReading struct {
 	escaped      map[escapedColumn]escapedCells
 	kept         map[string]bool // the values that are among the Secrets
 	checked      int             // bytes, against maxChecked
+
+	entries             []*entry
+	roleless            bool            // no request is a setup or names a flow
+	scripted            map[string]bool // the variables that scripts set
+	userSlots, runSlots slots
+	userVariables       map[string]bool // those that setups use
+	usersHaveRows       bool
 }
 
 func (r *reading) readHTTPFile(raw io.Reader, path string) error {
@@ -44,6 +51,8 @@ func (r *reading) readHTTPFile(raw io.Reader, path string) error {
 		return r.nothingLeft()
 	}
 	h := &httpReading{reading: r, variables: map[string][]httpfile.Field{}, escaped: map[escapedColumn]escapedCells{}, kept: map[string]bool{}}
+	h.scripted, h.userVariables, h.usersHaveRows = map[string]bool{}, map[string]bool{}, r.Users > 0
+	h.userSlots.numbers, h.runSlots.numbers = map[slotKey]int{}, map[slotKey]int{}
 	for _, variable := range file.Variables {
 		h.variables[variable.Name] = append(h.variables[variable.Name], variable)
 	}
@@ -64,29 +73,36 @@ func isOnlyALine(request httpfile.Request) bool {
 }
 
 func (h *httpReading) addRequests(all []httpfile.Request) error {
-	var requests []filledRequest
-	for _, written := range all {
-		s := &scope{httpReading: h, line: written.Line, resolved: map[string]traffic.Text{}}
-		request, err := s.request(written)
-		if err != nil {
-			return err
-		}
-		if request.Weight > 0 {
-			requests = append(requests, request)
-		}
+	if err := h.readEntries(all); err != nil {
+		return err
 	}
-	if requests == nil {
-		return errors.New("every request is disabled or has the weight 0; enable one")
+	entries, err := h.fillEntries()
+	if err != nil {
+		return err
+	} else if !slices.ContainsFunc(entries, func(e *entry) bool { return !e.Setup }) {
+		return errors.New("every request is disabled, has the weight 0 or is a setup; enable one")
 	}
+	if err := h.inFlows(entries); err != nil {
+		return err
+	}
+	kept := withoutForeignCredentials(h.reading, slices.Clone(entries), func(e *entry) destination { return e.filled.to })
 	names := map[string]int{}
-	for _, request := range withoutForeignCredentials(h.reading, requests, func(request filledRequest) destination { return request.to }) {
+	for _, e := range entries {
+		if !slices.Contains(kept, e) && e.Role != (traffic.Role{}) {
+			return atLine(e.Line, errors.New("this setup or step may hold credentials for another host than the main one, and all requests go to --url; "+
+				"if that host only gives a token, get it first and write {{$processEnv TOKEN}}"))
+		} else if !slices.Contains(kept, e) {
+			continue
+		}
+		request := h.finished(e)
 		if names[request.Name]++; names[request.Name] > 1 {
 			request.Name += fmt.Sprintf(" (%d)", names[request.Name])
 		}
-		h.Requests = append(h.Requests, request.Request)
+		h.Requests = append(h.Requests, request)
 	}
+	h.noteRows()
 	switch {
-	case h.Requests == nil:
+	case traffic.FirstSetup(h.Requests) == 0:
 		return h.nothingLeft()
 	case h.data != nil && !h.data.used:
 		return fmt.Errorf("no request uses a column of %s; write one such as {{%s}}, or leave out --data", source.Name(h.Data), source.Printable(h.data.titles[len(h.data.titles)-1]))
@@ -104,9 +120,6 @@ var whySkipped = map[httpfile.Kind]string{
 }
 
 func (r *reading) checkHTTPFile(file httpfile.File, isHurl bool) error {
-	for _, line := range file.Scripts {
-		r.notes.Add("scripts, which are not run (write checks as # @expect-json)", line, "")
-	}
 	for _, line := range file.Responses {
 		r.notes.Add("pasted responses, ignored", line, "")
 	}

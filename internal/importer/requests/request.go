@@ -31,11 +31,13 @@ type filledRequest struct {
 	to destination
 }
 
-// request has the weight 0 if it is not to be sent, and then needs no values.
-func (s *scope) request(written httpfile.Request) (filled filledRequest, err error) {
-	varying := &traffic.Varying{}
-	filled.Request = traffic.Request{Method: written.Method, Name: written.Title, Weight: 1, Want: s.Want, Header: s.Header, Varying: varying}
-	if err := s.applySettings(&filled.Request, written.Settings); err != nil || filled.Weight == 0 {
+func (s *scope) request() (filled filledRequest, err error) {
+	written, varying := s.Request, &traffic.Varying{}
+	filled.Request = traffic.Request{Method: written.Method, Name: s.name, Want: s.Want, Header: s.Options.Header, Varying: varying}
+	if s.Setup { // the flags' checks are of the load
+		filled.Want = traffic.Expected{Statuses: traffic.Statuses{{200, 299}}, AnyBody: true}
+	}
+	if err := s.applyChecks(&filled.Request); err != nil {
 		return filled, err
 	}
 	if err := checkWritten(written); err != nil {
@@ -55,7 +57,7 @@ func (s *scope) request(written httpfile.Request) (filled filledRequest, err err
 			"start the target with {{host}}, or give the variable another name"))
 	}
 	delete(varying.Header, "Host")
-	if login := loginOf(from); login != "" && varying.Header["Authorization"] == nil && s.Header["Authorization"] == nil {
+	if login := loginOf(from); login != "" && varying.Header["Authorization"] == nil && s.Options.Header["Authorization"] == nil {
 		varying.Header["Authorization"] = traffic.Fixed(login)
 	}
 	if varying.Body, err = s.body(written, varying.Header); err != nil {
@@ -106,7 +108,7 @@ func (s *scope) target(written string) (target traffic.Text, from string, err er
 	login, host := splitAuthority(from)
 	switch scheme, _, hasScheme := strings.Cut(strings.ToLower(from), "://"); {
 	case unsetHost.MatchString(from) && !strings.Contains(login, unsetMark):
-		s.notes.Add("variables without a value, read as the host (choose an environment with --env, or add to --url any path that they hold)", s.line, "")
+		s.notes.Add("variables without a value, read as the host (choose an environment with --env, or add to --url any path that they hold)", s.Line, "")
 		_, name := splitAuthority(written)
 		from = strings.TrimSuffix(from, host) + name
 	case strings.Contains(from, unsetMark):
@@ -121,10 +123,10 @@ func (s *scope) target(written string) (target traffic.Text, from string, err er
 	switch first := &target[0]; {
 	case first.Literal != "" || len(target) == 1:
 		first.Literal = "/" + strings.TrimPrefix(first.Literal, "/")
-	case target[1].Kind != traffic.Column || strings.HasPrefix(target[2].Literal, "/"): // a column may hold a whole path
+	case target[1].Kind != traffic.Captured && (target[1].Kind != traffic.Column || strings.HasPrefix(target[2].Literal, "/")): // either may hold a whole path
 		return nil, "", errors.New("the host cannot vary, since requests go to --url; start the target with /")
 	}
-	return target, from, s.escapeColumns(target, targetSyntax)
+	return target, from, s.escapeValues(target, targetSyntax)
 }
 
 // header leaves out what routebench sets itself, but for Host, which says whom the request is for.
@@ -136,7 +138,7 @@ func (s *scope) header(fields []httpfile.Field) (map[string]traffic.Text, error)
 		}
 	}
 	for _, field := range s.environments.defaultHeaders {
-		if field.Line = s.line; header[http.CanonicalHeaderKey(field.Name)] == nil {
+		if field.Line = s.Line; header[http.CanonicalHeaderKey(field.Name)] == nil {
 			s.notes.Say("some headers come from %s", vsCodeSettings)
 			if err := s.addHeader(header, field); err != nil {
 				return nil, fmt.Errorf("rest-client.defaultHeaders in %s: %w", vsCodeSettings, err)
@@ -155,21 +157,19 @@ func (s *scope) addHeader(header map[string]traffic.Text, field httpfile.Field) 
 	case isSetForUs(name):
 		s.notes.Add("headers such as Host and Content-Length, which routebench sets itself, left out", field.Line, name)
 		return nil
-	case s.Header[name] != nil: // so it needs no value
+	case s.Options.Header[name] != nil: // so it needs no value
 		return nil
 	case err != nil:
 		return err
 	}
-	if err := s.escapeColumns(value, always(inHeader)); err != nil {
+	if err := s.escapeValues(value, always(traffic.InHeader)); err != nil {
 		return err
 	}
 	if isAuthorization(name) {
 		if err := refuseInstruction(name, value.Drawn(traffic.Draw{})); err != nil {
 			return err
 		}
-		if value, err = encodeBasic(value); err != nil {
-			return err
-		}
+		value = encodeBasic(value)
 	}
 	if earlier := header[name]; earlier != nil {
 		value = earlier.Joined(traffic.Piece{Literal: listSeparator(name)}).Joined(value...)

@@ -38,6 +38,7 @@ const (
 type Options struct {
 	Data        string   // the path of a CSV file
 	Env         string   // the name of an environment of the editors
+	Users       int      // 0 unless the user says how many
 	AllowWrites bool     // keep recorded requests of any method
 	URLs        []string // to which the requests will go
 	HARHost     string

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"routebench/internal/analysis/require"
 	"routebench/internal/importer/httpfile"
 	"routebench/internal/importer/source"
 	"routebench/internal/suggest"
@@ -16,35 +17,18 @@ import (
 )
 
 var (
-	settingNames = []string{"weight", "disabled", "expect-status", "expect-json", "expect-contains"}
+	singleSettings = []string{"weight", "expect-status", "setup", "refresh", "flow", "think", "events"}
+	settingNames   = append([]string{"disabled", "expect-json", "expect-contains", "require"}, singleSettings...)
 	// These would change what is sent, or when, so they cannot pass as comments.
-	sessionSettings = []string{"setup", "refresh", "flow", "think", "require"}
 	httpyacSettings = []string{"import", "ref", "forceref", "loop", "sleep", "ratelimit"}
 )
 
-const mostWeight = 1e9
-
-// applySettings takes the weight first, since a request that is not sent needs no values.
-func (s *scope) applySettings(request *traffic.Request, settings []httpfile.Field) error {
+// applyChecks takes the settings that say what a response must be.
+func (s *scope) applyChecks(request *traffic.Request) error {
 	request.Want.Contains, request.Want.Fields = slices.Clip(request.Want.Contains), slices.Clip(request.Want.Fields)
-	if at := slices.IndexFunc(settings, isDisabled); at >= 0 {
-		s.notes.Add("requests marked @disabled, left out", settings[at].Line, "")
-		request.Weight = 0
-	}
-	seen := map[string]bool{}
-	for _, weightsOnly := range []bool{true, false} {
-		for _, setting := range settings {
-			name := strings.ToLower(setting.Name)
-			switch {
-			case weightsOnly != (name == "weight") || request.Weight == 0:
-				continue
-			case seen[name] && (name == "weight" || name == "expect-status"):
-				return atLine(setting.Line, fmt.Errorf("the request has a @%s already; keep one, and start each request with a line ###", name))
-			}
-			seen[name] = true
-			if err := s.applySetting(request, name, setting.Value); err != nil {
-				return atLine(setting.Line, err)
-			}
+	for _, setting := range s.Settings {
+		if err := s.applyCheck(request, strings.ToLower(setting.Name), setting.Value); err != nil {
+			return atLine(setting.Line, err)
 		}
 	}
 	return nil
@@ -52,16 +36,18 @@ func (s *scope) applySettings(request *traffic.Request, settings []httpfile.Fiel
 
 func isDisabled(setting httpfile.Field) bool { return strings.EqualFold(setting.Name, "disabled") }
 
-func (s *scope) applySetting(request *traffic.Request, name, value string) (err error) {
+func (s *scope) applyCheck(request *traffic.Request, name, value string) (err error) {
 	want := &request.Want
 	switch name {
-	case "name":
-		request.Name = value
-	case "weight":
-		request.Weight, err = strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(value, "%")), 64)
-		if err != nil || !(request.Weight >= 0 && request.Weight <= mostWeight) {
-			return errors.New("@weight takes one number from 0 to a billion, such as 8 or 0.5")
+	case "events":
+		if want.Events, err = strconv.Atoi(value); err != nil || want.Events < 1 {
+			return errors.New("@events takes the number of events after which a stream is ended, such as 20")
 		}
+	case "require":
+		if _, err := require.Parse(value); err != nil {
+			return fmt.Errorf("@require: %s", source.Printable(err.Error()))
+		}
+		request.Require = strings.TrimPrefix(request.Require+","+value, ",")
 	case "expect-status":
 		if want.Statuses, err = traffic.ParseStatuses(value); err != nil {
 			return fmt.Errorf("@expect-status: %w", err)
@@ -70,7 +56,7 @@ func (s *scope) applySetting(request *traffic.Request, name, value string) (err 
 		if value == "" {
 			return errors.New("@expect-contains takes the text that the body must contain")
 		}
-		text, err := s.expected(value, always(asItIs))
+		text, err := s.expected(value, always(traffic.AsItIs))
 		want.Contains = append(want.Contains, text)
 		return err
 	case "expect-json":
@@ -91,18 +77,20 @@ func (s *scope) expected(written string, after syntax) (traffic.Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	return text, s.escapeColumns(text, after)
+	return text, s.escapeValues(text, after)
 }
 
 // refuseSetting lets the editors' own settings pass, but no misspelling of ours.
 func refuseSetting(name string) error {
-	if slices.Contains(sessionSettings, name) {
-		return fmt.Errorf("@%s is not supported: each request is sent by itself, in a random order; remove the line", name)
+	if name == "name" || slices.Contains(settingNames, name) {
+		return nil
 	}
 	if slices.Contains(httpyacSettings, name) {
 		return fmt.Errorf("@%s is httpyac's, and is not supported; remove the line", name)
 	}
-	isNear := func(known string) bool { return levenshtein.ComputeDistance(name[:min(len(name), 64)], known) <= 2 }
+	isNear := func(known string) bool {
+		return levenshtein.ComputeDistance(name[:min(len(name), 64)], known) <= len(known)/6+1
+	}
 	if strings.HasPrefix(name, "expect") || slices.ContainsFunc(settingNames, isNear) {
 		return fmt.Errorf("there is no setting %s%s", source.Quote("@"+name), suggest.Hint(name, settingNames))
 	}

@@ -1,8 +1,10 @@
 package requests
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,15 +27,17 @@ var placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
 // scope fills in the variables of one request.
 type scope struct {
 	*httpReading
-	line int
+	*entry
 	// usesSecret says that the request holds a value from the process's environment or from a private file.
 	usesSecret bool
 	// resolved keeps a variable's random values the same throughout the request.
 	resolved map[string]traffic.Text
-	keys     uint64
+	keys     uint64 // the Key of the last random value
 	// unset, if not nil, takes the error of a variable without a value, which then gives unsetMark.
 	unset *error
 }
+
+var keySeed = maphash.MakeSeed()
 
 const unsetMark = "\x00"
 
@@ -77,7 +81,7 @@ func (s *scope) spendOn(value traffic.Text) error {
 	return s.spend(size)
 }
 
-// value looks among the dynamic values, the columns, the file's variables and the environment's, in that order.
+// value looks among the dynamic values, the responses, the columns, what scripts set, the file's variables and the environment's, in that order.
 func (s *scope) value(name string, depth int) (traffic.Text, error) {
 	if plain, isEscaped := strings.CutPrefix(name, "%"); isEscaped && !strings.HasPrefix(plain, "%") {
 		value, err := s.value(plain, depth)
@@ -86,16 +90,23 @@ func (s *scope) value(name string, depth int) (traffic.Text, error) {
 	if strings.HasPrefix(name, "$") {
 		return s.dynamic(name, depth)
 	}
+	if strings.Contains(name, ".response.") {
+		return s.fromResponse(name)
+	}
 	if column := s.data.column(name); column >= 0 {
 		s.data.used = true
-		return traffic.Text{{Kind: traffic.Column, Key: uint64(column)}}, nil
+		return traffic.Text{{Kind: traffic.Column, Key: uint64(column), OfUser: s.Setup || s.usersHaveRows}}, nil
+	}
+	captured, outOfReach := s.fromScript(name)
+	if captured != nil {
+		return captured, nil
 	}
 	if known, isKnown := s.resolved[name]; isKnown {
 		return known, nil
 	}
 	found, err := s.definition(name)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(outOfReach, err)
 	}
 	value, err := s.resolve(name, found, depth)
 	if err == nil && !strings.Contains(value[0].Literal, unsetMark) {
@@ -112,7 +123,7 @@ type definition struct {
 
 func (s *scope) definition(name string) (definition, error) {
 	if all := s.variables[name]; all != nil {
-		below, _ := slices.BinarySearchFunc(all, s.line, func(variable httpfile.Field, line int) int { return variable.Line - line })
+		below, _ := slices.BinarySearchFunc(all, s.Line, func(variable httpfile.Field, line int) int { return variable.Line - line })
 		return definition{text: all[max(below-1, 0)].Value}, nil // the last above the request, or else the first
 	}
 	return s.fromEnvironment(name, s.environments.chosen, sharedEnvironment)
@@ -134,7 +145,15 @@ func (s *scope) resolve(name string, found definition, depth int) (traffic.Text,
 	if depth == maxNesting {
 		return nil, fmt.Errorf("{{%s}} leads back to itself, or through over %d variables; give it a value", source.Printable(name), maxNesting)
 	}
+	// Its random values are the same in every step of a flow, and one that a setup uses stays with the user.
+	keys := s.keys
+	s.keys = maphash.String(keySeed, name)
 	value, err := s.fill(found.text, depth+1)
+	s.keys, s.userVariables[name] = keys, s.userVariables[name] || s.Setup
+	for i := range value {
+		isRandom := value[i].Kind == traffic.UUID || value[i].Kind == traffic.RandomInt
+		value[i].OfUser = value[i].OfUser || isRandom && s.userVariables[name]
+	}
 	if err == nil && (found.isPrivate || traffic.SoundsSecret(name)) && !strings.Contains(value[0].Literal, unsetMark) {
 		s.keepSecret(value[0].Literal)
 	}
@@ -145,7 +164,7 @@ func (s *scope) resolve(name string, found definition, depth int) (traffic.Text,
 func (s *scope) keepSecret(value string) {
 	if s.usesSecret = true; !s.kept[value] {
 		s.kept[value] = true
-		s.Secrets = append(s.Secrets, slices.Compact([]string{value, escapeWritten(value), escapeValue(value), inJSONString.escape(value)})...)
+		s.Secrets = append(s.Secrets, slices.Compact([]string{value, escapeWritten(value), escapeValue(value), traffic.InJSONString.Escape(value)})...)
 		if path := pathOf(value); strings.Contains(value, "://") { // whose host is cut off
 			s.Secrets = append(s.Secrets, path[1:])
 		}
@@ -163,8 +182,8 @@ func withLiterals(text traffic.Text, change func(string) string) traffic.Text {
 }
 
 func (s *scope) unknown(name string) error {
-	if strings.Contains(name, ".response.") || strings.Contains(name, ".request.") {
-		return errors.New("a value from an earlier request or its response cannot be used under load; get it first, and pass it as {{$processEnv NAME}} or in --data")
+	if strings.Contains(name, ".request.") {
+		return errors.New("a value cannot come from an earlier request; put it in a variable, as in @id = {{$uuid}}, which has one value throughout a flow")
 	}
 	name = source.Printable(name)
 	if names := s.environments.names(); s.environments.chosen == "" && names != nil {
@@ -212,7 +231,7 @@ func (s *scope) dynamic(written string, depth int) (traffic.Text, error) {
 func (s *scope) randomInt(bounds []string) (traffic.Piece, error) {
 	if len(bounds) == 0 {
 		bounds = []string{"0", "1000"}
-		s.notes.Add("uses of $randomInt without bounds, which gives only 0 to 999", s.line, "")
+		s.notes.Add("uses of $randomInt without bounds, which gives only 0 to 999", s.Line, "")
 	}
 	least, leastErr := strconv.ParseInt(bounds[0], 10, 64)
 	end, endErr := strconv.ParseInt(bounds[len(bounds)-1], 10, 64)

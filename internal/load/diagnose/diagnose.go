@@ -34,6 +34,7 @@ func ClosedLoop(e Evidence) (f Findings) {
 	f.stalls(e)
 	f.generatorBound(e)
 	f.networkBound(e)
+	f.thinkBound(e)
 	f.pauses(e)
 	f.surroundings(e)
 	return f

@@ -17,6 +17,7 @@ type Evidence struct {
 	Rounds    []Round
 	Params    result.Params
 	Delay     time.Duration
+	Think     time.Duration // for each request, on average
 	Timeout   time.Duration
 	SLO       *require.Limit // of a search
 	Borrowed  bool           // routebench did not start the server, and does not know its CPUs

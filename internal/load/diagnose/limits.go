@@ -87,6 +87,15 @@ func (f *Findings) connectionBound(e Evidence) {
 		"-c limited this rate, and the server may sustain a higher one", "raise -c")
 }
 
+// thinkBound applies Little's law to the flows of a closed loop, of which there is one for each request that may be in flight.
+func (f *Findings) thinkBound(e Evidence) {
+	thinking := Mean(e.Rounds, Throughput) * e.Think.Seconds() / float64(e.Params.Connections*e.Params.Depth())
+	if thinking > 0.5 && !f.AtLeast && hasSpareCPU(e) {
+		f.warn(result.ConnectionBound, fmt.Sprintf("its flows spent %.0f%% of their time in @think", 100*min(thinking, 1)),
+			"-c limited the throughput, and the server may be able to do more", "raise -c, or give --rate")
+	}
+}
+
 // FellShort reports whether too little of a fixed rate was answered. It allows for
 // one request more or less, and for a pause that pushed answers past the window's end.
 func FellShort(r Round) bool {
@@ -95,7 +104,7 @@ func FellShort(r Round) bool {
 		paused = r.Result.Silences[last].Length()
 	}
 	inFlight := 3 * math.Sqrt(Answered(r)*r.Result.FromSend.Correct().At(50).Seconds()) // differs by chance between the window's edges
-	return Answered(r) < 0.97*r.Rate-(1+inFlight+r.Rate*paused.Seconds())/r.Result.Window.Seconds()
+	return Answered(r) < 0.97*r.Rate-(1+inFlight+r.Rate*paused.Seconds()-0.97*r.Result.OverRate)/r.Result.Window.Seconds()
 }
 
 func (f *Findings) rateMissed(e Evidence) {

@@ -34,7 +34,7 @@ func (f *Findings) fellBehind(e Evidence) {
 	r := e.Rounds[len(e.Rounds)-1]
 	var offered, answered []float64
 	for i, step := range r.WholeSteps() {
-		offered, answered = append(offered, r.OfferedIn(i)), append(answered, (step.Answers+1)/step.Length.Seconds())
+		offered, answered = append(offered, r.OfferedIn(i)), append(answered, (step.Answers+1-step.OverRate)/step.Length.Seconds())
 	}
 	if r.RampTo < r.Rate {
 		slices.Reverse(offered)

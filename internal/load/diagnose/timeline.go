@@ -163,6 +163,6 @@ func clearlySlower(late, early loadgen.Histogram) bool {
 
 // overloaded tells a rate that was too high from the start, which has a warning of its own.
 func overloaded(e Evidence, first loadgen.Step) bool {
-	offered := e.Params.Rate * first.Length.Seconds()
+	offered := max(e.Params.Rate*first.Length.Seconds()+first.OverRate, 0)
 	return requestsIn(first) < 0.97*offered-2*math.Sqrt(offered)
 }

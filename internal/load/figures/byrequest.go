@@ -65,25 +65,34 @@ func bodiesOf(r *reading, name string) result.Bodies {
 	return result.Bodies{Unchecked: true, MeanBytes: float64(tally.BodyBytes) / float64(tally.Right)}
 }
 
+// counted is the account that is shown for each request and flow. The other steps of a search provoke errors.
+func (r *reading) counted() *loadgen.Result {
+	if r.c.SLO != nil && r.rounds != nil {
+		return r.rounds[0].Result
+	}
+	return r.account
+}
+
 // byRequest gives the figures of each request of a mix, or of a table's slowest routes.
 func byRequest(r *reading) (all []result.RequestFigures) {
-	var measured loadgen.Result
+	var pooled loadgen.Tallies
 	for _, round := range r.measured() {
 		for name, tally := range round.Result.ByName {
-			measured.Book(name, tally)
+			pooled.Add(name, tally)
 		}
 	}
-	parts, pooled, counted := traffic.Parts(r.log.Requests), measured.ByName, r.account.ByName
-	if r.c.SLO != nil && r.rounds != nil { // whose other steps provoke errors
-		counted = pooled
-	}
+	parts, counted := traffic.Parts(r.log.Requests), r.counted().ByName
 	if r.c.Table != nil {
 		parts = slowest(parts, pooled)
 	}
 	for _, part := range parts {
 		counts := cmp.Or(counted[part.Name], &loadgen.Tally{})
 		figures := result.RequestFigures{Name: part.Name, Share: part.Share, Sent: counts.Sent, Bodies: bodiesOf(r, part.Name), Errors: counts.Errors(), ErrorsBy: errorsBy(counts)}
-		if measured := pooled[part.Name]; measured != nil && measured.Latency != nil {
+		measured := pooled[part.Name]
+		if measured != nil && r.c.Own {
+			figures.Measured = new(result.Accounting(measured.Counts))
+		}
+		if measured != nil && measured.Latency != nil {
 			addLatencies(r, &figures, measured.Latency)
 		}
 		all = append(all, figures)
@@ -115,6 +124,7 @@ func addLatencies(r *reading, figures *result.RequestFigures, pooled loadgen.His
 	} else {
 		d.addUncompared(figures.Metrics, result.LatencyP95, 95)
 		d.addUncompared(figures.Metrics, result.LatencyMax, 100)
+		addTimingsOf(r, figures.Name, figures.Metrics)
 	}
 	for _, round := range r.pairedRounds() {
 		figures.PerRound += float64(d.of(round).Count()) / float64(len(r.pairedRounds()))

@@ -41,12 +41,14 @@ func addLatency(r *reading, row *result.Row) {
 	sent.addUncompared(row.Metrics, result.LatencyFromSendP99, 99)
 	percents := slices.Clone(curvePercents)
 	for _, limit := range r.c.Limits {
-		percents = append(percents, limit.Percent)
+		if limit.IsOfTheWhole() {
+			percents = append(percents, limit.Percent)
+		}
 	}
 	slices.Sort(percents)
 	for _, percent := range slices.Compact(percents) {
 		if percent > 0 && scheduled.supports(percent) {
-			row.Load.Percentiles = append(row.Load.Percentiles, scheduled.point(percent))
+			row.Load.Percentiles = append(row.Load.Percentiles, scheduled.point(percent, 0))
 		}
 	}
 }
@@ -80,20 +82,24 @@ func newDistribution(r *reading, of func(diagnose.Round) loadgen.Histogram, bySt
 // those of the turns, and are compared round by round. p99 needs every request.
 func (d distribution) compared() result.Metrics {
 	metrics, turns := result.Metrics{}, d.r.pairedRounds()
-	for name, percent := range map[string]float64{result.LatencyP50: 50, result.LatencyP90: 90, result.LatencyP99: 99} {
-		if !d.supports(percent) {
-			continue
-		}
-		metric := d.percentile(percent)
-		if paired := d.byRound(turns, percent); percent < 99 && len(paired.Samples) >= experiment.LeastRounds && !metric.Over {
-			metric = paired
-		}
-		metrics[name] = metric
-	}
+	d.addCompared(metrics, result.LatencyP50, 50)
+	d.addCompared(metrics, result.LatencyP90, 90)
+	d.addCompared(metrics, result.LatencyP99, 99)
 	if mean, measured := d.mean(turns); measured {
 		metrics[result.LatencyMean] = mean
 	}
 	return metrics
+}
+
+func (d distribution) addCompared(metrics result.Metrics, name string, percent float64) {
+	if !d.supports(percent) {
+		return
+	}
+	metric := d.percentile(percent)
+	if paired := d.byRound(d.r.pairedRounds(), percent); percent < 99 && len(paired.Samples) >= experiment.LeastRounds && !metric.Over {
+		metric = paired
+	}
+	metrics[name] = metric
 }
 
 // addUncompared adds a percentile that is only shown, if there are enough requests for it.
@@ -178,11 +184,15 @@ func (d distribution) marginBelow(percent, margin, alpha float64) float64 {
 	return margin
 }
 
+func (d distribution) limitMargin(percent float64) float64 {
+	return d.margin(percent, percent, 2*require.Risk)
+}
+
 // point is a percentile as a limit reads it.
-func (d distribution) point(percent float64) result.Percentile {
+func (d distribution) point(percent, leastMargin float64) result.Percentile {
 	point := result.Percentile{Percent: percent}
 	point.MS, point.Over = d.r.milliseconds(d.all, percent)
-	if atMost, over := d.r.milliseconds(d.all, min(percent+d.margin(percent, percent, 2*require.Risk), 100)); !over {
+	if atMost, over := d.r.milliseconds(d.all, min(percent+max(d.limitMargin(percent), leastMargin), 100)); !over {
 		point.AtMostMS = atMost
 	}
 	return point

@@ -53,7 +53,7 @@ func (r *reading) pairedRounds() []diagnose.Round {
 
 func (r *reading) evidence(rounds []diagnose.Round) diagnose.Evidence {
 	return diagnose.Evidence{
-		Rounds: rounds, Params: r.c.Params, Delay: r.c.Delay, Timeout: r.c.Timeout, SLO: r.c.SLO, Resources: r.resources,
+		Rounds: rounds, Params: r.c.Params, Delay: r.c.Delay, Think: meanThink(r.log.Requests), Timeout: r.c.Timeout, SLO: r.c.SLO, Resources: r.resources,
 		Borrowed: r.log.Borrowed, MaxErrors: *cmp.Or(r.c.Policy.MaxErrors, new(0.0)),
 	}
 }
@@ -79,11 +79,13 @@ func Row(c *experiment.Case, log *Log, resources machine.Resources) result.Row {
 	dropped := !log.Alive()
 	if c.Mix != nil || c.Table != nil && !dropped {
 		row.Load.ByRequest = byRequest(r)
+		row.Load.Setups, row.Load.Flows = setupsOf(r), flowsOf(r)
 	}
 	if dropped && (!c.Policy.Tolerant || r.rounds == nil) {
 		return row
 	}
-	row.Metrics, row.Load.Measured = result.Metrics{}, new(result.Accounting(r.judged()))
+	judged, _ := r.judged()
+	row.Metrics, row.Load.Measured = result.Metrics{}, new(result.Accounting(judged))
 	row.Load.Bodies = bodiesOf(r, "")
 	row.Load.Unverified = c.Generator == loadgen.Wrk
 	if last := LastConnectionError(log); last != "" {
@@ -92,6 +94,8 @@ func Row(c *experiment.Case, log *Log, resources machine.Resources) result.Row {
 	if len(r.rounds) > 0 {
 		r.addThroughput(&row)
 		addLatency(r, &row)
+		addTimings(r, &row)
+		row.Load.Limited = limitedFigures(r)
 		row.Load.Timeline = r.timeline()
 	}
 	r.addStartUps(row.Metrics)

@@ -47,7 +47,7 @@ func (s search) judged() diagnose.Round {
 
 // Holds reports whether a run at a fixed rate kept the case's SLO, as far as its requests show.
 func Holds(c *experiment.Case, r diagnose.Round) bool {
-	if r.Result.TooLate || r.Result.Unsent > 0 || c.Policy.OverBudget(r.Result.Counts) {
+	if r.Result.TooLate || r.Result.Unsent > 0 || c.Policy.OverBudget(c.Policy.Budgeted(r.Result.Counts, r.Result.ByName)) {
 		return false
 	}
 	// A search takes the highest rate that held, and so would favour lucky runs. One standard error makes up for that.

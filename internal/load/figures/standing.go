@@ -127,35 +127,40 @@ func (r *reading) wrongShare() string {
 
 // judged is what became of the requests that the server answers for: those of the measured rounds, and not of a
 // warm-up or of the steps of a search, which provoke errors. Extra requests are weighted back.
-func (r *reading) judged() (counts loadgen.Counts) {
+func (r *reading) judged() (counts loadgen.Counts, byName loadgen.Tallies) {
 	if r.c.SLO != nil && r.searches != nil {
-		return typical(r.searches).judged().Result.Counts
+		judged := typical(r.searches).judged().Result
+		return judged.Counts, judged.ByName
 	}
 	shares := map[string]float64{}
 	for _, part := range traffic.Parts(r.log.Requests) {
 		shares[part.Name] = part.Share
 	}
 	extras := loadgen.Tallies{}
+	var all loadgen.Result
 	var extra map[string]float64
 	for _, run := range Events[*Run](r.log) {
 		if run.Stage != Turns && run.Stage != Continuous {
 			continue
 		}
-		counts.Add(run.Result.Counts)
+		all.AddCounts(run.Result)
 		for name := range run.Extra {
 			extra = run.Extra
 			extras.Of(name).AddCounts(cmp.Or(run.Result.ByName[name], &loadgen.Tally{}))
 		}
 	}
 	for name, tally := range extras {
-		counts.Add(tally.Scaled(-extra[name] / (extra[name] + shares[name])))
+		back := tally.Scaled(-extra[name] / (extra[name] + shares[name]))
+		all.Add(back)
+		all.ByName.Of(name).Add(back)
 	}
-	return counts
+	return all.Counts, all.ByName
 }
 
 // judgeErrors gives its status to a server that has not dropped out.
 func (r *reading) judgeErrors(row *result.Row) {
-	policy, judged := r.c.Policy, r.judged()
+	policy := r.c.Policy
+	judged := policy.Budgeted(r.judged())
 	// Verification on other machines has the way there in its times.
 	hasty := func(round diagnose.Round) bool {
 		return round.Result.Right > 0 && traffic.TooSoon(round.Result.Fastest, r.c.Delay)
@@ -164,7 +169,7 @@ func (r *reading) judgeErrors(row *result.Row) {
 	case r.resources.Remote && at >= 0:
 		row.Status, row.Reason = result.Wrong, fmt.Sprintf("answered after %v, where a wait of %v is expected", r.rounds[at].Result.Fastest.Round(time.Microsecond), r.c.Delay)
 		row.Problems = append(row.Problems, result.Problem{Kind: result.ProblemWrongAnswer, Got: row.Reason})
-	case policy.MaxErrors == nil && r.c.SLO == nil && r.account.Wrong() > 0:
+	case policy.MaxErrors == nil && r.c.SLO == nil && policy.Budgeted(r.account.Counts, r.account.ByName).Wrong() > 0:
 		r.showWrong(row, r.wrongShare()+" (--max-errors allows some)")
 	case policy.OverBudget(judged) && (row.ID != policy.Exempt || policy.MaxErrors == nil):
 		allowed := fmt.Sprintf("%.3g%% are allowed to", 100*policy.Budget())
@@ -213,7 +218,7 @@ func (r *reading) example(run *Run, fault loadgen.Fault) (problem result.Problem
 		}
 	}
 	if r.c.Own && fault.Kind == loadgen.WrongStatus {
-		remedy = remedyFor(fault.Status, request)
+		remedy = remedyFor(fault.Status, request, r.account.Setups != nil && run.Stage != Verification)
 	}
 	return problem, fmt.Sprintf("answered %s with %s", problem.Request, got), remedy
 }
@@ -229,7 +234,7 @@ func DescribePrivately(fault loadgen.Fault) string {
 	return fmt.Sprint("status ", fault.Status)
 }
 
-func remedyFor(status int, request *traffic.Request) string {
+func remedyFor(status int, request *traffic.Request, hadSession bool) string {
 	inMix := request.Varying != nil
 	expect := fmt.Sprint("give --expect-status ", status)
 	if inMix {
@@ -242,6 +247,10 @@ func remedyFor(status int, request *traffic.Request) string {
 		return "the path of --url goes before each request's, so you may want to leave it out"
 	case status/100 == 3:
 		return "redirects are not followed, so load where it leads, or " + expect
+	case status == http.StatusUnauthorized && hadSession && !request.Setup:
+		return "if the session expires, give its setup a shorter # @refresh"
+	case status/100 == 4 && request.Setup:
+		return "check what the setup sends"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return "check the token that it is sent"
 	case status == http.StatusRequestEntityTooLarge:

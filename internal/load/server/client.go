@@ -30,11 +30,12 @@ type Client struct {
 	// onWrite is called for each write that is sent. Where it is set, no write is ever repeated.
 	onWrite func()
 
-	conn   net.Conn
-	In     *bufio.Reader
-	limit  *io.LimitedReader // under In
-	forget func() bool
-	http2  *http.ClientConn
+	lastEvent int // of the request in hand
+	conn      net.Conn
+	In        *bufio.Reader
+	limit     *io.LimitedReader // under In
+	forget    func() bool
+	http2     *http.ClientConn
 }
 
 // Response is an answer with its whole body.
@@ -43,6 +44,7 @@ type Response struct {
 	Header http.Header // as sent, including what frames the body
 	Body   []byte
 	closes bool
+	events traffic.Events
 }
 
 // takeTrailers puts the only one that is judged among the headers.
@@ -57,7 +59,7 @@ func (c *Client) Ask(ctx context.Context, request *traffic.Request, keepAlive bo
 	if c.guards(request) {
 		c.Close() // the server may be closing a used connection
 	}
-	if c.Endpoint.HTTP2 {
+	if c.lastEvent = request.Want.Events; c.Endpoint.HTTP2 {
 		return c.askInHTTP2(ctx, request, keepAlive)
 	}
 	if err := c.ready(ctx); err != nil {
@@ -94,7 +96,7 @@ func (c *Client) AskAgainIfClosed(ctx context.Context, request *traffic.Request)
 		got, err = c.Ask(ctx, request, true)
 		took = time.Since(sent)
 		closed := got == nil && c.answered && !errors.Is(err, os.ErrDeadlineExceeded)
-		if wasStopped := took > c.Patience+time.Second; err == nil || c.guards(request) || !closed && !wasStopped {
+		if wasStopped := took > c.Patience+time.Second && (got == nil || got.events.Framing == traffic.NoStream); err == nil || c.guards(request) || !closed && !wasStopped {
 			break
 		}
 		c.Close()
@@ -150,14 +152,6 @@ func (c *Client) Write(ctx context.Context, data []byte) (err error) {
 	return err
 }
 
-func (c *Client) readBody(body io.Reader) ([]byte, error) {
-	start, err := io.ReadAll(io.LimitReader(body, traffic.MaxBody))
-	if err == nil && c.readsOn {
-		_, err = io.Copy(io.Discard, body)
-	}
-	return start, err
-}
-
 // Read returns the next final answer. Where its body breaks off, it returns
 // what came together with the error.
 func (c *Client) Read(method string) (*Response, error) {
@@ -177,7 +171,9 @@ func (c *Client) Read(method string) (*Response, error) {
 		if len(raw.TransferEncoding) > 0 {
 			got.Header["Transfer-Encoding"] = raw.TransferEncoding
 		}
-		if got.Body, err = c.readBody(raw.Body); len(got.Body) == traffic.MaxBody {
+		renew := func() { _ = c.conn.SetDeadline(time.Now().Add(c.Patience)) } // it fails only on a closed connection
+		if whole, failed := c.readBody(got, raw.Body, renew); !whole {
+			err = failed
 			got.closes = true
 			c.conn.Close() // or closing the body would read it to its end
 		}

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/net/http2"
 
@@ -20,8 +21,10 @@ import (
 )
 
 func (c *Client) askInHTTP2(ctx context.Context, request *traffic.Request, keepAlive bool) (*Response, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Patience, os.ErrDeadlineExceeded)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	deadline := time.AfterFunc(c.Patience, func() { cancel(os.ErrDeadlineExceeded) })
+	defer deadline.Stop()
 	if err := c.readyForHTTP2(ctx); err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -47,7 +50,7 @@ func (c *Client) askInHTTP2(ctx context.Context, request *traffic.Request, keepA
 		return nil, loadgen.ErrNoHTTP2
 	}
 	got := &Response{Status: raw.StatusCode, Header: raw.Header}
-	if got.Body, err = c.readBody(raw.Body); err != nil {
+	if _, err = c.readBody(got, raw.Body, func() { deadline.Reset(c.Patience) }); err != nil {
 		return got, cmp.Or(context.Cause(ctx), err)
 	}
 	got.takeTrailers(raw.Trailer)

@@ -56,7 +56,7 @@ func Confirm(ctx context.Context, c *experiment.Case, h host.Host, site Site, al
 	response := traffic.Whole(&request.Want, got.Status, got.Header, got.Body)
 	if failed := judge.Check(&request, response, &traffic.Draw{}); failed != nil {
 		return fmt.Errorf("%s is not 'routebench serve' %s: it answered %s with %s, and was sent nothing else. %s",
-			id, where, c.NameOf(&request), figures.DescribePrivately(loadgen.NewFault(&judge, &request, 0, response, failed)), why)
+			id, where, c.NameOf(&request), figures.DescribePrivately(loadgen.NewFault(&judge, &request, 0, response, failed, nil)), why)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func verifyOrders(ctx context.Context, in *Instance, c *Client, run *figures.Run
 		if !t.Alive() {
 			return
 		}
-		if correct, err := ask(ctx, in, c, run, at, first); err != nil {
+		if correct, err := ask(ctx, in, c, run, at, t.draw(at), first); err != nil {
 			in.fail(ctx, err)
 		} else if !correct {
 			t.Log.Add(figures.Dropout{Status: result.Wrong, Reason: reason})

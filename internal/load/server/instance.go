@@ -10,6 +10,7 @@ import (
 	"routebench/internal/load/figures"
 	"routebench/internal/load/host"
 	"routebench/internal/loadgen"
+	"routebench/internal/traffic"
 )
 
 const (
@@ -76,6 +77,9 @@ func (in *Instance) start(ctx context.Context) bool {
 	}
 	in.Server = server
 	first := !t.verified()
+	if t.Case.Users > 0 && (first || !t.Log.Borrowed) { // a new process knows no one
+		t.sessions = traffic.NewSessions(t.Case.Users, t.Log.Requests)
+	}
 	if first {
 		in.watchIdle()
 		negotiate(ctx, in)
@@ -161,7 +165,7 @@ func (in *Instance) RelaunchIfClogged(ctx context.Context, after *loadgen.Result
 	c := in.Client()
 	defer c.Close()
 	c.Patience = t.Case.Delay + 100*time.Millisecond
-	if _, err := ask(ctx, in, c, t.Log.Begin(figures.Verification, in.round), 0, false); err == nil {
+	if _, err := askFlow(ctx, in, c, t.Log.Begin(figures.Verification, in.round), t.checks[0], false); err == nil {
 		return false
 	}
 	notePeak(ctx, in)

@@ -16,6 +16,7 @@ import (
 	"routebench/internal/loadgen"
 	"routebench/internal/machine"
 	"routebench/internal/result"
+	"routebench/internal/traffic"
 )
 
 const (
@@ -45,6 +46,9 @@ func (t *Target) ClosedLoop(window time.Duration) loadgen.Schedule {
 	if t.Cycle > 0 {
 		schedule.ExpectedSettle = min(settle, schedule.Stagger+cyclesInALeadIn*t.Cycle+leadIn)
 	}
+	if think := t.Case.Think; think > 0 { // the flows start evenly over that time, and all are under way by its end
+		schedule.Stagger, schedule.Settle, schedule.LeadIn, schedule.ExpectedSettle = think, settle+think, leadIn+think, 0
+	}
 	return schedule
 }
 
@@ -52,15 +56,16 @@ func (t *Target) ClosedLoop(window time.Duration) loadgen.Schedule {
 // delay's requests are waiting, so the window opens after that.
 //
 // The window is rounded to whole delays, in which a server short of connections
-// answers in bursts, and then to whole intervals between requests. Part of either
+// answers in bursts, and then to whole intervals between requests or flows. Part of either
 // would bias the achieved rate in every round alike.
 func (t *Target) FixedRate(rate float64, window time.Duration) loadgen.Schedule {
 	delay := t.Case.Delay
 	if delay > 0 {
 		window = max(window.Round(delay), delay)
 	}
-	requests := max(math.Round(window.Seconds()*rate), 1)
-	return loadgen.Schedule{Rate: rate, Poisson: t.Case.ArrivesAtRandom(), Seed: t.Case.Seed, Settle: settle/10 + delay, Window: time.Duration(requests / rate * float64(time.Second))}
+	steps := traffic.MeanSteps(t.Log.Requests)
+	requests := max(math.Round(window.Seconds()*rate/steps), 1) * steps
+	return loadgen.Schedule{Rate: rate, Poisson: t.Case.ArrivesAtRandom(), Seed: t.Case.Seed, Settle: settle/10 + delay + t.Case.Think, Window: time.Duration(requests / rate * float64(time.Second))}
 }
 
 // shape says what a pool of connections was opened for. Loads of one shape share their connections.
@@ -131,7 +136,8 @@ func (in *Instance) send(ctx context.Context, plan loadgen.Plan, schedule loadge
 		in.Disconnect()
 		resources := in.Target.site.Resources()
 		plan.Endpoint, plan.FirstRows, plan.CPUs, plan.Threads = in.Server.Endpoint(), in.Target.nextRows, resources.GeneratorCPUs, resources.Threads
-		plan.Prime = true
+		// Flows that priming starts together would think together, and so stay together.
+		plan.Prime, plan.Sessions, plan.Now = in.Target.Case.Think < slowDelay, in.Target.sessions, time.Now()
 		pool, err := in.Target.site.Connect(ctx, plan)
 		if err != nil {
 			return &loadgen.Result{}, err
@@ -141,11 +147,23 @@ func (in *Instance) send(ctx context.Context, plan loadgen.Plan, schedule loadge
 	} else if time.Since(conns.lastUsed) >= loadgen.LeastKeepAlive {
 		in.AwaitIdle() // as it thaws, it closes the connections that have expired
 	}
+	if err := in.setUpUsers(ctx); err != nil {
+		return &loadgen.Result{}, err
+	}
+	return in.loadPool(ctx, schedule)
+}
+
+func (in *Instance) loadPool(ctx context.Context, schedule loadgen.Schedule) (*loadgen.Result, error) {
+	conns := &in.conns
 	conns.busy.Store(new(conns.pool))
 	got, err := conns.pool.Load(ctx, schedule)
 	conns.busy.Store(nil)
 	conns.lastUsed = time.Now()
-	return cmp.Or(got, &loadgen.Result{}), err
+	got = cmp.Or(got, &loadgen.Result{})
+	for _, session := range got.Sessions {
+		in.Target.sessions[session.User] = session
+	}
+	return got, err
 }
 
 // dropIfBroken drops a target that crashed, that answered nothing, or whose wrong response the policy does not tolerate.

@@ -21,19 +21,21 @@ type Target struct {
 	Case *experiment.Case
 	Log  *figures.Log
 	Twin *Target // the same subject with one route
-	// Cycle is how long its connections take to get one response each, in a closed
+	// Cycle is how long its connections take to get one response each, or to finish one flow, in a closed
 	// loop at its best. It is 0 where that is unknown, or some timed out.
 	Cycle time.Duration
-	// SlowResponse is about how long the slower of a user's requests take, up to a second.
+	// SlowResponse is about how long the slower of a user's requests or flows take, up to a second unless they stream.
 	SlowResponse time.Duration
 
 	host         host.Host
 	site         Site
-	starting     chan struct{}  // holds a token for each server that is starting
-	checks       []traffic.Part // the requests that verification sends
-	nextRows     []int64        // of each request's data
-	identities   *identities    // where the scenario takes a table
-	settlesAfter effort         // that a JIT's first process needed
+	starting     chan struct{}     // holds a token for each server that is starting
+	checks       []traffic.Flow    // what verification sends
+	sessions     []traffic.Session // of its users, on the process in hand
+	streams      bool              // some response was a stream
+	nextRows     []int64           // of each request's data
+	identities   *identities       // where the scenario takes a table
+	settlesAfter effort            // that a JIT's first process needed
 }
 
 // NewTargets gives each host a target, with a twin where the case has one.
@@ -57,14 +59,14 @@ func newTarget(c *experiment.Case, h host.Host, site Site, starting chan struct{
 	}
 	t := &Target{Case: c, Log: log, host: h, site: site, starting: starting, nextRows: make([]int64, len(log.Requests))}
 	if c.Mix != nil {
-		log.Secrets, t.checks = append(log.Secrets, c.Mix.Secrets...), traffic.Parts(log.Requests)
+		log.Secrets, t.checks = append(log.Secrets, c.Mix.Secrets...), traffic.Flows(log.Requests)
 		return t
 	}
 	if c.Table != nil {
 		t.identities = newIdentities(c.Table.Table)
 	}
 	for i := range log.Requests {
-		t.checks = append(t.checks, traffic.Part{First: i, Share: 1})
+		t.checks = append(t.checks, traffic.Flow{Part: traffic.Part{First: i, Share: 1}, Steps: 1})
 	}
 	return t
 }
@@ -82,22 +84,32 @@ func (t *Target) timesStartUp(round int) bool {
 	return t.Case.TimesStartUp && !slices.ContainsFunc(figures.Events[figures.StartUp](t.Log), func(s figures.StartUp) bool { return s.Round == round })
 }
 
-// draw gives values to the request at this place, and uses up a row of its data.
+// draw gives values to the request or the flow at this place, as the first user's, and uses up a row of its data.
 func (t *Target) draw(request int) traffic.Draw {
 	request = min(request, len(t.nextRows)-1) // a scenario's own checks have no data
 	t.nextRows[request]++
-	return traffic.Draw{Seed: rand.Uint64(), At: time.Now(), Row: t.nextRows[request] - 1}
+	draw := traffic.Draw{Seed: rand.Uint64(), At: time.Now(), Row: t.nextRows[request] - 1}
+	if t.sessions != nil {
+		draw.Run = &traffic.Run{Session: &t.sessions[0]}
+	}
+	return draw
 }
 
 func (t *Target) noteLatency(latency time.Duration) {
+	if !t.streams {
+		latency = min(latency, time.Second)
+	}
 	if t.Case.Own {
-		t.SlowResponse = max(t.SlowResponse, min(latency, time.Second))
+		t.SlowResponse = max(t.SlowResponse, latency)
 	}
 }
 
 // fail drops the target. An interruption is no fault of the server's, and must not cost it the figures that it has.
 func (t *Target) fail(ctx context.Context, err error, output string) {
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.Is(err, errSetUp) {
+		for i := range t.sessions {
+			output = traffic.Conceal(output, t.sessions[i].Secrets())
+		}
 		t.Log.Add(figures.Dropout{Status: result.Failed, Reason: err.Error(), Ended: errors.As(err, new(*host.EndedError)), Output: output})
 	}
 }

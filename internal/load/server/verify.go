@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"routebench/internal/load/diagnose"
@@ -25,9 +26,9 @@ const probePatience = time.Second
 // tries is how often a request is sent before it counts as broken, since a real service fails now and then.
 const tries = 3
 
-// verify sends each of some requests by itself. No load follows where those that never get a
+// verify sends each of some requests or flows by itself. No load follows where those that never get a
 // correct response would spend the whole budget of errors.
-func verify(ctx context.Context, in *Instance, checks []traffic.Part, first bool) {
+func verify(ctx context.Context, in *Instance, checks []traffic.Flow, first bool) {
 	t, c := in.Target, in.Client()
 	defer c.Close()
 	run, policy := t.Log.Begin(figures.Verification, in.round), t.Case.Policy
@@ -39,20 +40,28 @@ func verify(ctx context.Context, in *Instance, checks []traffic.Part, first bool
 		verifyOrders(ctx, in, c, run, first)
 		return
 	}
-	var broken float64
-	for i := 0; i < len(checks) && broken < 1; i++ {
-		correct := false
-		onlyOnce := policy.MaxErrors == nil && t.Log.Requests[checks[i].First].IsWrite() // it may have been processed
-		for try := 1; try <= tries && !correct; try++ {
+	// persist is false where the request never gets a correct response.
+	persist := func(requests []traffic.Request, send func() (bool, error)) (correct bool) {
+		onlyOnce := policy.MaxErrors == nil && slices.ContainsFunc(requests, func(r traffic.Request) bool { return r.IsWrite() }) // it may have been processed
+		for try := 1; try <= tries && !correct && t.Alive() && ctx.Err() == nil; try++ {
 			var err error
-			if correct, err = ask(ctx, in, c, run, checks[i].First, first); err != nil && (onlyOnce || try == tries) {
+			if correct, err = send(); err != nil && (onlyOnce || try == tries || errors.Is(err, errEndless)) {
 				in.fail(ctx, err)
-				return
 			}
 		}
-		if !correct {
-			broken += checks[i].Share
+		return correct
+	}
+	var broken float64
+	if !persist(run.Requests[traffic.FirstSetup(run.Requests):], func() (bool, error) { return setUpFirstUser(ctx, in, c, run) }) {
+		broken = 1
+	}
+	for _, flow := range checks {
+		if broken < 1 && !persist(run.Requests[flow.First:][:flow.Steps], func() (bool, error) { return askFlow(ctx, in, c, run, flow, first) }) {
+			broken += flow.Share
 		}
+	}
+	if !t.Alive() || ctx.Err() != nil {
+		return
 	}
 	if broken > *cmp.Or(policy.MaxErrors, new(0.0)) || !policy.Tolerant && run.Result.Wrong() > 0 {
 		t.Log.Add(figures.Dropout{Status: result.Wrong, Intermittent: broken == 0})
@@ -60,11 +69,13 @@ func verify(ctx context.Context, in *Instance, checks []traffic.Part, first bool
 }
 
 // ask books one request. Its error says why that got no response.
-func ask(ctx context.Context, in *Instance, c *Client, run *figures.Run, at int, first bool) (correct bool, err error) {
+func ask(ctx context.Context, in *Instance, c *Client, run *figures.Run, at int, draw traffic.Draw, first bool) (correct bool, err error) {
 	t := in.Target
-	request, draw, tally := &run.Requests[at], t.draw(at), &loadgen.Tally{Counts: loadgen.Counts{Sent: 1}}
-	defer run.Result.Book(request.Name, tally)
-	got, took, err := c.AskAgainIfClosed(ctx, new(request.Drawn(draw)))
+	request, tally := &run.Requests[at], &loadgen.Tally{Counts: loadgen.Counts{Sent: 1}}
+	defer run.Result.Book(request, tally)
+	draw.At = time.Now()
+	sent := request.Drawn(draw)
+	got, took, err := c.AskAgainIfClosed(ctx, &sent)
 	if err != nil && (got == nil || request.Want.AnyBody || bytes.HasPrefix(request.Want.Body, got.Body)) {
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			tally.TimedOut++
@@ -73,15 +84,26 @@ func ask(ctx context.Context, in *Instance, c *Client, run *figures.Run, at int,
 		}
 		return false, explainSilence(ctx, in, request, got, err)
 	}
-	if t.noteLatency(took); t.identities != nil && first {
+	if t.streams = t.streams || got.events.Framing != traffic.NoStream; !request.Setup {
+		t.noteLatency(took)
+	}
+	if t.identities != nil && first {
 		request.Want = t.identities.adopt(t.Case.Table.Timed[at], request.Want, got)
 	}
 	var judge traffic.Judge
 	response := traffic.Whole(&request.Want, got.Status, got.Header, got.Body)
-	response.Took = took
+	response.Took, response.Events = took, got.events.Count
+	if got.events.Framing != traffic.NoStream && response.Coding != traffic.Identity {
+		t.Log.Add(figures.Facts{Note: "the events of a compressed stream cannot be timed; leave out Accept-Encoding to time them"})
+	}
+	for header := range response.Values(traffic.SetCookie) {
+		if draw.Run != nil {
+			draw.Run.TakeCookie(header, sent.Target, time.Now())
+		}
+	}
 	failed := judge.Check(request, response, &draw)
 	if tally.Judged(got.Status, failed); failed != nil {
-		run.Result.Faults = append(run.Result.Faults, loadgen.NewFault(&judge, request, at, response, failed))
+		run.Result.Faults = append(run.Result.Faults, loadgen.NewFault(&judge, request, at, response, failed, draw.Run))
 		return false, nil
 	}
 	t.adopt(run.Requests, at, got)
@@ -135,6 +157,10 @@ func verifyService(ctx context.Context, in *Instance, c *Client, first bool) {
 func explainSilence(ctx context.Context, in *Instance, request *traffic.Request, got *Response, err error) error {
 	c, name := in.Client(), in.Target.Case.NameOf(request)
 	defer c.Close()
+	if errors.Is(err, errEndless) {
+		return fmt.Errorf("its response to %s was %w after %s; if it has no end, give the request # @events N in a .http file, or else raise --timeout",
+			name, err, diagnose.Span(c.longestStream()))
+	}
 	if got == nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 		if refusal := c.explainHandshake(ctx); refusal != nil {
 			return refusal
@@ -142,8 +168,8 @@ func explainSilence(ctx context.Context, in *Instance, request *traffic.Request,
 	}
 	switch {
 	case got != nil && errors.Is(err, os.ErrDeadlineExceeded):
-		return fmt.Errorf("answered %s with status %d, but the body had not ended after %s; only whole answers can be measured, "+
-			"so load a URL that does not stream, or raise --timeout", name, got.Status, diagnose.Span(c.Patience))
+		return fmt.Errorf("answered %s with status %d, but the body had not ended after %s; a stream can be measured only as text/event-stream or NDJSON, "+
+			"so load another URL, or raise --timeout", name, got.Status, diagnose.Span(c.Patience))
 	case got != nil:
 		return fmt.Errorf("the answer to %s broke off: %s", name, private.Describe(err))
 	case !c.Endpoint.HTTP2 && !errors.Is(err, os.ErrDeadlineExceeded) && !errors.Is(err, errLongHead):

@@ -91,7 +91,7 @@ func Warm(ctx context.Context, in *Instance) {
 	t, w := in.Target, newWarmUp(in)
 	c, jit := t.Case, t.host.Traits().JIT
 	climbs := c.Policy.Careful && c.SLO != nil // and is warmed by that, where a closed loop would flood it
-	if t.Log.Borrowed && t.Log.Facts().WarmupSeconds > 0 || !jit && (c.Delay >= slowDelay || climbs) {
+	if t.Log.Borrowed && t.Log.Facts().WarmupSeconds > 0 || !jit && (max(c.Delay, c.Think) >= slowDelay || climbs) {
 		return
 	}
 	defer func() {
@@ -248,7 +248,7 @@ func (w *warmUp) step(ctx context.Context, plan loadgen.Plan) (round diagnose.Ro
 	t.noteLatency(round.Result.Latency.Correct().At(90))
 	if round.Result.TimedOut == 0 {
 		inFlight := t.Case.Params.Connections * t.Case.Params.Depth()
-		cycle := max(t.Case.Delay, time.Duration(float64(inFlight)/max(round.Result.RequestsPerSecond, 1)*float64(time.Second)))
+		cycle := max(t.Case.Delay, time.Duration(float64(inFlight)*traffic.MeanSteps(plan.Requests)/max(round.Result.RequestsPerSecond, 1)*float64(time.Second)))
 		t.Cycle = min(cmp.Or(t.Cycle, cycle), cycle)
 	}
 	return round, rested > stillCompiling
