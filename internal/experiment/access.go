@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"syscall"
 
 	"routebench/internal/loadgen"
 )
@@ -33,6 +34,7 @@ func (o *Options) accessRules() []rule {
 		{o.TLS.Cert == "", first("cert"), empty},
 		{o.TLS.Key == "", first("key"), empty},
 		{slices.Contains(o.Sockets, ""), first("unix-socket"), empty},
+		{slices.ContainsFunc(o.Sockets, tooLongForASocket), first("unix-socket"), "the path of --%s is longer than the system takes; give a relative path, or a shorter link to the socket"},
 		{o.TLS.Cert == "", first("key"), "--%s needs --cert"},
 		{o.TLS.Insecure, first("cacert"), "--insecure accepts any certificate, so give either that or --%s"},
 		// One socket for two URLs would have a gate compare a server with itself.
@@ -42,6 +44,8 @@ func (o *Options) accessRules() []rule {
 		{o.Generator == loadgen.Wrk, first("cert", "unix-socket"), "wrk has nothing like --%s; use the built-in generator"},
 	}
 }
+
+func tooLongForASocket(path string) bool { return len(path) >= len(syscall.RawSockaddrUnix{}.Path) }
 
 func (t TLS) read() (read loadgen.TLS, err error) {
 	read.Insecure = t.Insecure

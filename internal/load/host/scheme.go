@@ -16,7 +16,7 @@ func RefuseScheme(text string) error {
 		return errors.New("WebSocket is not supported; " + supported)
 	case "grpc", "grpcs":
 		return errors.New("gRPC has no scheme of its own here; " + supported + ". For a unary call, give http://HOST:PORT/package.Service/Method " +
-			"with --http2, -H 'Content-Type: application/grpc' and --body @FILE, where the file holds one framed message. Streaming calls are not supported")
+			"with --http2, -H 'Content-Type: application/grpc', -H 'TE: trailers' and --body @FILE, where the file holds one framed message. Streaming calls are not supported")
 	case "unix", "http+unix":
 		return errors.New("a Unix socket has a flag of its own; write --unix-socket PATH --url http://localhost/path")
 	}

@@ -30,14 +30,19 @@ type handshake struct {
 	alert string // that the server ended it with, in the words of crypto/tls
 	asked bool   // the server asked for a client certificate
 	sent  *x509.Certificate
-	state tls.ConnectionState
+	// unlisted says that the server's request named other issuers, or other kinds of key, than those of sent.
+	unlisted bool
+	state    tls.ConnectionState
 }
 
 func (h handshake) endedWith(alerts ...tls.AlertError) bool {
 	return slices.ContainsFunc(alerts, func(alert tls.AlertError) bool { return "tls: "+h.alert == alert.Error() })
 }
 
-func (c *Client) tryHandshake(ctx context.Context, config *tls.Config) (h handshake) {
+func (h handshake) expired() bool { return h.sent != nil && time.Now().After(h.sent.NotAfter) }
+
+// tryHandshake waits so long for a refusal of the client's certificate, which in TLS 1.3 comes after the client has finished.
+func (c *Client) tryHandshake(ctx context.Context, config *tls.Config, wait time.Duration) (h handshake) {
 	ctx, cancel := context.WithTimeout(ctx, c.Patience)
 	defer cancel()
 	conn, err := c.dialPeer(ctx)
@@ -51,13 +56,12 @@ func (c *Client) tryHandshake(ctx context.Context, config *tls.Config) (h handsh
 			return new(tls.Certificate), nil
 		}
 		pair, err := own(request)
-		h.sent = pair.Leaf
+		h.sent, h.unlisted = pair.Leaf, request.SupportsCertificate(pair) != nil
 		return pair, err
 	}
 	secured := tls.Client(conn, config)
-	// In TLS 1.3 the client has finished before the server judges its certificate, so a refusal comes with the first read.
 	if h.err = secured.HandshakeContext(ctx); h.err == nil && h.asked && secured.ConnectionState().Version >= tls.VersionTLS13 {
-		_ = conn.SetReadDeadline(time.Now().Add(probePatience)) // it fails only on a closed connection, and then so does the read
+		_ = conn.SetReadDeadline(time.Now().Add(wait)) // it fails only on a closed connection, and then so does the read
 		if _, err := secured.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
 			h.err = err
 		}
@@ -74,7 +78,7 @@ func (c *Client) explainHandshake(ctx context.Context) error {
 	if c.Endpoint.TLS == nil || c.Endpoint.TLS.Certificate != nil { // routebench set that server up
 		return nil
 	}
-	h := c.tryHandshake(ctx, c.Endpoint.TLSConfig())
+	h := c.tryHandshake(ctx, c.Endpoint.TLSConfig(), probePatience)
 	var cause string
 	switch {
 	case h.err == nil || h.alert == "" && !h.asked:
@@ -83,7 +87,7 @@ func (c *Client) explainHandshake(ctx context.Context) error {
 		return fmt.Errorf("the TLS handshake failed: the server asked for a client certificate, and then closed the connection (%s); check --cert and --key", private.Describe(h.err))
 	case h.asked && h.sent == nil:
 		cause = "the server requires a client certificate; give --cert and --key"
-	case h.asked && time.Now().After(h.sent.NotAfter):
+	case h.expired():
 		cause = "the server refused the client certificate, which expired on " + h.sent.NotAfter.Format(time.DateOnly)
 	case h.asked:
 		cause = "the server refused the client certificate; check that it trusts the issuer of --cert, and that the file holds any intermediate certificates"
@@ -97,6 +101,23 @@ func (c *Client) explainHandshake(ctx context.Context) error {
 	return fmt.Errorf("the TLS handshake failed with the alert %q: %s", h.alert, cause)
 }
 
+// clientCertificateNote says what a running server may hold against the client, or is "". nginx finishes every
+// handshake, and refuses a client with status 400, which would look like a fault in the request.
+func (c *Client) clientCertificateNote(ctx context.Context) string {
+	if c.Endpoint.TLS == nil || c.Endpoint.TLS.Certificate != nil {
+		return ""
+	}
+	switch h := c.tryHandshake(ctx, c.Endpoint.TLSConfig(), 0); {
+	case h.asked && h.sent == nil:
+		return "the server asked for a client certificate, and got none; --cert and --key give one"
+	case h.expired():
+		return "the client certificate expired on " + h.sent.NotAfter.Format(time.DateOnly)
+	case h.unlisted:
+		return "the server asked for a client certificate from another issuer, or with another kind of key, than that of --cert"
+	}
+	return ""
+}
+
 // explainMismatch offers all that crypto/tls has, to learn what the server wants.
 func (c *Client) explainMismatch(ctx context.Context, refused handshake) string {
 	config := c.Endpoint.TLSConfig()
@@ -105,7 +126,7 @@ func (c *Client) explainMismatch(ctx context.Context, refused handshake) string 
 	for _, suite := range slices.Concat(tls.CipherSuites(), tls.InsecureCipherSuites()) {
 		config.CipherSuites = append(config.CipherSuites, suite.ID)
 	}
-	switch h := c.tryHandshake(ctx, config); {
+	switch h := c.tryHandshake(ctx, config, 0); {
 	case h.err == nil && h.state.Version < tls.VersionTLS12:
 		return "the server speaks only " + tls.VersionName(h.state.Version) + ", and routebench needs TLS 1.2 or 1.3"
 	case refused.endedWith(alertProtocolVersion):

@@ -44,7 +44,8 @@ func negotiate(ctx context.Context, in *Instance) {
 	case ourCertificate && session.Cipher != ourCipher(): // ciphers differ in cost
 		unsupported(fmt.Sprintf("chose the cipher %s, where every subject must use TLS_CIPHER, which is %s here", session.Cipher, ourCipher()))
 	default:
-		t.Log.Add(figures.Facts{Session: &session})
+		c.Close() // some servers take one connection at a time
+		t.Log.Add(figures.Facts{Session: &session, Note: c.clientCertificateNote(ctx)})
 	}
 }
 
