@@ -36,6 +36,8 @@ func TestReportCommand(t *testing.T) {
 		"name a result.json": nil,
 		"truncated":          {folder, cut},
 		"choose one of text": {folder, "--format", "pdf"},
+		"hide a failure":     {folder, "--format", "junit", "--case", "parse"},
+		"of one result":      {folder, folder, "--format", "summary"},
 		"the cases are":      {folder, "--case", "hello"},
 	} {
 		if out, err := report(args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {

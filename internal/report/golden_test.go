@@ -19,6 +19,7 @@ func samples() map[string]*result.Document {
 	return map[string]*result.Document{
 		"run": sampleRun(), "gate": sampleGate(), "load": sampleLoad(), "scale": sampleScale(), "history": sampleHistory(),
 		"check2": sampleCheck(2), "check8": sampleCheck(8), "check26": sampleCheck(26), "migration": sampleMigration(),
+		"service": sampleService(), "builds": sampleBuilds(),
 	}
 }
 
@@ -41,6 +42,9 @@ func compareGolden(t *testing.T, name, got string) {
 
 func draw(t testing.TB, format string, options report.TextOptions, docs ...*result.Document) string {
 	t.Helper()
+	if format == "summary" && len(docs) > 1 { // which takes one at a time
+		return draw(t, format, options, docs[0]) + draw(t, format, options, docs[1:]...)
+	}
 	var out strings.Builder
 	if err := report.Write(&out, format, docs, options); err != nil {
 		t.Fatal(err)
@@ -54,8 +58,10 @@ func draw(t testing.TB, format string, options report.TextOptions, docs ...*resu
 func TestGoldenFiles(t *testing.T) {
 	docs := samples()
 	for format, names := range map[string][]string{
-		"text":    {"run", "gate", "load", "scale", "check2", "check8", "check26", "migration", "history"},
-		"md":      {"run", "gate", "load", "scale", "check2", "history"},
+		"text":    {"run", "gate", "load", "scale", "check2", "check8", "check26", "migration", "history", "service", "builds"},
+		"md":      {"run", "gate", "load", "scale", "check2", "history", "service", "builds"},
+		"junit":   {"gate", "builds"},
+		"summary": {"run", "builds"},
 		"csv":     {"gate", "load", "scale"},
 		"svg":     {"run", "history"},
 		"gobench": {"gate", "load", "scale"},

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"html"
 	"io"
 	"math"
 	"slices"
@@ -66,6 +67,10 @@ func (m *markdown) draw(blocks ...view.Block) {
 			m.fenced(strings.Join(b.Lines, "\n") + "\n" + b.More)
 		case view.Cause:
 			m.fenced(text.Draw([]view.Block{b}, text.Options{Width: math.MaxInt}))
+		case view.Fold:
+			m.paragraph("<details>\n<summary>" + html.EscapeString(b.Title) + "</summary>")
+			m.draw(b.Blocks...)
+			m.paragraph("</details>")
 		case view.Table:
 			m.table(b)
 		case view.Board:

@@ -10,13 +10,15 @@ import (
 	"routebench/internal/result"
 )
 
+var formatsWithTables = slices.DeleteFunc(slices.Clone(report.Formats), report.Judges)
+
 func TestStoredRanksThatContradictTheFigures(t *testing.T) {
 	doc := newDocument([]string{"quick", "middling", "erratic"}, "load")
 	doc.Settings.Rounds = 6
 	addLoadCase(doc, "hello", result.Params{Connections: 100}, result.RequestsPerSecond, 1200)
 	rowOf(doc, "erratic").Rank = 1
 	slices.Reverse(doc.Results)
-	for _, format := range report.Formats {
+	for _, format := range formatsWithTables {
 		drawn := strings.Join(strings.Fields(draw(t, format, report.TextOptions{}, doc)), " ")
 		table := drawn[max(strings.Index(drawn, `class="sortable board"`), 0):]
 		quick, middling, erratic := strings.Index(table, "quick"), strings.Index(table, "middling"), strings.Index(table, "erratic")
@@ -41,7 +43,7 @@ func TestEveryFormatShowsThePairedInterval(t *testing.T) {
 	doc.Settings.Rounds = 6
 	addLoadCase(doc, "hello", result.Params{Connections: 100}, result.RequestsPerSecond, 1000)
 	rowOf(doc, "second").Ratio = &result.Ratio{To: "first", Value: 1.25, Low: 1.17, High: 1.31}
-	for _, format := range report.Formats {
+	for _, format := range formatsWithTables {
 		want := cmp.Or(map[string]string{"csv": "1.25,1.17,1.31", "gobench": "1.25× (1.17× to 1.31×)"}[format], "±6.8%")
 		drawn := draw(t, format, report.TextOptions{}, doc)
 		if !strings.Contains(drawn, want) || strings.Contains(drawn, "±1.2%") || strings.Contains(drawn, "an earlier routebench") {

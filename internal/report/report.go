@@ -24,14 +24,17 @@ import (
 type TextOptions = text.Options
 
 // Formats are the names that Write takes.
-var Formats = []string{"text", "html", "md", "csv", "svg", "gobench"}
+var Formats = []string{"text", "html", "md", "csv", "svg", "gobench", "junit", "summary"}
+
+// Judges reports whether a format gives the outcome of a whole result, which some of its cases cannot show.
+func Judges(format string) bool { return format == "junit" || format == "summary" }
 
 // Write draws the documents in one of the Formats. Of the options, md heeds
 // Verbose, and the rest are for text alone.
 func Write(w io.Writer, format string, docs []*result.Document, options TextOptions) error {
 	cleaned := make([]*result.Document, len(docs))
 	for i, doc := range docs {
-		if cleaned[i] = view.Clean(doc); format != "csv" && format != "gobench" { // programs read these, and need the IDs
+		if cleaned[i] = view.Clean(doc); format != "csv" && format != "gobench" && !Judges(format) { // programs read these, and need the IDs
 			cleaned[i] = view.Labelled(cleaned[i])
 		}
 	}
@@ -48,6 +51,10 @@ func Write(w io.Writer, format string, docs []*result.Document, options TextOpti
 		return writeSVG(w, cleaned)
 	case "gobench":
 		return writeGoBench(w, cleaned)
+	case "junit":
+		return writeJUnit(w, cleaned)
+	case "summary":
+		return writeSummary(w, cleaned)
 	}
 	return fmt.Errorf("unknown format %q; choose one of %s", format, strings.Join(Formats, ", "))
 }

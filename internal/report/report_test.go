@@ -22,7 +22,7 @@ const markup = "=1+1 \"><b id=planted>x</b> | [link](#x) ``` \x1b[31m\x1b]0;titl
 
 // hostile returns samples in which every name and message begins with the text.
 func hostile(text string) []*result.Document {
-	docs := []*result.Document{sampleRun(), sampleGate(), sampleLoad(), sampleCheck(8), sampleMigration(), sampleHistory()}
+	docs := []*result.Document{sampleRun(), sampleGate(), sampleLoad(), sampleCheck(8), sampleMigration(), sampleHistory(), sampleService(), sampleBuilds()}
 	for _, doc := range docs {
 		kind := doc.Kind()
 		plant(reflect.ValueOf(doc), text)
@@ -139,6 +139,8 @@ func TestSVGKeepsMarkupAsText(t *testing.T) {
 	}
 }
 
+var ourFold = regexp.MustCompile(`^(</?details>|<summary>[\w ,:]+</summary>)\n$`)
+
 func TestMarkdownKeepsMarkupAsText(t *testing.T) {
 	fence, columns := "", 0
 	for line := range strings.Lines(drawPlanted(t, "md", report.TextOptions{Verbose: true}, markup)) {
@@ -150,6 +152,8 @@ func TestMarkdownKeepsMarkupAsText(t *testing.T) {
 			continue
 		case strings.HasPrefix(line, "```"):
 			fence = strings.TrimSuffix(line, "text\n")
+			continue
+		case ourFold.MatchString(line):
 			continue
 		}
 		live := strings.NewReplacer(`\\`, "", `\<`, "", `\[`, "", `\|`, "", "\\`", "").Replace(line)

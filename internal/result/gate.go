@@ -74,6 +74,8 @@ const (
 type Requirement struct {
 	Limit  string `json:"limit"`  // such as p99<20ms
 	Figure string `json:"figure"` // p99, max, errors or rate
+	// Request names the request of the mix that the limit is on. It is absent from a limit on the whole row.
+	Request string `json:"request,omitempty"`
 	// Value is in milliseconds, a share of the requests, or requests a second. It is absent where it was not measured.
 	Value    *float64 `json:"value,omitempty"`
 	Over     bool     `json:"over,omitempty"` // as in a Metric

@@ -76,6 +76,7 @@ func Write(w io.Writer, reports []view.Report, numbers map[string]int) error {
 		"Title":      view.Dots(append(headlines, "routebench")...),
 		"About":      view.About,
 		"Reports":    reports,
+		"Compares":   slices.ContainsFunc(reports, func(r view.Report) bool { return r.Subjects > 0 }),
 		"Links":      links(reports),
 		"Contents":   len(reports) > linksInHeader,
 		"Style":      template.CSS(pageStyle + figureStyle + paletteStyle()),

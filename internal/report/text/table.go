@@ -98,9 +98,9 @@ func (p *printer) table(table view.Table) {
 	}
 	if table.Heads[0].Holds == view.HoldsWords { // a request or a route gives way to its figures
 		const leastName = 20
-		room := max(p.Width-tableWidth(columns[1:], 1)-1, leastName)
-		for i, name := range columns[0].cells {
-			columns[0].cells[i] = shorten(name, room)
+		if tableWidth(columns, 1) > p.Width { // if names must be cut at all, the figures get room to be read
+			room := max(p.Width-tableWidth(columns[1:], 2)-2, leastName)
+			columns[0].cells = distinctlyShort(columns[0].cells, func(name string) string { return shorten(name, room) })
 		}
 	}
 	keys := slices.IndexFunc(columns, func(c column) bool { return !c.left })
@@ -132,14 +132,20 @@ func (p *printer) withProse(columns []column, prose column) {
 
 const widestName = 26
 
-// shortIDs leaves an ID whole where its short form would be another's too.
-func shortIDs(ids []string) (names []string) {
-	for _, id := range ids {
-		name := shortName(id)
-		if slices.ContainsFunc(ids, func(other string) bool { return other != id && shortName(other) == name }) {
-			name = id
+func shortIDs(ids []string) []string { return distinctlyShort(ids, shortName) }
+
+// distinctlyShort leaves a name whole where its short form would be another's too.
+func distinctlyShort(whole []string, short func(string) string) (names []string) {
+	meant, isShared := map[string]string{}, map[string]bool{}
+	for _, name := range whole {
+		cut := short(name)
+		other, seen := meant[cut]
+		meant[cut], isShared[cut], names = name, isShared[cut] || seen && other != name, append(names, cut)
+	}
+	for i, cut := range names {
+		if isShared[cut] {
+			names[i] = whole[i]
 		}
-		names = append(names, name)
 	}
 	return names
 }

@@ -18,7 +18,7 @@ import (
 func title(doc *result.Document) string {
 	switch doc.Kind() {
 	case "load":
-		return "Servers under load"
+		return cmp.Or(When(testsService(doc), "Load test"), "Servers under load")
 	case "history":
 		return "Speed over time"
 	case "check":
@@ -100,7 +100,11 @@ func measuredTime(doc *result.Document) string {
 		return ""
 	}
 	ends := mapped([]float64{slices.Min(times), slices.Max(times)}, func(ms float64) string { return Round(Millis(significant(ms, 2))) })
-	return strings.Join(distinct(ends), " to ") + " measured for each subject and case" +
+	measured := strings.Join(distinct(ends), " to ") + " measured"
+	if testsService(doc) {
+		return measured + When(!hasOneSubject(doc), " for each build") + When(len(doc.Cases) > 1, " at each load")
+	}
+	return measured + " for each subject and case" +
 		When(slices.ContainsFunc(doc.Subjects, func(s result.Subject) bool { return s.IsLookup() && s.Language == "javascript" }), ", and twice that with a JIT")
 }
 
@@ -113,14 +117,14 @@ func checkedProtocol(doc *result.Document) string {
 func (b *builder) conditions() []Block {
 	doc, kind := b.doc, b.doc.Kind()
 	isEmpty := len(doc.Results) == 0 && len(doc.Behaviour) == 0
-	ranks := (kind == "run" || kind == "load") && !isEmpty
+	ranks := (kind == "run" || kind == "load") && !isEmpty && !b.service
 	facts := append(knownFacts(
-		Fact{"Versions", When(b.Medium != Page && (ranks || doc.Settings.From != ""), strings.Join(versions(doc), ", "))},
+		Fact{"Versions", When(b.service || b.Medium != Page && (ranks || doc.Settings.From != ""), strings.Join(versions(doc), ", "))},
 		Fact{"Method", When(b.Medium == Page || kind != "check", method(doc))},
 		Fact{"Protocol", checkedProtocol(doc)},
 	), places(doc)...)
 	if b.Medium == Page {
-		return join(Section{Blocks: join(append(facts, settings(doc)...))}, subjects(doc), Section{Blocks: b.command()})
+		return join(Section{Blocks: join(append(facts, settings(doc)...))}, Subjects(where(subjects(doc), func(result.Subject) bool { return !b.service })), Section{Blocks: b.command()})
 	}
 	return join(Text(present(When(isEmpty, "The result holds no case."))), SmallPrint(present(When(ranks, RankRule(doc)))), facts, b.command())
 }

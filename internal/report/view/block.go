@@ -10,7 +10,7 @@ import (
 type Report struct {
 	Summary
 	Anchor, Title string
-	Subjects      int
+	Subjects      int     // that it compares; 0 in the test of a service
 	Answer        []Block // what follows the headline
 	Parts         []Part
 }
@@ -24,7 +24,7 @@ type Part struct {
 }
 
 // Block is one of the types in this file, or a Callout, Notices, Board, Matrix or Cause.
-// Only a page is given Cases, a Fold, Subjects, Charts, a HeatMap or a Plot.
+// Only a page is given Cases, Subjects, Charts, a HeatMap or a Plot, and a terminal is given no Fold.
 type Block any
 
 // Section is a run of blocks under a title.

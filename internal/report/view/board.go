@@ -22,6 +22,9 @@ type Board struct {
 	Caveats  []Remark // the rows' notes, which qualify their figures and so are never folded away
 	Scale    Scale    // of the lead figure
 	Ratios   bool     // they are shown
+
+	noun, baseline string
+	service        bool // its document tests one
 }
 
 // IntervalHead names the column of the lead figure's interval.
@@ -71,8 +74,8 @@ func isRanked(row result.Row) bool { return row.Rankable() && row.Rank > 0 }
 func loadOf(row result.Row) *result.Load { return cmp.Or(row.Load, &result.Load{}) }
 
 func newBoard(doc *result.Document, group result.Group) *Board {
-	b := &Board{Group: group, Title: CaseTitle(group.Case), Caveats: notesOn(group.Rows)}
-	b.Facts, b.Unranked = b.facts(doc), unranked(group.Rows, isRanked)
+	b := &Board{Group: group, Title: CaseTitle(group.Case), Caveats: notesOn(group.Rows), noun: noun(doc), baseline: doc.Settings.Baseline, service: testsService(doc)}
+	b.Facts, b.Unranked = b.facts(doc), unranked(group.Rows, func(row result.Row) bool { return isRanked(row) || b.service && lacksOnlyRequests(row) })
 	b.Lead = b.Column(group.RankedBy)
 	leading := true
 	for _, row := range where(group.Rows, func(row result.Row) bool { return len(row.Metrics) > 0 }) {
@@ -117,6 +120,11 @@ func (b *Board) compare() {
 	b.Scale = NewScale(values)
 }
 
+// measuredRows are the entries' rows, with the baseline first.
+func (b *Board) measuredRows() []result.Row {
+	return baselineFirst(mapped(b.Entries, func(e Entry) result.Row { return e.Row }), b.baseline)
+}
+
 // Listed names the subjects in the board's table.
 func (b *Board) Listed() []string { return idsOf(b.Entries) }
 
@@ -150,7 +158,7 @@ func caseOf(doc *result.Document, row result.Row) string { return CaseTitle(doc.
 
 // Title names a case with the conditions that tell it from others of its name.
 func Title(name string, params result.Params) string {
-	delay := ""
+	name, delay := When(!isOwn(name, params), name), ""
 	if params.DelayMS != nil {
 		delay = Count(*params.DelayMS) + " ms"
 	}

@@ -10,53 +10,65 @@ import (
 )
 
 // name is "" where the case has no other subject, so that the column is dropped.
-func (b *Board) name(entry Entry) string { return When(len(b.Rows) > 1, entry.ID) }
+func (b *Board) name(row result.Row) string { return When(len(b.Rows) > 1, row.ID) }
 
-func (b *Board) byRequest() Table {
-	table := Table{Title: "By request", Note: When(b.Params.SLO == "", "The counts include the warm-up.")}
-	table.head(HoldsWords, "request", "subject")
-	table.head(HoldsFigures, "sent", "errors", "p50", "p95", "p99", "max", "change")
-	table.head(HoldsVerdicts, "gate")
-	isMix := b.Params.MixHash != ""
-	if !isMix {
-		table.Title, table.Heads[0].Text, table.Detail = "Slowest routes", "route", len(b.Entries) > 2
-		table.Note = "Of many routes, some are slowest by chance. Trust only a clear gap to the p50 of all."
-	}
-	if b.Params.Rate == 0 && b.Params.SLO == "" {
-		table.Note += " In a closed loop a request mostly waits behind others, which hides its own cost; --rate shows that."
-	}
-	if slices.ContainsFunc(b.Entries, func(e Entry) bool { return e.Change != nil }) && isMix {
-		table.Note += " The change is in the mean, or in the figure that decided the gate."
-	}
+// requestTable has a line for each request of some rows. Those of a mix are grouped by request, to be compared.
+func (b *Board) requestTable(table Table, rows []result.Row, cells func(result.RequestFigures, result.Row) []string) Table {
 	places := map[string]int{}
-	entries := slices.Clone(b.Entries)
-	if at := slices.IndexFunc(entries, func(e Entry) bool { return e.Change == nil }); at > 0 { // the baseline goes first
-		entries = slices.Insert(slices.Delete(entries, at, at+1), 0, b.Entries[at])
-	}
-	for _, entry := range entries {
-		gated := entry.Change != nil && entry.Change.Outcome != ""
-		for i, request := range loadOf(entry.Row).ByRequest {
+	for _, row := range rows {
+		for i, request := range loadOf(row).ByRequest {
 			places[request.Name] = i
-			table.row(append([]string{request.Name, b.name(entry)}, requestCells(request, gated)...)...)
+			table.row(append([]string{request.Name}, cells(request, row)...)...)
 		}
 	}
-	if isMix {
+	if b.Params.MixHash != "" {
 		slices.SortStableFunc(table.Rows, func(a, b []string) int { return places[a[0]] - places[b[0]] })
 	}
 	return table
 }
 
-func requestCells(request result.RequestFigures, gated bool) []string {
-	latency := func(metric string) string {
-		figure, measured := request.Metrics[metric]
-		return When(measured, over(figure.Over)+Millis(figure.Value))
+func (b *Board) byRequest() Table {
+	table := Table{Title: "By request", Note: When(b.Params.SLO == "", "The counts include the warm-up.")}
+	table.head(HoldsWords, "request")
+	table.head(HoldsSubjects, b.noun)
+	table.head(HoldsFigures, "sent", "errors", "p50", "p95", "p99", "max")
+	if b.Params.MixHash == "" {
+		table.Title, table.Heads[0].Text, table.Detail = "Slowest routes", "route", len(b.Entries) > 2
+		table.Note = "Of many routes, some are slowest by chance. Trust only a clear gap to the p50 of all."
 	}
-	var change, outcome string
-	if c := request.Change; c != nil {
-		value, _ := changeIn(c)
-		change, outcome = When(c.Value != 0, value+When(c.Metric != result.LatencyMean, " in "+figureNames[c.Metric])), cmp.Or(string(c.Outcome), When(gated, "too unsteady"))
-	}
-	return []string{Count(request.Sent), Count(request.Errors), latency(result.LatencyP50), latency(result.LatencyP95), latency(result.LatencyP99), latency(result.LatencyMax), change, outcome}
+	var hasGap bool
+	table = b.requestTable(table, b.measuredRows(), func(request result.RequestFigures, row result.Row) []string {
+		latencies := mapped([]string{result.LatencyP50, result.LatencyP95, result.LatencyP99, result.LatencyMax}, func(metric string) string {
+			figure, measured := request.Metrics[metric]
+			return When(measured, over(figure.Over)+Millis(figure.Value))
+		})
+		hasGap = hasGap || latencies[3] != "" && slices.Contains(latencies, "")
+		return append([]string{b.name(row), Count(request.Sent), Count(request.Errors)}, latencies...)
+	})
+	table.Note = strings.Join(present(table.Note,
+		When(hasGap, "A percentile is left out where too few requests were sent for it."),
+		When(b.Params.Rate == 0 && b.Params.SLO == "", "In a closed loop a request mostly waits behind others, which hides its own cost; --rate shows that."),
+	), " ")
+	return table
+}
+
+// changesByRequest is a table of its own, since 80 columns have no room for it beside the latencies.
+func (b *Board) changesByRequest() Table {
+	table := Table{Title: "Change in each request's latency (+ is worse)", Note: "The change is in the mean, or in the figure that decided the gate."}
+	table.head(HoldsWords, "request")
+	table.head(HoldsSubjects, b.noun)
+	table.head(HoldsFigures, "change", "interval")
+	table.head(HoldsVerdicts, "gate")
+	compared := where(b.measuredRows(), func(row result.Row) bool { return Compared(row) && mixOf(row) != nil })
+	return b.requestTable(table, compared, func(request result.RequestFigures, row result.Row) []string {
+		var value, interval string
+		if c := request.Change; c != nil && c.Value != 0 {
+			value, interval = changeIn(c)
+			value, interval = value+When(c.Metric != result.LatencyMean, " in "+figureNames[c.Metric]), When(c.Low != c.High, interval)
+		}
+		outcome := map[Outcome]result.Outcome{Passed: result.Pass, Failed: result.Regression, Inconclusive: result.Inconclusive}[outcomeOfRequest(request, row)]
+		return []string{When(len(compared) > 1, row.ID), value, interval, cmp.Or(string(outcome), When(request.Change != nil && row.Change.Outcome != "", "too unsteady"))}
+	})
 }
 
 // requestErrors says for each request of a mix how it failed.
@@ -73,7 +85,7 @@ func requestErrors(row result.Row) (lines []string) {
 func (b *Board) sustainedRates() Table {
 	percentile, _, _ := strings.Cut(b.Params.SLO, "=")
 	table := Table{Title: "The rates that were confirmed", Note: "Each rate was held without a break. Its range also covers how far the searches disagree."}
-	table.head(HoldsSubjects, "subject")
+	table.head(HoldsSubjects, b.noun)
 	table.head(HoldsFigures, "req/s", "range", "held for", percentile+" there", "missed at")
 	for _, entry := range where(b.Ranked(), func(e Entry) bool { return loadOf(e.Row).Held != nil }) {
 		rate, missedAt := entry.Metrics[result.SustainedRate], ""
@@ -85,7 +97,7 @@ func (b *Board) sustainedRates() Table {
 				held = point
 			}
 		}
-		table.row(b.name(entry), Number(rate.Value), rangeOf(rate, "", ""), Count(held.Seconds)+" s", Millis(held.LatencyMS), missedAt)
+		table.row(b.name(entry.Row), Number(rate.Value), rangeOf(rate, "", ""), Count(held.Seconds)+" s", Millis(held.LatencyMS), missedAt)
 	}
 	return table
 }
@@ -94,11 +106,11 @@ func (b *Board) sustainedRates() Table {
 func (b *Board) searchCurve() Table {
 	percentile, _, _ := strings.Cut(b.Params.SLO, "=")
 	table := Table{Title: "The rates that were tried"}
-	table.head(HoldsSubjects, "subject")
+	table.head(HoldsSubjects, b.noun)
 	table.head(HoldsFigures, "offered", "achieved", percentile, "run for", "SLO")
 	for _, row := range b.Rows {
 		for _, point := range loadOf(row).Curve {
-			table.row(b.name(Entry{Row: row}), Number(point.Offered), Number(point.Achieved), over(point.Over)+Millis(point.LatencyMS),
+			table.row(b.name(row), Number(point.Offered), Number(point.Achieved), over(point.Over)+Millis(point.LatencyMS),
 				When(point.Seconds > 0, Round(Millis(1000*point.Seconds))), When(point.Held, "met")+When(!point.Held, "missed"))
 		}
 	}
@@ -108,11 +120,11 @@ func (b *Board) searchCurve() Table {
 func (b *Board) overRamp() Table {
 	const stages = 10
 	table := Table{Title: "Over the ramp", Note: "Each line is a stretch of the ramp, with the latencies of its worst moment."}
-	table.head(HoldsSubjects, "subject")
+	table.head(HoldsSubjects, b.noun)
 	table.head(HoldsFigures, "offered", "achieved", "p50", "p99", "errors")
 	for _, entry := range where(b.Entries, func(e Entry) bool { return e.Params.RampTo > 0 }) {
 		for _, m := range coarser(loadOf(entry.Row).Timeline, stages) {
-			table.row(b.name(entry), Number(m.Offered), Number(m.RequestsPerSecond), over(m.Over && m.P50MS == m.P99MS)+Millis(m.P50MS), over(m.Over)+Millis(m.P99MS), Count(m.Errors))
+			table.row(b.name(entry.Row), Number(m.Offered), Number(m.RequestsPerSecond), over(m.Over && m.P50MS == m.P99MS)+Millis(m.P50MS), over(m.Over)+Millis(m.P99MS), Count(m.Errors))
 		}
 	}
 	return table
@@ -122,7 +134,7 @@ func (b *Board) changes(doc *result.Document) Table {
 	column := b.Column(cmp.Or(b.GatedBy, b.RankedBy))
 	baseline := cmp.Or(doc.Settings.Baseline, "the baseline")
 	table := Table{Stacks: true, Title: "Change in " + column.Title + " against " + baseline + " (" + whichIsWorse(column.Key) + ")"}
-	table.Heads = []Head{{"subject", HoldsSubjects}, {"change", HoldsFigures}, {"interval", HoldsFigures}, {"gate", HoldsVerdicts}, {"why", HoldsProse}}
+	table.Heads = []Head{{b.noun, HoldsSubjects}, {"change", HoldsFigures}, {"interval", HoldsFigures}, {"gate", HoldsVerdicts}, {"why", HoldsProse}}
 	for _, row := range where(b.Rows, func(row result.Row) bool { return row.Change != nil }) {
 		value, interval := rowChange(row)
 		why := When(doc.Gate == nil, row.Change.Reason) // a gate's summary has given it

@@ -33,21 +33,25 @@ type builder struct {
 	Options
 	doc     *result.Document
 	summary Summary
+	service bool // the document tests one
 	said    map[string]bool
 }
 
 // Build makes the report of a document whose strings are already clean.
 func Build(doc *result.Document, options Options) Report {
 	summary, boards := Arrange(doc)
-	b := &builder{Options: options, doc: doc, summary: summary, said: map[string]bool{}}
-	report := Report{Summary: summary, Anchor: b.anchor(), Title: title(doc), Subjects: len(subjects(doc)), Answer: b.answer()}
+	b := &builder{Options: options, doc: doc, summary: summary, service: testsService(doc), said: map[string]bool{}}
+	report := Report{Summary: summary, Anchor: b.anchor(), Title: title(doc), Answer: b.answer()}
+	if !b.service {
+		report.Subjects = len(subjects(doc))
+	}
 	add := func(name, link, heading string, blocks ...Block) {
 		if blocks = join(blocks...); blocks != nil {
 			report.Parts = append(report.Parts, Part{b.anchor() + "-" + name, link, heading, blocks})
 		}
 	}
 	from := doc.Settings.From
-	add("rankings", "Rankings", "", b.cases(boards))
+	add("rankings", b.either("Figures", "Rankings"), "", b.cases(boards))
 	add("revisions", "Revisions", "", b.revisions())
 	add("heat", "All cases", "", b.onPage(b.heatMap(boards)))
 	add("trends", "Trends", "", b.onPage(trends(boards)), growthSections(doc))
@@ -61,7 +65,15 @@ func Build(doc *result.Document, options Options) Report {
 		add("table", "Your table", "", b.userTable())
 	}
 	add("conditions", "How it was measured", When(b.Medium != Terminal, "How it was measured"), b.conditions())
+	if b.Medium == Markdown && goesInPullRequest(doc) {
+		return b.onOneScreen(report, boards)
+	}
 	return report
+}
+
+// either picks the words for the test of a service, or those for any other result.
+func (b *builder) either(ofService, otherwise string) string {
+	return When(b.service, ofService) + When(!b.service, otherwise)
 }
 
 func (b *builder) anchor() string { return b.doc.Kind() + b.Number }
@@ -71,6 +83,10 @@ func (b *builder) caseAnchor(index int) string { return fmt.Sprint(b.anchor(), "
 func (b *builder) answer() []Block {
 	s := b.summary
 	origin := Dots(Machine(b.doc), When(!b.doc.Started.IsZero(), b.doc.Started.UTC().Format("2 Jan 2006")))
+	about := b.onPage(SmallPrint{b.either(aboutService, About) + " Measured on " + origin})
+	if b.service {
+		return join(b.failures(s.Unranked), Text(s.Details), Caveats(s.Caveats), about, blocksOf(s.Callouts), b.sizings())
+	}
 	failed, open := "Failed in this case", len(s.Unranked) <= 6
 	if b.doc.Kind() == "check" {
 		failed = "Did not pass"
@@ -81,7 +97,7 @@ func (b *builder) answer() []Block {
 	return join(
 		Text(s.Details),
 		Caveats(s.Caveats),
-		b.onPage(SmallPrint{About + " Measured on " + origin}),
+		about,
 		b.fold(failed, open, b.failures(s.Unranked)),
 		blocksOf(s.Callouts),
 		b.sizings(),
@@ -99,7 +115,7 @@ func (b *builder) cases(boards []*Board) Block {
 	main := mainBoard(boards)
 	for i, board := range boards {
 		c := Case{Section: section(board), Anchor: b.caseAnchor(i), Main: board == main, Charts: caseCharts(board)}
-		c.Suite, _, _ = strings.Cut(board.Name, "/")
+		c.Suite, _, _ = strings.Cut(b.either("load", board.Name), "/")
 		c.Short = cmp.Or(strings.TrimLeft(strings.TrimPrefix(board.Title, c.Suite), "/ ·"), board.Title)
 		cases = append(cases, c)
 	}
@@ -111,21 +127,24 @@ func (b *builder) board(board *Board) []Block {
 	return join(
 		b.ranking(board),
 		b.notes(board.Caveats, listed),
-		b.fold("More about each subject", false, b.notes(board.asides(), listed)),
+		b.fold(b.either("More details", "More about each subject"), false, b.notes(board.asides(), listed)),
 		Text(board.Notes),
 		b.code("Left out: "+Plural(len(board.LeftOut), "route")+" that not every subject serves", board.LeftOut),
-		slices.Concat(b.failures(board.Unranked), notices(Warning, board.Errors(), listed), b.warnings(board.Rows, listed)),
+		slices.Concat(b.failures(board.Unranked), b.notices(Warning, board.Errors(), listed), b.warnings(board.Rows, listed)),
 		b.table(board.sustainedRates()),
 		b.table(board.searchCurve()),
 		b.table(board.byRequest()),
 		b.table(board.overRamp()),
 		b.table(board.changes(b.doc)),
+		b.table(board.changesByRequest()),
 	)
 }
 
 func (b *builder) ranking(board *Board) []Block {
 	if len(board.Entries) == 0 {
 		return nil
+	} else if b.service {
+		return b.serviceFigures(board)
 	}
 	ranking := *board
 	ranking.Columns = where(board.Columns, func(c Column) bool { return !c.Detail || b.inFull() })

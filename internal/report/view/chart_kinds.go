@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -90,7 +91,7 @@ func trendsOf(board *Board) []trend {
 	without := func(unset func(*result.Params)) string {
 		c := board.Case
 		unset(&c.Params)
-		return ": " + CaseTitle(c)
+		return When(CaseTitle(c) != "", ": "+CaseTitle(c))
 	}
 	switch params := board.Params; {
 	case params.RampTo > 0:
@@ -139,7 +140,7 @@ func (t trend) plot(c *chart, board *Board) {
 		p.Tip = strings.TrimSpace(t.axis.Label(t.x) + ": " + cell.Text + When(!isDifference, " "+Spread(cell.Metric)))
 		p.Tip = Dots(p.Tip, Dots(codesOf(entry.Warnings)...))
 		if p.Faint {
-			c.Note = "a faint point is generator-bound, or has no rank (✗)"
+			c.Note = "a faint point is generator-bound, or " + cmp.Or(When(board.service, "does not count"), "has no rank") + " (✗)"
 		}
 		if isDifference && cell.Text != "" && !cell.AboveZero() {
 			p.Y, p.Faint = upperBound(cell.Metric), true

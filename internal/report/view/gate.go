@@ -63,6 +63,7 @@ func rowChange(row result.Row) (value, interval string) {
 // byPart says, after an outcome, that it is not that of the figure beside it.
 func byPart(change *result.Change) string {
 	switch {
+	case slices.Contains(change.Grounds, result.GroundSlower):
 	case slices.Contains(change.Grounds, result.GroundRequest):
 		return " in a request"
 	case slices.Contains(change.Grounds, result.GroundTail):
@@ -141,12 +142,15 @@ func requestsInWords(row result.Row) string {
 	if len(requests) == 0 {
 		return suspect
 	}
-	worst, what := requests[0], worsening(requests[0].Change)
-	if slices.Contains(worst.Change.Grounds, result.GroundMoreErrors) {
-		what = fmt.Sprintf("%s of %s failed", Count(worst.Errors), Count(worst.Sent))
-	}
 	others := mapped(requests[1:], func(r result.RequestFigures) string { return strconv.Quote(r.Name) })
-	return "in " + strconv.Quote(worst.Name) + ", " + what + When(others != nil, " (see also "+Few(others, 3)+")") + suspect
+	return "in " + strconv.Quote(requests[0].Name) + ", " + requestWorsening(requests[0]) + When(others != nil, " (see also "+Few(others, 3)+")") + suspect
+}
+
+func requestWorsening(request result.RequestFigures) string {
+	if slices.Contains(request.Change.Grounds, result.GroundMoreErrors) {
+		return fmt.Sprintf("%s of %s failed", Count(request.Errors), Count(request.Sent))
+	}
+	return worsening(request.Change)
 }
 
 // ChangeReason puts the grounds of a row's change into words.
@@ -171,8 +175,12 @@ func groundInWords(ground result.Ground, row result.Row) string {
 	)
 	change, overall := row.Change, When(mixOf(row) != nil, "overall, ")
 	allocs := fmt.Sprintf("from %.2f to %.2f a request", change.BaselineAllocs, row.Metrics[result.AllocsPerRequest].Value)
+	lost := When(change.Outcome == result.Regression, "it lost its rank, and is ") + WhyUnranked(row)
+	if isOwnRow(row) {
+		lost = "it " + fault(row)
+	}
 	return map[result.Ground]string{
-		result.GroundUnranked:               When(change.Outcome == result.Regression, "it lost its rank, and is ") + WhyUnranked(row),
+		result.GroundUnranked:               lost,
 		result.GroundTooFewSamples:          worsening(change),
 		result.GroundFigure:                 overall + worsening(cmp.Or(change.Cause, change)),
 		result.GroundBaselineIntermittent:   "the baseline has no figures to compare with, for a fault that it does not always show; run the gate again",

@@ -36,7 +36,7 @@ var heatSteps = []float64{1.25, 1.6, 2.5, 5, 10, 30}
 
 func (b *builder) heatMap(boards []*Board) []Block {
 	all := subjects(b.doc)
-	if len(boards) < 2 || len(all) < 2 {
+	if len(boards) < 2 || len(all) < 2 || b.service {
 		return nil
 	}
 	heat := HeatMap{Steps: heatSteps}

@@ -19,6 +19,7 @@ type Notice struct {
 	Cause, Remedy string
 
 	listed []string // the subjects of the table above it
+	lone   bool     // the report is of one service, which goes without saying
 }
 
 // Severity is how much a notice weighs.
@@ -32,39 +33,42 @@ const (
 )
 
 // Who names the subjects of a symptom, or says "all" if they are those of the table above.
-func (n Notice) Who(symptom Remark) string { return symptom.Who(n.listed) }
+func (n Notice) Who(symptom Remark) string { return When(!n.lone, symptom.Who(n.listed)) }
 
 // Lines words the notice. With one symptom, the first line says it all.
 func (n Notice) Lines() (first string, symptoms []string, advice string) {
 	advice = strings.Join(present(n.Cause, n.Remedy), "; ")
 	if len(n.Symptoms) > 1 {
-		return n.Label + ":", mapped(n.Symptoms, func(s Remark) string { return n.Who(s) + ": " + s.Text }), advice
+		return n.Label + ":", mapped(n.Symptoms, func(s Remark) string { return When(!n.lone, n.Who(s)+": ") + s.Text }), advice
 	}
 	only := n.Symptoms[0]
-	if n.Severity == Failure {
+	if n.lone {
+		return n.Label + ": " + strings.Join(present(only.Text, advice), "; "), nil, ""
+	} else if n.Severity == Failure {
 		return n.Who(only) + " (" + n.Label + ")" + When(only.Text != "", ": "+only.Text), nil, ""
 	}
 	only.Text = strings.Join(present(only.Text, advice), "; ")
 	return only.Sentence(n.listed), nil, ""
 }
 
-func notices(severity Severity, remarks []Remark, listed []string) Notices {
+func (b *builder) notices(severity Severity, remarks []Remark, listed []string) Notices {
 	return mapped(remarks, func(remark Remark) Notice {
-		return Notice{Severity: severity, Label: remark.Label, Symptoms: []Remark{remark}, listed: listed}
+		return Notice{Severity: severity, Label: remark.Label, Symptoms: []Remark{remark}, listed: listed, lone: testsLoneService(b.doc)}
 	})
 }
 
 // notes leaves out those that an earlier case has had.
 func (b *builder) notes(remarks []Remark, listed []string) Notices {
-	return notices(Note, where(remarks, func(r Remark) bool { return b.once(r.Sentence(listed)) != "" }), listed)
+	return b.notices(Note, where(remarks, func(r Remark) bool { return b.once(r.Sentence(listed)) != "" }), listed)
 }
 
 // failures gives each reason once.
 func (b *builder) failures(remarks []Remark) Notices {
-	return notices(Failure, mapped(remarks, func(r Remark) Remark {
+	remarks = mapped(remarks, func(r Remark) Remark {
 		r.Text = When(b.once(r.Sentence(nil)) != "", r.Text)
 		return r
-	}), nil)
+	})
+	return b.notices(Failure, where(remarks, func(r Remark) bool { return r.Text != "" || !testsLoneService(b.doc) }), nil)
 }
 
 // warnings gives each warning in full once, and after that only who has it.
@@ -82,9 +86,10 @@ func (b *builder) warnings(rows []result.Row, listed []string) (unsaid Notices) 
 		if few := 3; n.Label == result.Noisy && len(n.Symptoms) > few+1 && !b.Verbose {
 			n.Symptoms = append(n.Symptoms[:few], Remark{IDs: concerned(n.Symptoms[few:]), Text: "likewise"})
 		}
+		n.lone = testsLoneService(b.doc)
 		unsaid = append(unsaid, n)
 	}
-	return append(unsaid, notices(Warning, repeated, listed)...)
+	return append(unsaid, b.notices(Warning, repeated, listed)...)
 }
 
 func mergeWarnings(rows []result.Row, listed []string) (merged Notices) {

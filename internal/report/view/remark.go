@@ -75,7 +75,7 @@ func unranked(rows []result.Row, passes func(result.Row) bool) (remarks []Remark
 }
 
 func whyUnranked(row result.Row) Remark {
-	label := cmp.Or(When(row.Status != result.OK, string(row.Status)), row.Disqualification(), "unranked")
+	label := cmp.Or(When(row.Status != result.OK, string(row.Status)), row.Disqualification(), When(isOwnRow(row), string(result.Unmeasured)), "unranked")
 	return Remark{Label: label, Text: unrankedReason(row)}
 }
 
@@ -93,7 +93,7 @@ func unrankedReason(row result.Row) string {
 	unsent := cmp.Or(loadOf(row).Measured, &result.Accounting{}).Unsent
 	tail := When(row.Metrics[result.LatencyP99].Over, "has no finite p99, since over 1% of the requests got no correct response"+
 		When(unsent > 0, "; "+Count(unsent)+" fell due and could not be sent"))
-	return cmp.Or(row.Reason, disqualifications[row.Disqualification()], tail, "has no figure to rank")
+	return cmp.Or(row.Reason, disqualifications[row.Disqualification()], tail, When(isOwnRow(row), "gave no valid figure"), "has no figure to rank")
 }
 
 // Errors says what became of the requests that got no right answer in time.
@@ -131,7 +131,7 @@ func (b *Board) asides() []Remark {
 		remarksOn(b.Rows, "protocol", func(row result.Row) []string { return present(When(differ, session(row))) }),
 		remarksOn(b.Rows, "generators", generatorLoads),
 		remarksOn(b.Rows, "goroutines", goroutines),
-		remarksOn(b.Rows, "extra headers", extraHeaders),
+		remarksOn(where(b.Rows, func(result.Row) bool { return !b.service }), "extra headers", extraHeaders),
 	)
 }
 

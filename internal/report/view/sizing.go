@@ -123,7 +123,7 @@ func (b *builder) sizings() (blocks []Block) {
 	}
 	for _, s := range b.doc.Advice.Sizings {
 		table := Table{Title: "What each needs at " + Count(s.Rate) + " requests a second" + When(len(b.doc.Advice.Sizings) > 1, bracketed(sizingTitle(s))), Note: basis(s)}
-		table.head(HoldsSubjects, "subject")
+		table.head(HoldsSubjects, noun(b.doc))
 		table.head(HoldsFigures, "cores", "95% range", "difference", "routing", "workers", "memory", "load each")
 		for _, n := range s.Needs {
 			var difference string
@@ -156,5 +156,5 @@ func basis(s result.Sizing) string {
 	}
 	return "Cores are the CPU time that is used." + When(s.Reference != "", " The difference is from "+s.Reference+".") +
 		" Workers, at a core each, leave " + Count(100*s.Headroom) + "% headroom. Each server was measured at the load shown, and memory is for as many servers as it takes." +
-		When(s.Case != "requests" && s.Case != "url", " Add your handlers' own work.")
+		When(!isOwn(s.Case, s.Params), " Add your handlers' own work.")
 }

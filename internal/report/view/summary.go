@@ -9,7 +9,7 @@ import (
 // About tells one who has never run routebench what they are reading.
 const About = "routebench checks that HTTP routers and servers answer correctly, and measures how fast they are. Each one under test is called a subject."
 
-const partialNotice = "Partial result: the command did not finish, so cases may be missing."
+const partialNotice = "Partial result: the command did not finish, so some measurements may be missing."
 
 // Summary is the answer, which every format gives first.
 type Summary struct {
@@ -84,7 +84,7 @@ func (s *Summary) moveFromBoard(main *Board) {
 	}
 	main.Unranked = left
 	// Of a user's own service, the notes say what was and was not checked.
-	if main.Params.MixHash != "" || main.Name == "url" {
+	if isOwn(main.Name, main.Params) {
 		for _, remark := range main.Caveats {
 			s.Caveats = append(s.Caveats, When(len(remark.IDs) < len(main.Rows), List(remark.IDs)+": ")+capitalised(remark.Text))
 		}

@@ -86,7 +86,7 @@ func gateReasons(doc *result.Document) []string {
 	for _, row := range doc.Results {
 		switch {
 		case row.ID == doc.Settings.Baseline && row.Status != result.OK && len(row.Problems) > 0:
-			reasons = merge(reasons, Remark{Label: "The baseline", Text: " is " + WhyUnranked(row)}, caseOf(doc, row))
+			reasons = merge(reasons, Remark{Label: "The baseline", Text: " " + fault(row)}, caseOf(doc, row))
 		case row.Change != nil && row.Change.Outcome != "" && (row.Change.Outcome != result.Pass || row.Change.Grounds != nil):
 			value, interval := rowChange(row)
 			reasons = merge(reasons, Remark{Label: row.ID, Text: ": " + cmp.Or(row.Change.Reason, value+" ("+interval+")")}, caseOf(doc, row))
@@ -96,7 +96,7 @@ func gateReasons(doc *result.Document) []string {
 }
 
 func inCases(doc *result.Document, titles ...string) string {
-	return When(len(doc.Cases) > 1, " in "+Few(titles, 3))
+	return When(len(doc.Cases) > 1, cmp.Or(When(testsService(doc), " at "), " in ")+Few(titles, 3))
 }
 
 // gateFinding words the rows that gave the gate its outcome, the worst first.

@@ -17,7 +17,9 @@ func rankingSummary(boards []*Board) Summary {
 	if main == nil {
 		return summary
 	}
-	summary.Case = main.Title
+	if summary.Case = main.Title; main.service {
+		summary.Headline = "No build gave a valid figure"
+	}
 	// One that does not offer the scenario has not failed in it.
 	summary.Unranked = unranked(main.Rows, func(row result.Row) bool { return isRanked(row) || row.Undeclared() && len(main.Ranked()) > 0 })
 	if len(main.Ranked()) > 0 {
@@ -59,6 +61,8 @@ func failedTest(row result.Row) string {
 		return "No rate was found that " + row.ID + " sustains with " + sloInWords(row.Params.SLO)
 	case row.Metrics[result.LatencyP99].Over:
 		return row.ID + " gave no correct response to " + Count(significant(100*cmp.Or(load.Measured, &load.Requests).ErrorShare(), 2)) + "% of its requests, so it has no finite p99"
+	case isOwnRow(row) && row.Status != result.OK:
+		return row.ID + " " + whatWentWrong(row)
 	}
 	return "The test of " + row.ID + " gave no valid figure"
 }
