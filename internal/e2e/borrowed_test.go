@@ -74,7 +74,7 @@ func TestATableIsSentOnlyToServe(t *testing.T) {
 		{writes + "GET /v1/orders/{id}\n", "-v", "is not 'routebench serve'", 2, []string{"GET"}},
 		{writes + "GET /v1/orders/{id}\n", "--allow-writes", "is not 'routebench serve'", 2, []string{"GET"}},
 		{writes, "-v", "add --allow-writes", 2, nil},
-		{"DELETE /v1/orders/{id}\n", "--allow-writes", "no subject could be measured", 3, []string{"DELETE", "DELETE", "DELETE"}},
+		{"DELETE /v1/orders/{id}\n", "--allow-writes", "nothing could be measured", 3, []string{"DELETE", "DELETE", "DELETE"}},
 	} {
 		outcome := testenv.Run(t, "load", "--url", service.URL, "--routes", writeFile(t, "routes.txt", c.table), c.flag)
 		mutex.Lock()

@@ -62,7 +62,10 @@ func (m *measurement) driveGated(ctx context.Context, title string, trials []tri
 			return more
 		}
 	}
-	return m.drive(ctx, title+" in "+count(len(trials), "case"), trials, look, m.add)
+	if len(trials) > 1 {
+		title += " in " + count(len(trials), "case")
+	}
+	return m.drive(ctx, title, trials, look, m.add)
 }
 
 var gateErrors = map[result.Outcome]error{result.Regression: ErrRegression, result.Inconclusive: ErrInconclusive}
@@ -110,7 +113,7 @@ func unmeasured(document *result.Document) error {
 	case slices.ContainsFunc(document.Results, answered):
 		return nil
 	case slices.ContainsFunc(document.Results, func(row result.Row) bool { return row.Metrics != nil }):
-		return UnmeasuredError{errors.New("no subject could be ranked, since each gave wrong answers or failed")}
+		return UnmeasuredError{errors.New("nothing could be measured, since everything that was tested responded wrongly or failed")}
 	}
-	return UnmeasuredError{errors.New("no subject could be measured")}
+	return UnmeasuredError{errors.New("nothing could be measured")}
 }

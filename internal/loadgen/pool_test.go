@@ -111,7 +111,7 @@ func TestAPauseShowsAsASilenceAndInItsStep(t *testing.T) {
 func TestWaitingOutAUsualAnswerIsNoSilence(t *testing.T) {
 	// Both connections are sent a request 10 ms apart, so nothing is due for the next 490 ms.
 	plan := Plan{Requests: []traffic.Request{hello}, Connections: 2, Threads: 1}
-	s := newShard(&plan, nil, 0)
+	s := newShard(&plan, nil, nil, 0)
 	s.begin(newWindow(0, &Schedule{Rate: 100, Window: time.Minute}, 1), 0)
 	const answerTakes = 500 * time.Millisecond
 	s.result.Fastest = answerTakes
@@ -139,7 +139,7 @@ func TestALoadEndsOnceTooManyWereLate(t *testing.T) {
 
 func TestAStoppedGeneratorTimesNothingOut(t *testing.T) {
 	plan := Plan{Requests: []traffic.Request{hello}, Connections: 1, Timeout: time.Second}
-	s := newShard(&plan, plan.prepare(), 0)
+	s := newShard(&plan, plan.prepare(), nil, 0)
 	s.begin(newWindow(0, &Schedule{Rate: 1, Window: time.Minute, EndIfStopped: true}, 1), 0)
 	s.enqueue(s.free.pop().lane, time.Second, 0)
 	s.wake = time.Second + 10*time.Millisecond

@@ -206,7 +206,7 @@ func (r *reading) completeClosedLoop(row *result.Row) {
 
 func (r *reading) completeFixedRate(row *result.Row) {
 	if _, has := row.Metrics[result.LatencyP99]; !has {
-		note := fmt.Sprintf("a p99, and so a rank, needs %.0f measured requests, and it had %d", experiment.LeastRequests(99), diagnose.Pooled(r.measured(), latency).Count())
+		note := fmt.Sprintf("a p99 needs %.0f measured requests, and it had %d", experiment.LeastRequests(99), diagnose.Pooled(r.measured(), latency).Count())
 		if needed := experiment.TimeForTail(99, r.c.Params.Rate); needed > r.c.Total() {
 			note += fmt.Sprint("; give -d ", needed)
 		}

@@ -186,7 +186,9 @@ func (u *URL) Direct(requests []traffic.Request) (directed []traffic.Request) {
 		return []traffic.Request{u.request}
 	}
 	for _, request := range requests {
-		request.Target = strings.TrimSuffix(u.url.EscapedPath(), "/") + request.Target
+		if !request.FollowsLink() {
+			request.Target = strings.TrimSuffix(u.url.EscapedPath(), "/") + request.Target
+		}
 		header := http.Header{}
 		maps.Copy(header, request.Header)
 		maps.Copy(header, u.request.Header)

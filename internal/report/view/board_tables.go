@@ -38,10 +38,7 @@ func (b *Board) byRequest() Table {
 	}
 	var hasGap bool
 	table = b.requestTable(table, b.measuredRows(), func(request result.RequestFigures, row result.Row) []string {
-		latencies := mapped([]string{result.LatencyP50, result.LatencyP95, result.LatencyP99, result.LatencyMax}, func(metric string) string {
-			figure, measured := request.Metrics[metric]
-			return When(measured, over(figure.Over)+Millis(figure.Value))
-		})
+		latencies := times(request.Metrics, result.LatencyP50, result.LatencyP95, result.LatencyP99, result.LatencyMax)
 		hasGap = hasGap || latencies[3] != "" && slices.Contains(latencies, "")
 		return append([]string{b.name(row), Count(request.Sent), Count(request.Errors)}, latencies...)
 	})
@@ -74,12 +71,15 @@ func (b *Board) changesByRequest() Table {
 // requestErrors says for each request of a mix how it failed.
 func requestErrors(row result.Row) (lines []string) {
 	for _, request := range mixOf(row) {
-		counted := func(kind string) string { return Count(request.ErrorsBy[kind]) + " × " + kind }
-		if kinds := slices.Sorted(maps.Keys(request.ErrorsBy)); kinds != nil {
-			lines = append(lines, "in "+request.Name+", "+List(mapped(kinds, counted)))
+		if len(request.ErrorsBy) > 0 {
+			lines = append(lines, "in "+request.Name+", "+errorsInWords(request))
 		}
 	}
 	return lines
+}
+
+func errorsInWords(request result.RequestFigures) string {
+	return List(mapped(slices.Sorted(maps.Keys(request.ErrorsBy)), func(kind string) string { return Count(request.ErrorsBy[kind]) + " × " + kind }))
 }
 
 func (b *Board) sustainedRates() Table {

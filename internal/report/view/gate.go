@@ -95,6 +95,7 @@ func intervalOf(change *result.Change) string {
 
 var figureNames = map[string]string{
 	result.LatencyP50: "the median", result.LatencyMean: "the mean", result.LatencyP90: "p90", result.LatencyP99: "p99",
+	result.FirstEventP50: "the median time to the first event", result.FirstEventP99: "p99 of the time to the first event", result.EventGapP99: "p99 of the gaps between events",
 	result.ErrorShare: "errors", result.BodyBytes: "the size of its responses",
 }
 
