@@ -32,6 +32,7 @@ require (
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.53.0
 	gonum.org/v1/gonum v0.18.0
+	mvdan.cc/sh/v3 v3.14.1
 )
 
 require (

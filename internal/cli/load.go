@@ -45,7 +45,7 @@ func (a *app) loadCommand() *cobra.Command {
 	flags.Float64Var(&o.AtRate, "at-rps", o.AtRate, "measure the cores and memory that each server needs for `N` requests a second; the default is for --routes")
 	registerOwnRequest(flags, o)
 	registerAccess(flags, o)
-	flags.StringVar(&o.Requests, "requests", "", "send the requests in `FILE`: a .http file, vegeta's targets, a HAR file or an access log")
+	flags.StringVar(&o.Requests, "requests", "", "send the requests in `FILE`: a .http file, OpenAPI, a Postman collection, curl commands, vegeta's targets, a HAR file or an access log")
 	flags.StringVar(&o.Mix.Data, "data", "", "fill in the variables of a .http file from the columns of this CSV `FILE`")
 	flags.StringVar(&o.Mix.Env, "env", "", "fill in the variables of a .http file from the editor's environment of this `NAME` (default the only one)")
 	flags.StringVar(&o.Mix.HARHost, "har-host", "", "send a HAR file's requests to this `HOST` (default the commonest)")

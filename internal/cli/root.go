@@ -55,6 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.historyCommand(),
 		a.routesCommand(),
+		a.requestsCommand(),
 		a.reportCommand(),
 		a.compareCommand(),
 		a.listCommand(),

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -39,7 +40,7 @@ func (r *reader) noteHostTemplate(root tree.Node) {
 	template := root.Get("x-ms-parameterized-host").Get("hostTemplate")
 	_, path, _ := strings.Cut(strings.Replace(template.Text(), "://", "", 1), "/")
 	if r.bases != nil && path != "" {
-		r.notes.Add("paths in x-ms-parameterized-host, not used (--base-path sets one)", template.Line(), "/"+path)
+		r.notes.Add("paths in x-ms-parameterized-host, not used ("+r.baseSetter+" sets one)", template.Line(), "/"+path)
 	}
 }
 
@@ -49,7 +50,7 @@ func (r *reader) readBase(setting tree.Node) string {
 		written = serverPath(servers[0])
 		for _, other := range servers[1:] {
 			if path := serverPath(other); strings.Trim(path, "/") != strings.Trim(written, "/") {
-				r.notes.Add("later servers with another base path, not used (--base-path picks one)", other.Line(), "/"+strings.TrimPrefix(path, "/"))
+				r.notes.Add("later servers with another base path, not used ("+r.baseSetter+" picks one)", other.Line(), "/"+strings.TrimPrefix(path, "/"))
 			}
 		}
 	}
@@ -57,7 +58,7 @@ func (r *reader) readBase(setting tree.Node) string {
 	for segment := range strings.SplitSeq(written, "/") {
 		switch {
 		case strings.ContainsAny(segment, "{}"):
-			r.notes.Change("unresolved parts of a base path, dropped (--base-path sets it)", setting.Line(), segment)
+			r.notes.Change("unresolved parts of a base path, dropped ("+r.baseSetter+" sets it)", setting.Line(), segment)
 		case strings.Trim(segment, ".") != "":
 			base.WriteString("/" + segment)
 		}
@@ -65,8 +66,28 @@ func (r *reader) readBase(setting tree.Node) string {
 	return base.String()
 }
 
-// serverPath gives the path of a server's URL, with its variables' defaults filled in.
+// Origin gives the scheme and the host of the document's first server, or "" if it does not say them in full.
+func Origin(root tree.Node) string {
+	address := "https://" + root.Get("host").Text()
+	if schemes := root.Get("schemes").Items(); len(schemes) > 0 {
+		address = schemes[0].Text() + "://" + root.Get("host").Text()
+	}
+	if servers := root.Get("servers").Items(); len(servers) > 0 {
+		address = serverURL(servers[0])
+	}
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") {
+		return parsed.Scheme + "://" + parsed.Host
+	}
+	return ""
+}
+
 func serverPath(server tree.Node) string {
+	path := origin.ReplaceAllString(serverURL(server), "")
+	return path[:strings.IndexAny(path+"?", "?#")]
+}
+
+// serverURL fills in the defaults of a server's variables.
+func serverURL(server tree.Node) string {
 	address := variable.ReplaceAllStringFunc(server.Get("url").Text(), func(braced string) string {
 		value := server.Get("variables").Get(braced[1 : len(braced)-1]).Get("default")
 		if !value.Exists() || len(value.Text()) > maxDefault {
@@ -78,8 +99,7 @@ func serverPath(server tree.Node) string {
 	if strings.HasPrefix(server.Get("url").Text(), "/{") {
 		address = "/" + strings.TrimLeft(address, "/")
 	}
-	path := origin.ReplaceAllString(address, "")
-	return path[:strings.IndexAny(path+"?", "?#")]
+	return address
 }
 
 // maxDefault keeps a URL that repeats a variable from multiplying a long value.

@@ -1,6 +1,6 @@
-// Package openapi finds the operations of an OpenAPI 2.0 or 3.x document. It
-// looks only at what decides a method or a path, so a document whose schemas
-// are invalid still loads.
+// Package openapi finds the operations of an OpenAPI 2.0 or 3.x document, and
+// makes up a call of each. It looks only at what it needs, so a document whose
+// schemas are invalid still loads.
 package openapi
 
 import (
@@ -19,6 +19,9 @@ type Operation struct {
 	Method string // "ANY" for one that takes every method
 	Base   string // empty, or with a leading slash and no final one
 	Path   string
+
+	// owners are the operation and then its path item, each with all that its $ref leads to.
+	owners []located
 }
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query", "connect"}
@@ -31,21 +34,27 @@ type reader struct {
 	notes *source.Notes
 	bases map[tree.Node]string
 	visit func(Operation) error
+	// baseSetter is what notes tell the user to set another base path with.
+	baseSetter string
 }
 
 // Read visits the operations of the document root, which was read from path.
 // Without withBase, their Base is left empty.
 func Read(root tree.Node, path string, withBase bool, notes *source.Notes, visit func(Operation) error) error {
-	r := reader{resolver: newResolver(root, path), notes: notes, visit: visit}
+	r := reader{resolver: newResolver(root, path), notes: notes, visit: visit, baseSetter: "--base-path"}
 	if withBase {
 		r.bases = map[tree.Node]string{}
 	}
+	return r.read(root)
+}
+
+func (r *reader) read(root tree.Node) error {
 	if err := oneDocument(root); err != nil {
 		return err
 	}
 	for _, section := range []string{"webhooks", "x-webhooks"} {
 		for key := range root.Get(section).Pairs() {
-			notes.Add("webhooks, skipped as they are not routes", key.Line(), "")
+			r.notes.Add("webhooks, skipped as they are not routes", key.Line(), "")
 		}
 	}
 	r.noteHostTemplate(root)
@@ -134,7 +143,8 @@ func (r *reader) pathItem(at Operation, item located) error {
 		for _, layer := range slices.Backward(own) {
 			found.Base = r.base(layer.Node, found.Base)
 		}
-		found.Path = r.markCatchAll(at, append(own, layers...))
+		found.owners = append(own, layers...)
+		found.Path = r.markCatchAll(at, found.owners)
 		if err := r.visit(found); err != nil {
 			return err
 		}

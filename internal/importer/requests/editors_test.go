@@ -51,7 +51,7 @@ func TestOnlyWhatWasAskedForIsSent(t *testing.T) {
 		{text: "DELETE /{{$uuid}}", says: "--allow-writes"},
 		{text: "### wipe\nDELETE /a", want: "DELETE /a"},
 		{text: "GET /a HTTP/1.1\n###\nDELETE /a HTTP/1.1\nDELETE /b HTTP/1.1", says: "no ###"},
-		{text: `{"info": {"name": "a"}, "item": [{"request": "http://h/a"}]}`, says: "a Postman collection"},
+		{text: `{"info": {"name": "a"}, "item": [{"request": "http://h/a"}]}`, want: "GET /a"},
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"routebench/internal/importer/accesslog"
 )
 
@@ -19,18 +21,26 @@ const (
 	logFormat     format = "an access log"
 	cutLogFormat  format = "the request lines of a log"
 	postmanFormat format = "a Postman collection"
+	openAPIFormat format = "an OpenAPI document"
+	curlFormat    format = "a file of curl commands"
 	// A log's reader would take these, and drop their headers and bodies.
 	misshapenTargets format = "targets in JSON that vegeta would not read"
 )
 
 var (
-	loggedLine   = regexp.MustCompile(`^[A-Z]+ (?:/\S*|\S+ HTTP/[\d.]+)$`)
-	opensHAR     = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`)
-	opensPostman = regexp.MustCompile(`^\s*\{\s*(?:"collection"\s*:\s*\{\s*)?"(?:info|item)"\s*:\s*[{\[][\s\S]*(?:postman|"request"\s*:)`)
+	loggedLine  = regexp.MustCompile(`^[A-Z]+ (?:/\S*|\S+ HTTP/[\d.]+)$`)
+	opensHAR    = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{`)
+	openAPIKey  = regexp.MustCompile(`(?m)^(?:[ \t]*["']?(?:openapi|swagger)["']?\s*:\s*["']?\d|["']?(?:paths|components|definitions)["']?:[ \t]*\r?$)`)
+	curlCommand = regexp.MustCompile(`^(?:\$ +|\w+="?\$\()?(?:/\S*/)?curl(?:\.exe)?(?:[\s\pZ]|$)`)
 	// opensHTTPFile is a variable, a comment, or a request that has more than vegeta's could.
 	opensHTTPFile = regexp.MustCompile(`^(?:@[\w.-]+\s*=|/\*|[A-Z]+\s+(?:\S*\{\{|\S+\s+HTTP/[\d.]+$))`)
 	httpFileMark  = regexp.MustCompile(`(?m)^(?:###|(?:#|//) ?@|@[\w.-]+\s*=)`)
 )
+
+// isConverted formats are read by way of a .http file.
+func (f format) isConverted() bool {
+	return f == openAPIFormat || f == postmanFormat || f == curlFormat
+}
 
 func namesHTTPFile(path string) bool {
 	return slices.Contains([]string{".http", ".rest", ".hurl"}, strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".gz"))))
@@ -46,17 +56,14 @@ func (r *reading) detect(path, head string) format {
 		return httpFormat
 	case strings.EqualFold(filepath.Ext(path), ".har") || opensHAR.MatchString(head):
 		return harFormat
-	case opensPostman.MatchString(head):
-		return postmanFormat
 	case len(lines) == 0 || r.Log != accesslog.Options{}:
 		return logFormat
+	case jsonFormat(head) != "":
+		return jsonFormat(head)
 	case opensWithJSONTarget(lines[0]):
 		return targetsFormat
 	case !targetLine.MatchString(lines[0]) && !opensHTTPFile.MatchString(lines[0]):
-		if holdsTargetWithContent(head) {
-			return misshapenTargets
-		}
-		return logFormat
+		return unlikeRequests(head, lines)
 	case httpFileMark.MatchString(head), len(lines) == 1 && strings.Contains(head, "{{"):
 		return httpFormat
 	case isCutLog(lines):
@@ -65,6 +72,37 @@ func (r *reading) detect(path, head string) format {
 		return httpFormat
 	}
 	return targetsFormat
+}
+
+// unlikeRequests is the format of a file whose first line is no request.
+func unlikeRequests(head string, lines []string) format {
+	switch {
+	case openAPIKey.MatchString(head) && !curlCommand.MatchString(lines[0]): // either may quote the other
+		return openAPIFormat
+	case slices.ContainsFunc(lines, curlCommand.MatchString):
+		return curlFormat
+	case holdsTargetWithContent(head):
+		return misshapenTargets
+	}
+	return logFormat
+}
+
+// jsonFormat knows a document by its outermost keys, of which the head may hold only the first few.
+func jsonFormat(head string) format {
+	root := gjson.Parse(head)
+	if !root.IsObject() {
+		return ""
+	}
+	has := func(is func(gjson.Result) bool, keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return is(root.Get(key)) })
+	}
+	switch {
+	case has(gjson.Result.IsArray, "item", "collection.item"), has(gjson.Result.Exists, "info._postman_id", "_postman_variable_scope", "requests.0.collectionId", "values.0.enabled"):
+		return postmanFormat
+	case has(gjson.Result.Exists, "openapi", "swagger"), has(gjson.Result.IsObject, "paths", "x-ms-paths", "components", "definitions"):
+		return openAPIFormat
+	}
+	return ""
 }
 
 // isCutLog allows for a few lines of whatever scanners send.

@@ -43,6 +43,7 @@ func (r *reading) readHAR(raw io.Reader) error {
 		case entry.Status == 0 && hasResponses: // an export from an API client has none at all
 			r.notes.Add("requests that got no response, left out", 0, "")
 		case recording.admits(entry.Method, entry.Status):
+			r.origin = entry.URL[:strings.Index(entry.URL, "//")+2] + r.Source
 			recording.addEntry(entry)
 		}
 	})

@@ -1,5 +1,5 @@
 // Package requests reads a mix of requests from a .http file, vegeta's targets, a HAR
-// file or an access log, and the rows of data that fill it in.
+// file, an access log or a file that convert takes, and the rows of data that fill it in.
 package requests
 
 import (
@@ -55,12 +55,22 @@ type reading struct {
 	Options
 	traffic.Mix
 	folder string // to which the files that it names are relative
+	origin string // of a HAR file's requests
 	notes  source.Notes
 	filled int // bytes so far
 }
 
 // Load reads the file at path.
 func Load(path string, options Options) (*traffic.Mix, error) {
+	r, err := readFile(path, options, (*reading).readMix)
+	if err != nil {
+		return nil, err
+	}
+	return &r.Mix, nil
+}
+
+// readFile opens a file for read, and puts its name before errors and notes.
+func readFile(path string, options Options, read func(r *reading, text io.Reader, path string, format format) error) (*reading, error) {
 	r := &reading{Options: options, folder: filepath.Dir(path)}
 	if r.Want.AnyBody = true; r.Want.Statuses == nil {
 		r.Want.Statuses = traffic.Statuses{{200, 299}}
@@ -69,17 +79,17 @@ func Load(path string, options Options) (*traffic.Mix, error) {
 	if r.Log.Format != "" && !slices.Contains(accesslog.Formats(), r.Log.Format) {
 		return nil, fmt.Errorf("--traffic-format: there is no format %q%s", r.Log.Format, suggest.Hint(r.Log.Format, accesslog.Formats()))
 	}
-	if err := r.read(path); err != nil {
+	if err := r.open(path, func(text io.Reader, format format) error { return read(r, text, path, format) }); err != nil {
 		if errors.As(err, new(dataError)) {
 			path = options.Data
 		}
 		return nil, fmt.Errorf("%s: %w", source.Name(path), err)
 	}
 	r.Notes = append(r.notes.List(filepath.Base(source.Name(path))), r.Notes...)
-	return &r.Mix, nil
+	return r, nil
 }
 
-func (r *reading) read(path string) error {
+func (r *reading) open(path string, read func(io.Reader, format) error) error {
 	raw, err := source.Open(path, r.Stdin)
 	if err != nil {
 		return err
@@ -92,17 +102,24 @@ func (r *reading) read(path string) error {
 	text := bufio.NewReaderSize(decoded, detectedFrom)
 	head, _ := text.Peek(detectedFrom) // a failure shows again at the first read
 	format := r.detect(path, string(head))
+	hasVariables := format == httpFormat || format.isConverted()
 	switch {
-	case format == postmanFormat:
-		return errors.New("this is a Postman collection, whose requests cannot be sent; write them as a .http file, or record them as a HAR file")
 	case format == misshapenTargets:
 		return fmt.Errorf("these are %s; %s, or give --traffic-format json to send only their URLs", format, writeJSONTargets)
-	case r.Env != "" && format != httpFormat:
+	case r.Env != "" && !hasVariables:
 		return fmt.Errorf("this is %s, and --env fills in the variables of a .http file; leave it out", format)
-	case r.Data != "" && format != httpFormat:
+	case r.Data != "" && !hasVariables:
 		return fmt.Errorf("this is %s, and --data fills in the variables of a .http file; leave it out", format)
 	case r.HARHost != "" && format != harFormat:
 		return fmt.Errorf("this is %s, so leave out --har-host", format)
+	}
+	return read(text, format)
+}
+
+func (r *reading) readMix(text io.Reader, path string, format format) error {
+	switch {
+	case format.isConverted():
+		return r.readConverted(text, path, format)
 	case format == httpFormat:
 		return r.readHTTPFile(text, path)
 	case format == harFormat:
@@ -156,5 +173,20 @@ func atLine(line int, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("line %d: %w", line, err)
+	return &lineError{line, err}
 }
+
+// lineError keeps its line as a number, which a converted file translates.
+type lineError struct {
+	line int // 0 if unknown
+	err  error
+}
+
+func (e *lineError) Error() string {
+	if e.line == 0 {
+		return e.err.Error()
+	}
+	return fmt.Sprintf("line %d: %v", e.line, e.err)
+}
+
+func (e *lineError) Unwrap() error { return e.err }

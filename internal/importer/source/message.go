@@ -16,6 +16,9 @@ const (
 // Notes gathers what was merged, simplified or skipped in one file. However
 // often a thing happens, it makes one note.
 type Notes struct {
+	// Renumber, if set, leads from a line of a converted text to its line in the user's file.
+	Renumber func(line int) int
+
 	topics []*topic
 }
 
@@ -32,6 +35,9 @@ type topic struct {
 // Add counts one case of what, a plural phrase, at a line (0 if unknown). The
 // first example is quoted in the note.
 func (n *Notes) Add(what string, line int, example string) {
+	if n.Renumber != nil {
+		line = n.Renumber(line)
+	}
 	t := n.topic(what)
 	t.count++
 	t.example = cmp.Or(t.example, example)

@@ -60,8 +60,9 @@ func (r *jsonReader) value(depth int) (*yaml.Node, error) {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: r.currentLine()}
 	switch token := token.(type) {
 	case nil:
+		node.Tag = "!!null"
 	case string:
-		node.Value = token
+		node.Tag, node.Value = "!!str", token
 	case json.Delim:
 		node.Kind = yaml.SequenceNode
 		if token == '{' {

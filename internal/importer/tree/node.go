@@ -2,6 +2,7 @@ package tree
 
 import (
 	"iter"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -20,6 +21,12 @@ func (n Node) Exists() bool { return n.node != nil }
 
 // IsList reports whether the node is a list.
 func (n Node) IsList() bool { return n.is(yaml.SequenceNode) }
+
+// IsMapping reports whether the node is a mapping.
+func (n Node) IsMapping() bool { return n.is(yaml.MappingNode) }
+
+// IsTrue reports whether the node is the value true.
+func (n Node) IsTrue() bool { return strings.EqualFold(n.Text(), "true") }
 
 // Len counts the keys and values of a mapping, or the elements of a list.
 func (n Node) Len() int {
