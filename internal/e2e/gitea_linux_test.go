@@ -93,7 +93,6 @@ func TestGiteasOwnDocumentGivesAPassingLoadAfterEightEdits(t *testing.T) {
 	for _, wanted := range []string{"200\nGET {{base}}/repos/{{owner}}/{{repo}}\n", "200\nGET {{base}}/repos/{{owner}}/{{repo}}/issues\n", "201\nPOST {{base}}/repos/{{owner}}/{{repo}}/issues\n"} {
 		user.edit("api.http", "# @weight 0\n# @expect-status "+wanted, "# @expect-status "+wanted)
 	}
-	outcome := user.want("routebench load --url $GITEA --requests api.http -c 2 -d 2s --rounds 2 --timeout 30s", 0, "POST /repos/{owner}/{repo}/issues")
-	t.Log(outcome.Stderr, outcome.Stdout)
+	user.want("routebench load --url $GITEA --requests api.http -c 2 -d 2s --rounds 2 --timeout 30s", 0, "POST /repos/{owner}/{repo}/issues")
 	user.want(`curl -fsS $GITEA/api/v1/repos/ada/lamps/issues/1`, 0, `"title":"text"`)
 }

@@ -16,9 +16,10 @@ import (
 
 // Limits on what is converted.
 const (
-	maxRead  = 64 << 20 // bytes in all requests and variables
-	maxBody  = 1 << 20
-	overhead = 512 // bytes of memory for a request or a variable, beside its text
+	maxRead    = 64 << 20 // bytes in all requests and variables
+	maxBody    = 1 << 20
+	maxOptions = 5000 // words of a command, or parameters of an operation
+	overhead   = 512  // bytes of memory for a request or a variable, beside its text
 )
 
 var errTooLarge = fmt.Errorf("together, the requests are over the limit of %s; split the file", source.Size(maxRead))

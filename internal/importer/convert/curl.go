@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ type command struct {
 }
 
 func (s *script) readCurl(line int, words []Text, input Text) error {
+	if len(words) > maxOptions {
+		return fmt.Errorf("this command is over the limit of %d words; split it", maxOptions)
+	}
 	options, err := parseOptions(s.flags, words)
 	if err != nil {
 		return err

@@ -2,7 +2,9 @@ package convert
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -51,6 +53,9 @@ func (o *openAPIReading) variable(name string, v variable) Text {
 var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
 
 func (o *openAPIReading) addCall(call openapi.Call) error {
+	if len(call.Parameters) > maxOptions || slices.ContainsFunc(call.Security, func(all []openapi.Scheme) bool { return len(all) > maxOptions }) {
+		return atLine(call.Line, fmt.Errorf("this operation is over the limit of %d required parameters; make some optional", maxOptions))
+	}
 	method := strings.Replace(strings.ToUpper(call.Method), "ANY", "GET", 1)
 	path, _, _ := strings.Cut("/"+strings.TrimPrefix(call.Path, "/"), "#")
 	r := &request{

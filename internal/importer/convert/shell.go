@@ -26,7 +26,6 @@ type script struct {
 var (
 	windowsQuoting = regexp.MustCompile(`(?m)^\s*curl(?:\.exe)? .*(?:\^"| \^$| ` + "`" + `$)`)
 	ownName        = regexp.MustCompile(`\$\{?(` + ownPrefix + `\w+)`)
-	codeFence      = regexp.MustCompile("(?m)^```\\w*$")
 	// idleCommands change nothing that a later request sends.
 	idleCommands = []Text{"echo", "printf", "set", "sleep"}
 )
@@ -35,9 +34,6 @@ var (
 func Curl(text string, notes *source.Notes) (*File, error) {
 	if at := windowsQuoting.FindStringIndex(text); at != nil && !strings.ContainsAny(text[at[0]:at[1]], "'") {
 		return nil, atLine(1+strings.Count(text[:at[1]], "\n"), errors.New(`this command is quoted for Windows' cmd or PowerShell; choose "Copy as cURL (bash)" in the browser`))
-	}
-	if strings.HasPrefix(text, "```") {
-		text = codeFence.ReplaceAllString(text, "")
 	}
 	s := script{File: newFile(notes), text: text, flags: curlFlags(), assigned: map[string]Text{}}
 	for _, found := range ownName.FindAllStringSubmatch(text, -1) {

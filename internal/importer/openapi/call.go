@@ -119,6 +119,8 @@ func (c *caller) call(operation Operation) Call {
 			call.Body = Body{bestMediaType(get(owners, "consumes").Items(), "application/json"), c.example(declared).json}
 		case in == "formData":
 			form = append(form, declared)
+		case !slices.Contains([]string{"path", "query", "header", "cookie"}, in) || get(declared, "name").Text() == "":
+			c.notes.Add(`parameters without a name or a known "in", left out`, c.line, "")
 		case in == "path" || get(declared, "required").IsTrue():
 			call.Parameters = append(call.Parameters, c.parameter(declared))
 		}

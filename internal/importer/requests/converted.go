@@ -53,7 +53,7 @@ func (r *reading) readToConvert(raw io.Reader, path string, format format) (*con
 	}
 	limit := limited.N - 1
 	text, err := source.ReadText(limited, &r.notes)
-	switch {
+	switch text = unfenced(text); {
 	case limited.N == 0:
 		return nil, fmt.Errorf("it is over the limit of %s for %s; split it", source.Size(limit), format)
 	case err != nil:
@@ -64,6 +64,14 @@ func (r *reading) readToConvert(raw io.Reader, path string, format format) (*con
 		return convert.Postman(text, &r.notes)
 	}
 	return convert.Curl(text, &r.notes)
+}
+
+// unfenced takes off the fence of a block that was copied from Markdown, and keeps the numbers of its lines.
+func unfenced(text string) string {
+	if !strings.HasPrefix(text, "```") {
+		return text
+	}
+	return strings.TrimSuffix(strings.TrimRight(text[strings.IndexByte(text+"\n", '\n'):], " \n"), "```")
 }
 
 // readConverted reads what Convert would print, with the credentials and the line numbers of the user's own file.

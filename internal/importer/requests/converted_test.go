@@ -79,6 +79,8 @@ func TestAConvertedFileIsSentAsItsOwnToolWouldSendIt(t *testing.T) {
 			want: "GET /a", says: "a script decides whether it is sent: 1 (line 3)",
 		},
 		{text: "openapi: 3.0.0\npaths:\n  /a: {get: {}, delete: {}}\n  /a/{id}: {get: {}}", options: Options{AllowWrites: true}, want: "GET /a", says: "may change data: 1 (line 3)"},
+		{text: "```json\n" + `{"paths": {"/a": {"get": {"parameters": [{"in": "Query", "name": "q"}]}}}}` + "\n```\n", want: "GET /a", says: `a known "in", left out: 1 (line 2)`},
+		{text: "```sh\ncurl http://h/a\n```", want: "GET /a"},
 		{text: "openapi: 3.0.0\ninfo:\n  description: |\n    curl -X DELETE http://h/a\npaths: {/a: {get: {}}}", want: "GET /a"},
 	})
 }
@@ -94,6 +96,7 @@ func TestABadConvertedFileIsRefusedWithItsOwnPlace(t *testing.T) {
 		"curl http://h/a\necho s3cret | curl -d @- http://h/a":              "line 2: this curl depends",
 		"curl http://h/a?b=1&c=s3cret":                                      "put quotes around the URL",
 		"curl http://h/a -Zs3cret":                                          `option "Z"`,
+		"curl http://h/a" + strings.Repeat(" -s", 5000):                     "over the limit of 5000 words",
 		"curl http://h/a -H":                                                "--header has no value",
 		"curl -H 'X: 1'":                                                    "has no URL",
 		"curl http://h/a –u s3cret":                                         "neither an option nor a URL",

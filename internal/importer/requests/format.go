@@ -51,15 +51,15 @@ func (r *reading) detect(path, head string) format {
 	if len(head) == detectedFrom && len(lines) > 1 {
 		lines = lines[:len(lines)-1] // which may be cut
 	}
-	switch {
+	switch document := jsonFormat(unfenced(head)); {
 	case namesHTTPFile(path):
 		return httpFormat
 	case strings.EqualFold(filepath.Ext(path), ".har") || opensHAR.MatchString(head):
 		return harFormat
 	case len(lines) == 0 || r.Log != accesslog.Options{}:
 		return logFormat
-	case jsonFormat(head) != "":
-		return jsonFormat(head)
+	case document != "":
+		return document
 	case opensWithJSONTarget(lines[0]):
 		return targetsFormat
 	case !targetLine.MatchString(lines[0]) && !opensHTTPFile.MatchString(lines[0]):
