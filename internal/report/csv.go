@@ -77,7 +77,7 @@ func newRecord(doc *result.Document, row result.Row, needed map[string]bool) *re
 	if has("user's service", row.URL != "" || row.Params.RampTo > 0 || row.Required != nil) {
 		var standings []string
 		for _, requirement := range row.Required {
-			standings = append(standings, requirement.Limit+" "+string(requirement.Standing))
+			standings = append(standings, requirement.Limit+view.When(requirement.Request != "", " on "+requirement.Request)+" "+string(requirement.Standing))
 		}
 		r.text("url", row.URL)
 		r.positive("ramp_to", row.Params.RampTo)

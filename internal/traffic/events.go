@@ -52,7 +52,7 @@ func (e *Events) Scan(data []byte, last int) (taken int) {
 			line = line[:end]
 		}
 		e.length += uint8(copy(e.start[e.length:], line))
-		e.filled = e.filled || e.Framing == JSONLines && len(bytes.TrimSpace(line)) > 0
+		e.filled = e.filled || e.Framing == JSONLines && len(bytes.TrimLeft(line, " \t")) > 0
 		if taken += len(line); end < 0 {
 			e.afterCR = false
 			break

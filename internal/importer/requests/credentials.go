@@ -14,7 +14,7 @@ import (
 
 // splitAuthority gives what stands before and after the @ in the origin of a URL.
 func splitAuthority(target string) (login, host string) {
-	authority := origin.FindString(target)
+	authority := traffic.Origin.FindString(target)
 	if _, rest, hasScheme := strings.Cut(authority, "://"); hasScheme {
 		authority = rest
 	}

@@ -142,13 +142,11 @@ func leadingJSON(text string) (values int, rest string) {
 	return values, strings.TrimLeft(rest, " \t\r\n")
 }
 
-var origin, pathOf, escapeTarget = traffic.Origin, traffic.PathOf, traffic.EscapeTarget
-
 var percentSign = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
 
 // escapeWritten does what the editors do to a target or a form, where a % may be just that.
 func escapeWritten(text string) string {
-	return escapeTarget(percentSign.ReplaceAllStringFunc(text, func(escape string) string {
+	return traffic.EscapeTarget(percentSign.ReplaceAllStringFunc(text, func(escape string) string {
 		if escape == "%" {
 			return "%25"
 		}

@@ -115,7 +115,7 @@ var whySkipped = map[httpfile.Kind]string{
 		"put an empty line before a body, and start a comment or a setting with #",
 	httpfile.Hurl:        "this is Hurl's syntax, which is not read; write a .http file, with ### above each request and checks such as # @expect-status 200",
 	httpfile.Httpyac:     "this is httpyac's syntax, which is not read; remove it, and write checks as in # @expect-status 200 above the request",
-	httpfile.Curl:        "this is a curl command, which is not read; write it as GET /path, with its headers below",
+	httpfile.Curl:        "this is a curl command, which is not read in a .http file; 'routebench requests' converts a file of those",
 	httpfile.OpenComment: "this /* is not closed; end the comment with */, or send the text as it is from a file, with a line such as < body.txt",
 }
 

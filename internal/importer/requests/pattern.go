@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"routebench/internal/traffic"
 )
 
 // A recorded path may hold ids, names and tokens, and results get shared. So its name keeps
@@ -89,7 +91,7 @@ func patternOfWritten(target string) string {
 	if onlyVariables.MatchString(target) {
 		return target
 	}
-	segments := strings.Split(strings.TrimPrefix(target[len(origin.FindString(target)):], "/"), "/")
+	segments := strings.Split(strings.TrimPrefix(target[len(traffic.Origin.FindString(target)):], "/"), "/")
 	for i, segment := range segments {
 		if !onlyVariables.MatchString(segment) && !plainWord.MatchString(segment) && !apiPrefix.MatchString(segment) {
 			segments[i] = anyValue

@@ -72,7 +72,7 @@ func (r *recording) add(request recorded) {
 		return
 	}
 	request.host = strings.Clone(hostOf(request.target))
-	request.method, request.target = strings.Clone(request.method), pathOf(request.target)
+	request.method, request.target = strings.Clone(request.method), traffic.PathOf(request.target)
 	maps.DeleteFunc(request.header, func(name string, _ []string) bool { return isSetForUs(name) })
 	r.kept[at] = request
 }

@@ -88,7 +88,7 @@ func (s *scope) hostHasPath() bool {
 		return false
 	}
 	host, _ := s.definition("host")
-	return strings.Contains(host.text, "://") && pathOf(host.text) != "/"
+	return strings.Contains(host.text, "://") && traffic.PathOf(host.text) != "/"
 }
 
 // unsetHost is an origin made of variables, whose values lie in files that only the editor has.
@@ -103,7 +103,7 @@ func (s *scope) target(written string) (target traffic.Text, from string, err er
 	if s.unset = nil; err != nil {
 		return nil, "", err
 	}
-	from = origin.FindString(target[0].Literal)
+	from = traffic.Origin.FindString(target[0].Literal)
 	target[0].Literal = target[0].Literal[len(from):]
 	login, host := splitAuthority(from)
 	switch scheme, _, hasScheme := strings.Cut(strings.ToLower(from), "://"); {

@@ -82,7 +82,7 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 		{"GET /{{$randomInt 5 5}}", "the lower first"},
 		{"GET /{{$uuuid}}", `did you mean "$uuid"`},
 		{"@a = {{b}}\n@b = {{a}}\nGET /{{a}}", "leads back"},
-		{"GET /{{login.response.body.id}}", "earlier request or its response"},
+		{"GET /{{login.response.body.id}}", "line 1: no request has # @name login"},
 		{"POST /\n\n< gone.json", "line 3: the body"},
 		{strings.Repeat("GET /\n###\n", MaxRequests+1), "line 2001: the file is over the limit"},
 		{"GET /" + strings.Repeat("{{$uuid}}", MaxValues+1), "the limit of 1000 variables"},
@@ -116,8 +116,6 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 		{"MQTT tcp://h:1883", "line 1: MQTT is httpyac's"},
 		{"ws://h/a", "line 1: only HTTP"},
 		{"curl http://h/a", "line 1: this is a curl command"},
-		{"# @setup\nPOST /login", "line 1: @setup is not supported"},
-		{"# @flow buy\nPOST /cart", "line 1: @flow is not supported"},
 		{"GET /\nAuthorization: Digest me s3cret", "line 2: Authorization: Digest tells an editor"},
 		{"@a = AWS id s3cret region:x\nGET /\nauthorization: {{a}}", "line 3: Authorization: AWS tells"},
 		{"GET /\nAuthorization: COGNITO\u00a0me s3cret r p c", "COGNITO tells"},
@@ -249,6 +247,8 @@ func FuzzRequests(f *testing.F) {
 	f.Add(harOf(`"headers": [{"name": "Content-Type", "value": "multipart/form-data; boundary=b"}], "postData": {"params": [{"name": "a", "value": "1"}]}`), "")
 	f.Add("###\n/*\n*/\nGRAPHQL http://a:b@h/{{$datetime 'YYYY' 1 M}}\n\n{ a(b: \"{{a}}\") }\n\n{\"c\": {{a}}}\n\nHTTP/1.1 200 OK\n", "a\n1\n")
 	f.Add(logOf("GET /a/1 200"), "")
+	f.Add(sessionFile, "user\nada\n")
+	f.Add("POST /a\n\n> {% // a\nclient.global.set('t', response.body.a[0]); if (x) { y('}') } %}\n###\n# @think 1s\nGET /{{t}}", "")
 	f.Fuzz(func(t *testing.T, text, data string) {
 		if strings.Contains(text, "<") || strings.Contains(text, "@/") || strings.Contains(text, "..") {
 			t.Skip("it could name any file")

@@ -165,7 +165,7 @@ func (s *scope) keepSecret(value string) {
 	if s.usesSecret = true; !s.kept[value] {
 		s.kept[value] = true
 		s.Secrets = append(s.Secrets, slices.Compact([]string{value, escapeWritten(value), escapeValue(value), traffic.InJSONString.Escape(value)})...)
-		if path := pathOf(value); strings.Contains(value, "://") { // whose host is cut off
+		if path := traffic.PathOf(value); strings.Contains(value, "://") { // whose host is cut off
 			s.Secrets = append(s.Secrets, path[1:])
 		}
 	}

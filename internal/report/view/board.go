@@ -164,6 +164,7 @@ func Title(name string, params result.Params) string {
 	}
 	return Dots(name, delay,
 		When(params.Connections > 0, Plural(params.Connections, "connection")+When(params.Streams > 1, fmt.Sprintf(" × %d streams", params.Streams))),
+		When(params.Users > 1, Plural(params.Users, "user")),
 		strings.Join(present(When(params.HTTP2, "HTTP/2"), When(params.TLS, "TLS")), " over "),
 		When(params.Rate > 0, offeredRate(params)+" req/s offered"),
 		When(params.SLO != "", "SLO "+params.SLO),

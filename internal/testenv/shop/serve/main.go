@@ -1,5 +1,5 @@
 // Serve runs the shop on HOST and PORT. Each endpoint computes for a while, and the one
-// that SLOWER names for 10% longer.
+// that SLOWER names for 10% longer. With MEMBERS set, its customers log in.
 package main
 
 import (
@@ -29,5 +29,9 @@ func compute(endpoint string) {
 
 func main() {
 	steps[os.Getenv("SLOWER")] += steps[os.Getenv("SLOWER")] / 10
-	log.Fatal(http.ListenAndServe(net.JoinHostPort(os.Getenv("HOST"), os.Getenv("PORT")), (&shop.Shop{Work: compute}).Handler()))
+	handler := (&shop.Shop{Work: compute}).Handler()
+	if os.Getenv("MEMBERS") != "" {
+		handler = (&shop.Members{Work: compute}).Handler()
+	}
+	log.Fatal(http.ListenAndServe(net.JoinHostPort(os.Getenv("HOST"), os.Getenv("PORT")), handler))
 }
