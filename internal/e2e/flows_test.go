@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,6 +14,13 @@ import (
 	"routebench/internal/testenv"
 	"routebench/internal/testenv/shop"
 )
+
+// sideBySide runs subtests that mostly wait all at once, where t.Parallel would give each a CPU.
+type sideBySide struct{ sync.WaitGroup }
+
+func (s *sideBySide) Run(t *testing.T, name string, test func(*testing.T)) {
+	s.Go(func() { t.Run(name, test) })
+}
 
 func serveInBothProtocols(t *testing.T, handler http.Handler) string {
 	server := httptest.NewUnstartedServer(handler)
@@ -109,9 +117,10 @@ func TestAGateKeepsSessionsApartAndNamesTheSlowStep(t *testing.T) {
 func TestAnExpiredTokenIsRenewed(t *testing.T) {
 	t.Parallel()
 	const flags = "-d 5s --rate 90 --users 2 --max-errors 50% --url "
+	var waiting sideBySide
+	defer waiting.Wait()
 	for name, requests := range map[string]string{"after a 401": shop.Checkout, "in time": checkoutWith("login", "# @refresh 500ms")} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
+		waiting.Run(t, name, func(t *testing.T) {
 			row := checkout(t, requests, flags+serveInBothProtocols(t, (&shop.Members{Lifetime: 2 * time.Second}).Handler())).Document(t).Results[0]
 			logins, refused, flow := row.Load.Setups[0].Sent, row.Load.WrongStatuses[http.StatusUnauthorized], row.Load.Flows[0]
 			var failed int64

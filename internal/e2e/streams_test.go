@@ -19,14 +19,15 @@ func stream(t *testing.T, request, flags string) testenv.Outcome {
 func TestStreamsAreTimed(t *testing.T) {
 	t.Parallel()
 	url := serveInBothProtocols(t, http.HandlerFunc(shop.Chat))
+	var waiting sideBySide
+	defer waiting.Wait()
 	for _, protocol := range []string{"", "--http2", "--generator portable"} {
 		for name, request := range map[string]string{
 			"sse":     "GET /?first=200ms&gap=100ms&events=11",
 			"ndjson":  "GET /?first=200ms&gap=100ms&events=11&lines",
 			"endless": "# @events 11\nGET /?first=200ms&gap=100ms",
 		} {
-			t.Run(name+protocol, func(t *testing.T) {
-				t.Parallel()
+			waiting.Run(t, name+protocol, func(t *testing.T) {
 				outcome := stream(t, request, protocol+" --rate 20 -d 1s --warmup 1ms --timeout 1s --require first-event-p50<150ms --url "+url)
 				row := outcome.Document(t).Results[0]
 				value := func(metric string) float64 { return row.Metrics[metric].Value }

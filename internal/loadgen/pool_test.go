@@ -141,7 +141,7 @@ func TestAStoppedGeneratorTimesNothingOut(t *testing.T) {
 	plan := Plan{Requests: []traffic.Request{hello}, Connections: 1, Timeout: time.Second}
 	s := newShard(&plan, plan.prepare(), nil, 0)
 	s.begin(newWindow(0, &Schedule{Rate: 1, Window: time.Minute, EndIfStopped: true}, 1), 0)
-	s.enqueue(s.free.pop().lane, time.Second, 0)
+	s.enqueue(s.free.pop().lane, time.Second, nil)
 	s.wake = time.Second + 10*time.Millisecond
 	s.noteLapse(4 * time.Second)
 	if waited := 4*time.Second - s.conns[0].flights[0].sent; waited != 10*time.Millisecond || !s.result.Stopped || s.window.closes() != s.wake {

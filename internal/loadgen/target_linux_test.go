@@ -38,13 +38,13 @@ func allowedCPUs(t testing.TB) (cpus []int) {
 }
 
 // minimalServer starts testdata/minimal.c on one CPU, and plans load from another.
-func minimalServer(t testing.TB, work time.Duration) trial {
+func minimalServer(t testing.TB, work time.Duration, response ...string) trial {
 	binary := filepath.Join(t.TempDir(), "minimal")
 	if output, err := exec.Command(testenv.Program(t, "cc"), "-O2", "-o", binary, "testdata/minimal.c").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	cpus := allowedCPUs(t)
-	server := exec.Command(binary, strconv.FormatInt(work.Microseconds(), 10))
+	server := exec.Command(binary, append([]string{strconv.FormatInt(work.Microseconds(), 10)}, response...)...)
 	in, _ := server.StdinPipe()
 	out, _ := server.StdoutPipe()
 	if err := onCPUs(cpus[:1], server.Start); err != nil {

@@ -23,6 +23,8 @@ import (
 type Test struct {
 	Options experiment.Options
 	Mix     Mix
+	Flow    Flow
+	Require map[int]string // limits on the requests of single routes
 	// Servers are named a, b and so on. All get the requests of the first.
 	Servers []Server
 	// Fresh gives each a new process in every round, as subjects get. Otherwise they run already, behind --url.
@@ -141,6 +143,8 @@ func (in inputs) Mix(string, requests.Options) (*traffic.Mix, error) {
 	mix := &traffic.Mix{Requests: in.test.Servers[0].Requests(in.test.Mix)}
 	for i := range mix.Requests {
 		mix.Requests[i].Want.AnyBody = !in.test.Checks
+		mix.Requests[i].Require = in.test.Require[i]
 	}
+	in.test.Flow.apply(mix.Requests)
 	return mix, nil
 }

@@ -13,6 +13,7 @@ type Offer struct {
 	Rate        float64 // requests a second; 0 is a closed loop on Connections
 	Even        bool    // arrivals are evenly spaced, and not Poisson
 	Mix         Mix
+	Flow        Flow          // which takes neither Even, From nor For
 	Connections int           // unlimited where 0; the wait for one is latency
 	Timeout     time.Duration // from when a request is sent; none where 0
 	Machine     Machine       // for its round trip: the truth is that of the usual speed
@@ -73,6 +74,9 @@ func (l Latencies) ErrorShare() float64 { return l.ShareOver(Forever - 1) }
 // the worker that come free first. It shares no code with the generator or the engine. Connections are
 // taken to be open and accepted, so SlowAccept, AcceptPerTurn and CloseIdle change nothing.
 func (s Server) Truth(offer Offer) Truth {
+	if offer.Flow.Steps > 0 {
+		return s.flowTruth(offer)
+	}
 	samples := cmp.Or(offer.Samples, 100_000)
 	truth := Truth{Latencies: make(Latencies, 0, samples), ByRoute: make([]Latencies, len(s.Routes))}
 	random, shares := newRandom(1, 1), offer.Mix.shares(len(s.Routes))

@@ -58,7 +58,11 @@ func documentOf(tb testing.TB, s Scenario, test Test) (document *result.Document
 // runs already or is started for each round. One that runs already has exactly the speed of its model.
 func underLoad(seed uint64) (Scenario, Test, Offer, *rand.Rand) {
 	s, random := Draw(seed), newRandom(seed, faultStream+200)
-	test := Test{Mix: s.Mix, Fresh: random.IntN(2) == 0, Checks: true, Options: experiment.Defaults()}
+	var flow Flow
+	if seed >= firstFlowSeed {
+		s, flow = withFlow(s, random)
+	}
+	test := Test{Mix: s.Mix, Flow: flow, Fresh: random.IntN(2) == 0, Checks: true, Options: experiment.Defaults()}
 	if !test.Fresh {
 		s.Server.Spread = 0
 	}
@@ -66,13 +70,33 @@ func underLoad(seed uint64) (Scenario, Test, Offer, *rand.Rand) {
 	if random.IntN(3) > 0 {
 		test.Options.Rate = math.Ceil(between(random, 0.1, 0.7) * s.Server.Saturation(Offer{Mix: s.Mix}))
 	}
-	return s, test, Offer{Rate: test.Options.Rate, Mix: s.Mix, Connections: 64, Machine: s.Machine, Samples: 20_000}, random
+	return s, test, Offer{Rate: test.Options.Rate, Mix: s.Mix, Flow: flow, Connections: 64, Machine: s.Machine, Samples: 20_000}, random
+}
+
+// From this seed on, the first requests of a mix are the steps of a flow.
+const firstFlowSeed = 1 << 40
+
+func inFlows(play func(testing.TB, uint64) verdict) func(testing.TB, uint64) verdict {
+	return func(tb testing.TB, seed uint64) verdict { return play(tb, firstFlowSeed+seed) }
+}
+
+func withFlow(s Scenario, random *rand.Rand) (Scenario, Flow) {
+	if len(s.Mix) == 1 {
+		second := s.Server.Routes[0]
+		second.Path = "/second"
+		s.Server.Routes, s.Mix = append(s.Server.Routes, second), append(s.Mix, 0)
+	}
+	flow := Flow{2 + random.IntN(len(s.Mix)-1), oneOf(random, 0, 0, 20*ms, 500*ms)}
+	for i := range flow.Steps {
+		s.Mix[i] = s.Mix[0]
+	}
+	return s, flow
 }
 
 func gated(tb testing.TB, kind string, s Scenario, test Test, changed Server) verdict {
 	test.Servers = []Server{s.Server, changed}
 	document := documentOf(tb, s, test)
-	about := fmt.Sprintf("rate %g, threshold %g, fresh %t, %v", test.Options.Rate, test.Options.Gate.Threshold, test.Fresh, s)
+	about := fmt.Sprintf("rate %g, threshold %g, fresh %t, flow %v, %v", test.Options.Rate, test.Options.Gate.Threshold, test.Fresh, test.Flow, s)
 	if document.Results[1].Change != nil {
 		about = view.ChangeReason(document.Results[1]) + "; " + about
 	}
@@ -179,12 +203,14 @@ func worseBuild(tb testing.TB, seed uint64) verdict {
 
 func limited(tb testing.TB, kind string, s Scenario, test Test, limit string) verdict {
 	var err error
-	if test.Options.Limits, err = require.Parse(limit); err != nil {
+	if kind == "step" {
+		test.Require = map[int]string{1: limit}
+	} else if test.Options.Limits, err = require.Parse(limit); err != nil {
 		tb.Error(err)
 	}
 	test.Servers = []Server{s.Server}
 	document := documentOf(tb, s, test)
-	return verdict{kind, string(require.Conclude(document)), fmt.Sprintf("%s, rate %g, fresh %t, %v", limit, test.Options.Rate, test.Fresh, s)}
+	return verdict{kind, string(require.Conclude(document)), fmt.Sprintf("%s, rate %g, fresh %t, flow %v, %v", limit, test.Options.Rate, test.Fresh, test.Flow, s)}
 }
 
 var limitedFigures = []string{"p50", "p90", "p99", "errors", "errors", "rate", "unsent", "hung"}
@@ -213,6 +239,10 @@ func limitAt(factor float64) func(testing.TB, uint64) verdict {
 		case "rate":
 			test.Options.Rate, offer.Rate = 0, 0
 			return limited(tb, kind, s, test, fmt.Sprintf("rate>=%f", s.Server.Truth(offer).Throughput*factor))
+		}
+		if test.Flow.Steps > 0 && random.IntN(2) == 0 {
+			percent := oneOf(random, 50.0, 90, 99)
+			return limited(tb, "step", s, test, fmt.Sprint("p", percent, "<", scale(s.Server.Truth(offer).ByRoute[1].Percentile(percent), 1/factor)))
 		}
 		percent := map[string]float64{"p50": 50, "p90": 90, "p99": 99}[kind]
 		return limited(tb, kind, s, test, fmt.Sprint("p", percent, "<", scale(s.Server.Truth(offer).Percentile(percent), 1/factor)))
@@ -271,6 +301,12 @@ var targets = []target{
 	{"KeptLimits", limitAt(0.5), 32, shares{"broken": 0.02}, shares{"met": 0.85}}, // or never meeting one would do
 	{"DeadOrHungServers", deadOrHung, 60, shares{"met": 0}, nil},
 	{"Capacity", searchedCapacity, 30, nil, shares{"within": 0.9}},
+	{"WorseBuildsInFlows", inFlows(worseBuild), 28, shares{"pass": 0.01}, nil},
+	{"IdenticalBuildsInFlows", inFlows(identicalBuilds), 16, shares{"regression": 0.02}, shares{"pass": 0.85}},
+	{"BrokenLimitsInFlows", inFlows(limitAt(1.2)), 40, shares{"met": 0.01}, nil},
+	{"KeptLimitsInFlows", inFlows(limitAt(0.5)), 16, shares{"broken": 0.02}, shares{"met": 0.85}},
+	{"DeadOrHungServersInFlows", inFlows(deadOrHung), 20, shares{"met": 0}, nil},
+	{"CapacityInFlows", inFlows(searchedCapacity), 10, nil, shares{"within": 0.9}},
 }
 
 // A few scenarios give a share only roughly, so the test allows for two standard deviations.

@@ -18,6 +18,7 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/testenv"
 	"routebench/internal/testenv/shop"
+	"routebench/internal/testenv/shop"
 )
 
 const brief = " -d 300ms --rounds 2 --warmup 50ms"
@@ -209,6 +210,16 @@ func TestEveryKindOfLoadOverSSH(t *testing.T) {
 				t.Errorf("no request was in flight: %+v", row.Load)
 			}
 		})
+	}
+}
+
+func TestGeneratorsDivideUsersAndFinishTheirFlows(t *testing.T) {
+	inCluster(t)
+	members := &shop.Members{}
+	command := testenv.CheckoutCommand(t, shop.Checkout, strings.Fields("--json --generator-hosts b,c --timeout 10s --users 5 --rate 300 -d 1s --url "+serve(t, members.Handler().ServeHTTP).URL)...)
+	flow := measured(t, command).Results[0].Load.Flows[0]
+	if served, left := members.Ledger(); served["login"] != 5 || left > 0 || flow.Completed != int64(served["create"]) || flow.Completed < 100 {
+		t.Errorf("%+v is reported; the server got %v, and has %d orders left", flow, served, left)
 	}
 }
 

@@ -1,17 +1,18 @@
 // The least that a server can do, so that the generator is what gets measured.
-// It prints its port, and spins for argv[1] microseconds on every request.
+// It prints its port, and spins for argv[1] microseconds on every request. argv[2] takes the place of its response.
 #define _GNU_SOURCE
 #include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
-static const char answer[] = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
-                             "Date: Thu, 01 Jan 2026 00:00:00 GMT\r\nContent-Length: 11\r\n\r\nHello World";
+static const char *answer = "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
+                            "Date: Thu, 01 Jan 2026 00:00:00 GMT\r\nContent-Length: 11\r\n\r\nHello World";
 
 static long micros(void) {
   struct timespec now;
@@ -25,6 +26,8 @@ static void watch(int loop, int fd) {
 
 int main(int argc, char **argv) {
   long work = argc > 1 ? atol(argv[1]) : 0;
+  answer = argc > 2 ? argv[2] : answer;
+  size_t length = strlen(answer);
   struct rlimit files;
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
@@ -57,7 +60,7 @@ int main(int argc, char **argv) {
       } else {
         for (long until = work ? micros() + work : 0; until && micros() < until;) {
         }
-        send(fd, answer, sizeof answer - 1, MSG_NOSIGNAL);
+        send(fd, answer, length, MSG_NOSIGNAL);
       }
     }
   }
