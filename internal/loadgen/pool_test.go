@@ -152,7 +152,7 @@ func TestAStoppedGeneratorTimesNothingOut(t *testing.T) {
 func TestShardsThatTakeTurnsHearNoSilence(t *testing.T) {
 	plan := Plan{Requests: []traffic.Request{hello}, Connections: 2, Threads: 2}
 	w := newWindow(0, &Schedule{Rate: 25, Window: time.Minute}, 2)
-	shards := []*shard{newShard(&plan, nil, 0), newShard(&plan, nil, 1)}
+	shards := []*shard{newShard(&plan, nil, nil, 0), newShard(&plan, nil, nil, 1)}
 	for _, s := range shards {
 		s.begin(w, 0)
 	}

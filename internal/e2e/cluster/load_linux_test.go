@@ -18,7 +18,6 @@ import (
 	"routebench/internal/result"
 	"routebench/internal/testenv"
 	"routebench/internal/testenv/shop"
-	"routebench/internal/testenv/shop"
 )
 
 const brief = " -d 300ms --rounds 2 --warmup 50ms"

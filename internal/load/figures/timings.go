@@ -40,8 +40,13 @@ func timingOf(r *reading, timing loadgen.Timing, name string) func(diagnose.Roun
 func addTimingsOf(r *reading, name string, metrics result.Metrics) {
 	of := func(timing loadgen.Timing) distribution { return newDistribution(r, timingOf(r, timing, name), false) }
 	firstByte, firstEvent, gap := of(loadgen.FirstByte), of(loadgen.FirstEvent), of(loadgen.EventGap)
-	firstByte.addUncompared(metrics, result.FirstByteP50, 50)
-	firstByte.addUncompared(metrics, result.FirstByteP99, 99)
+	firstByte.addCompared(metrics, result.FirstByteP50, 50)
+	firstByte.addCompared(metrics, result.FirstByteP99, 99)
+	for part, whole := range map[string]string{result.FirstByteP50: result.LatencyP50, result.FirstByteP99: result.LatencyP99} {
+		if figure, has := metrics[part]; has && figure.Value > metrics[whole].Value { // its coarser histogram has rounded it up
+			metrics[part] = metrics[whole]
+		}
+	}
 	firstEvent.addCompared(metrics, result.FirstEventP50, 50)
 	firstEvent.addCompared(metrics, result.FirstEventP99, 99)
 	gap.addUncompared(metrics, result.EventGapP50, 50)

@@ -47,10 +47,7 @@ func limitLines(doc *result.Document) []string {
 	for _, row := range doc.Results {
 		for i, limits := range groupBy(row.Required, func(r result.Requirement) string { return r.Request }) {
 			parts := mapped(limits, func(r result.Requirement) string { return requirementInWords(r, row) })
-			if row.Status != result.OK && i == 0 {
-				parts = slices.Insert(parts, 0, noFigureCounts(row))
-			}
-			request := When(limits[0].Request != "", "in "+strconv.Quote(limits[0].Request)+", ")
+			request := When(row.Status != result.OK && i == 0, noFigureCounts(row)+"; ") + When(limits[0].Request != "", "in "+strconv.Quote(limits[0].Request)+", ")
 			who := strings.TrimSpace(When(!testsLoneService(doc), row.ID) + inCases(doc, caseOf(doc, row)))
 			text := When(who != "", who+": ") + When(doc.Partial, cutShort) + request + strings.Join(parts, "; ")
 			if testsLoneService(doc) && !strings.HasPrefix(text, limits[0].Limit) { // it starts with a word of ours

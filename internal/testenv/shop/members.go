@@ -68,7 +68,7 @@ func (m *Members) Ledger() (served map[string]int, orders int) {
 	return maps.Clone(m.served), len(m.orders)
 }
 
-// Handler serves the endpoints that Checkout names, and GET /chat.
+// Handler serves the endpoints that Checkout names, GET /health and GET /chat.
 func (m *Members) Handler() http.Handler {
 	m.sessions, m.orders, m.served = map[string]session{}, map[string]string{}, map[string]int{}
 	mux := http.NewServeMux()
@@ -105,6 +105,7 @@ func (m *Members) Handler() http.Handler {
 		return http.StatusNoContent, nil
 	})
 	mux.HandleFunc("GET /chat", Chat)
+	mux.HandleFunc("GET /health", func(w http.ResponseWriter, r *http.Request) { write(w, r, http.StatusOK, map[string]any{"ok": true}) })
 	return mux
 }
 
