@@ -111,7 +111,7 @@ func TestAPauseShowsAsASilenceAndInItsStep(t *testing.T) {
 func TestWaitingOutAUsualAnswerIsNoSilence(t *testing.T) {
 	// Both connections are sent a request 10 ms apart, so nothing is due for the next 490 ms.
 	plan := Plan{Requests: []traffic.Request{hello}, Connections: 2, Threads: 1}
-	s := newShard(&plan, nil, nil, 0)
+	s := newShard(&plan, plan.prepare(), nil, 0)
 	s.begin(newWindow(0, &Schedule{Rate: 100, Window: time.Minute}, 1), 0)
 	const answerTakes = 500 * time.Millisecond
 	s.result.Fastest = answerTakes
@@ -152,7 +152,7 @@ func TestAStoppedGeneratorTimesNothingOut(t *testing.T) {
 func TestShardsThatTakeTurnsHearNoSilence(t *testing.T) {
 	plan := Plan{Requests: []traffic.Request{hello}, Connections: 2, Threads: 2}
 	w := newWindow(0, &Schedule{Rate: 25, Window: time.Minute}, 2)
-	shards := []*shard{newShard(&plan, nil, nil, 0), newShard(&plan, nil, nil, 1)}
+	shards := []*shard{newShard(&plan, plan.prepare(), nil, 0), newShard(&plan, plan.prepare(), nil, 1)}
 	for _, s := range shards {
 		s.begin(w, 0)
 	}

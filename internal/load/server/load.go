@@ -63,7 +63,7 @@ func (t *Target) FixedRate(rate float64, window time.Duration) loadgen.Schedule 
 	if delay > 0 {
 		window = max(window.Round(delay), delay)
 	}
-	steps := traffic.MeanSteps(t.Log.Requests)
+	steps := traffic.MeanSteps(t.Case.Requests)
 	requests := max(math.Round(window.Seconds()*rate/steps), 1) * steps
 	return loadgen.Schedule{Rate: rate, Poisson: t.Case.ArrivesAtRandom(), Seed: t.Case.Seed, Settle: settle/10 + delay + t.Case.Think, Window: time.Duration(requests / rate * float64(time.Second))}
 }
