@@ -154,5 +154,5 @@ func readWithNetHTTP(wire []byte, head bool) (answer *http.Response, body []byte
 func bodyIsRight(got *answer, request *prepared) bool {
 	asked := *request.Request
 	asked.Want.Statuses = traffic.Statuses{{0, 999}}
-	return new(traffic.Judge).Check(&asked, new(got.response(&asked.Want, nil)), nil) == nil
+	return new(traffic.Judge).Check(&asked, new(got.response(&asked.Want, nil)), &traffic.Draw{}) == nil
 }
