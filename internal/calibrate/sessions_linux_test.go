@@ -50,6 +50,7 @@ func BenchmarkTargetTenThousandUsers(b *testing.B) {
 			if row := outcome.Document(b).Results[0]; row.Status != result.OK || row.Load.Setups[0].Sent < 50_000 {
 				b.Fatal(row.Reason, row.Load.Setups)
 			}
+			b.Logf("the peak of each minute, in MB: %.0f", peaks)
 			b.ReportMetric(slices.Max(peaks), "MB-at-most")
 			b.ReportMetric(peaks[1], "MB-in-minute-2")
 			b.ReportMetric(peaks[9], "MB-in-minute-10")

@@ -188,3 +188,23 @@ func TestNoCapturedValueOrCookieIsSavedOrShown(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepThatSlowsDownUnderLoadDoesNotHideTheNext(t *testing.T) {
+	t.Parallel()
+	var waiting sideBySide
+	defer waiting.Wait()
+	for _, flags := range []string{"--rate 60 --rounds 1", "--rounds 2"} {
+		waiting.Run(t, flags, func(t *testing.T) {
+			var served atomic.Int64
+			members := &shop.Members{Work: func(endpoint string) {
+				if served.Add(1) > 4 { // verification is over
+					time.Sleep(map[string]time.Duration{"create": 1200 * time.Millisecond, "read": 1600 * time.Millisecond}[endpoint])
+				}
+			}}
+			outcome := checkout(t, shop.Checkout, flags+" -d 1s --warmup 1ms --require p90<1500ms --url "+serveInBothProtocols(t, members.Handler()))
+			if row := outcome.Document(t).Results[0]; outcome.Status != 1 {
+				t.Errorf("status %d: %+v", outcome.Status, row.Required)
+			}
+		})
+	}
+}

@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"routebench/internal/result"
@@ -69,5 +70,29 @@ func TestAGateSeesALaterFirstEventInAStreamOfTheSameLength(t *testing.T) {
 	outcome := stream(t, "GET /", "--rate 100 -d 2s --rounds 4 --baseline old --fail-over 30% --url old="+serve("first=10ms&gap=45ms&events=3")+" --url new="+serve("first=90ms&gap=5ms&events=3"))
 	if change := testenv.Row(t, outcome.Document(t), "new", "requests").Change; outcome.Status != 1 || !strings.Contains(change.Reason, "first event") {
 		t.Errorf("status %d: %+v", outcome.Status, change)
+	}
+}
+
+func TestResponsesThatStallOrGiveNoEventMeetNoLimitOnEvents(t *testing.T) {
+	t.Parallel()
+	for limit, fault := range map[string]http.HandlerFunc{
+		"first-event-p90<1s": func(http.ResponseWriter, *http.Request) {},
+		"event-gap-p90<1s": func(w http.ResponseWriter, r *http.Request) {
+			r.URL.RawQuery = "events=2&gap=1s"
+			shop.Chat(w, r)
+		},
+	} {
+		var served atomic.Int64
+		url := serveInBothProtocols(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if served.Add(1)%4 == 0 {
+				fault(w, r)
+			} else {
+				shop.Chat(w, r)
+			}
+		}))
+		outcome := stream(t, "GET /?events=2&gap=1ms", "--rate 200 -d 500ms --warmup 1ms --timeout 300ms --max-errors 90% --require "+limit+" --url "+url)
+		if required := outcome.Document(t).Results[0].Required[0]; required.Standing != result.Broken {
+			t.Errorf("%+v", required)
+		}
 	}
 }

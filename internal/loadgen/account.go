@@ -94,7 +94,7 @@ func (s *shard) right(f *flight, got *answer, now instant) {
 // belongs reports whether the latency of an answer is the window's. In a closed
 // loop, one that was sent earlier would bring in what the lead-in is there to leave out.
 func (s *shard) belongs(f *flight) bool {
-	if s.openLoop() {
+	if s.openLoop() || f.run != nil {
 		return !f.outside
 	}
 	return s.window.holds(f.sent)
@@ -179,7 +179,10 @@ func (s *shard) abandon(c *conn, at int, now instant) {
 	f := s.take(c, at)
 	c.lane.ignored = c.lane.ignored || c.lane.served == 0
 	s.requestEnded(f.sent, now)
-	s.fail(&f, Timeouts, !f.outside, now) // in a closed loop, one from before the window kept its connection from the window
+	if got.timedEvents > 0 && !s.over && s.isTimed(&f) {
+		s.tallyOf(&f).Timings[EventGap].Record(Never, 1)
+	}
+	s.fail(&f, Timeouts, !f.outside || !s.openLoop(), now) // in a closed loop, one from before the window kept its connection from the window
 	if s.over {
 		s.tallyOf(&f).Unanswered++
 	} else {

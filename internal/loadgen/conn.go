@@ -72,7 +72,7 @@ type flight struct {
 	stream  *stream       // once it is written in HTTP/2
 	sends   int
 	seed    uint64 // of its values
-	outside bool   // it was not due in the window of a fixed rate
+	outside bool   // of the window, under a fixed rate or in a flow
 	extra   bool   // see Plan.Extra
 	row     int64
 	run     *flowRun // nil without users

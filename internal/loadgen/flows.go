@@ -14,6 +14,7 @@ type flows struct {
 	rota         rota
 	waiting      timers[*flowRun] // for their next step
 	spare        []*flowRun
+	measured     []int // in this load, by request
 	running      int
 	settingUp    int
 	sendsSetups  bool
@@ -24,6 +25,7 @@ type flows struct {
 type flowRun struct {
 	traffic.Run
 	next     flight // as its next step will be
+	first    int    // the place of its first step
 	user     *user
 	wasIdle  bool
 	measured bool          // it started in the window
@@ -37,7 +39,7 @@ func (fs *flows) newRun(u *user) (r *flowRun) {
 		r = new(flowRun)
 	}
 	r.Reset()
-	*r = flowRun{Run: r.Run, next: flight{run: r}, user: u}
+	*r = flowRun{Run: r.Run, next: flight{run: r, outside: true}, user: u}
 	return r
 }
 
@@ -91,7 +93,7 @@ func (s *shard) startFlow(due instant) {
 	u, wasIdle := fs.rota.take()
 	r := fs.newRun(u)
 	s.picker.pick(&r.next, s.arrivals.random)
-	r.wasIdle, r.measured = wasIdle, s.window.holds(due)
+	r.first, r.wasIdle, r.measured = r.next.request.index, wasIdle, s.window.holds(due)
 	if s.openLoop() {
 		s.arrivals.advance()
 		s.noteOverRate(due, -s.picker.steps)
@@ -107,14 +109,27 @@ func (s *shard) sendStep(now instant) *lane {
 	s.lastSent = now
 	if !s.openLoop() {
 		l := s.free.pop().lane
-		s.enqueue(l, now, r)
+		s.enqueue(l, now, r).outside = !s.measuresStep(r, now)
 		return l
 	}
 	s.noteOverRate(due, 1)
-	return s.enqueueDue(due, now, r)
+	l, f := s.enqueueDue(due, now, r)
+	f.outside = !s.measuresStep(r, due)
+	return l
 }
 
-// startOrResume is for priming, which sends on the connections that it chooses.
+// measuresStep is true of the steps in the window. Where flows outlast the lead-in, the window has too few of
+// their later steps, and those that follow it make up the number. Otherwise a slow step would hide the next.
+func (s *shard) measuresStep(r *flowRun, at instant) bool {
+	step := r.next.request
+	measured := s.window.holds(at) || r.measured && s.flows.measured[step.index] < s.flows.measured[r.first]
+	if measured {
+		s.flows.measured[step.index]++
+	}
+	return measured
+}
+
+// startOrResume is for priming, which sends on the connections that it chooses. Flows that think are not primed.
 func (s *shard) startOrResume(now instant) *flowRun {
 	if s.flows == nil {
 		return nil

@@ -20,14 +20,14 @@ func (s *shard) dispatch() (due instant) {
 		if due > now || due >= s.window.closes() || budget == 0 {
 			return due
 		}
-		l := s.enqueueDue(due, now, nil)
+		l, _ := s.enqueueDue(due, now, nil)
 		s.arrivals.advance()
 		s.lastSent = now
 		s.flush(l.conn, now)
 	}
 }
 
-func (s *shard) enqueueDue(due, now instant, r *flowRun) *lane {
+func (s *shard) enqueueDue(due, now instant, r *flowRun) (*lane, *flight) {
 	free := s.nextFree()
 	possible := max(due, free.since)
 	if now >= s.window.opens() {
@@ -35,7 +35,7 @@ func (s *shard) enqueueDue(due, now instant, r *flowRun) *lane {
 	}
 	f := s.enqueue(free.lane, now, r)
 	f.queued, f.outside = max(possible-max(due, s.lapsedUntil), 0), !s.window.holds(due)
-	return free.lane
+	return free.lane, f
 }
 
 // nextFree uses every connection in turn, unless the rate is so low that each
@@ -66,5 +66,8 @@ func (s *shard) recordUnsent() {
 		tally, own := &s.tallies[s.requests[i].tally], int64(math.Round(sum/total*float64(unsent)))-given
 		tally.Unsent, given = tally.Unsent+own, given+own
 		tally.Latency.Record(Never, own)
+		if request := &s.requests[i]; request.Flow != "" && request.next == nil {
+			s.flowTallies[request.flowTally].Latency.Record(Never, own)
+		}
 	}
 }

@@ -107,6 +107,7 @@ func newShard(plan *Plan, requests []prepared, users *users, own int) *shard {
 	}
 	if users != nil {
 		s.flows = &flows{users: users, rota: users.rotaOf(own, plan.threads()), sendsSetups: own == 0, longestThink: traffic.LongestThink(plan.Requests)}
+		s.flows.measured = make([]int, len(requests))
 		s.flowTallies = make([]Tally, len(traffic.Flows(plan.Requests))+1)
 	}
 	depth, sockets := plan.depth(), len(s.lanes)
@@ -140,6 +141,9 @@ func (s *shard) openLoop() bool { return s.window.Rate > 0 }
 func (s *shard) begin(w *window, now instant) {
 	s.progress = progress{window: w, wake: now, lulls: [2]time.Duration{never, never}, failing: failing{since: now}}
 	s.arrivals.begin(w.ofStarts(s.picker.steps), s.index, s.plan.shards())
+	if s.flows != nil {
+		clear(s.flows.measured)
+	}
 	s.latest.Store(nil)
 	s.stepErrors.Store(0)
 	s.latency.allocate()

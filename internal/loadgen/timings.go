@@ -1,10 +1,6 @@
 package loadgen
 
-import (
-	"time"
-
-	"routebench/internal/traffic"
-)
+import "time"
 
 // Timing is a part of a request's time.
 type Timing int
@@ -66,8 +62,6 @@ func (s *shard) recordTimings(f *flight, got *answer) {
 	timings[FirstByte].Record(coarse(got.firstByte-due), 1)
 	if got.events.Count > 0 {
 		timings[FirstEvent].Record(coarse(got.firstEvent-due), 1)
-	} else if got.events.Framing != traffic.NoStream && got.coding == traffic.Identity {
-		timings[FirstEvent].Record(Never, 1)
 	}
 }
 

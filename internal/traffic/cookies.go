@@ -21,10 +21,26 @@ type Jar []Cookie
 type Cookie struct {
 	Name, Value, Path string
 	Expires           time.Time // zero where it lasts
+	// Edition counts the setups that have set it. A run that still has an older one must not bring that back.
+	Edition int
 }
 
 func (j Jar) find(like *Cookie) int {
 	return slices.IndexFunc(j, func(c Cookie) bool { return c.Name == like.Name && c.Path == like.Path })
+}
+
+func newerOf(kept, set *Cookie) *Cookie {
+	if kept.Edition > set.Edition {
+		return kept
+	}
+	return set
+}
+
+func (j Jar) editionOf(like *Cookie) int {
+	if at := j.find(like); at >= 0 {
+		return j[at].Edition
+	}
+	return 0
 }
 
 // with leaves j as it is.
@@ -32,10 +48,14 @@ func (j Jar) with(newer Jar) Jar {
 	if len(newer) == 0 {
 		return j
 	}
-	all := append(make(Jar, 0, len(j)+len(newer)), j...)
+	return j.appendWith(make(Jar, 0, len(j)+len(newer)), newer)
+}
+
+func (j Jar) appendWith(empty, newer Jar) Jar {
+	all := append(empty, j...)
 	for _, cookie := range newer {
 		if at := all.find(&cookie); at >= 0 {
-			all[at] = cookie
+			all[at] = *newerOf(&all[at], &cookie)
 		} else if all = append(all, cookie); len(all) > mostCookies {
 			oldest := max(slices.IndexFunc(all, func(c Cookie) bool { return !c.Expires.IsZero() }), 0) // a session's cookie goes last
 			all = slices.Delete(all, oldest, oldest+1)
@@ -51,7 +71,7 @@ func (r *Run) TakeCookie(header, target string, now time.Time) {
 	if err != nil || len(header) > longestCookie {
 		return
 	}
-	cookie := Cookie{parsed.Name, parsed.Value, parsed.Path, parsed.Expires}
+	cookie := Cookie{Name: parsed.Name, Value: parsed.Value, Path: parsed.Path, Expires: parsed.Expires}
 	if parsed.Quoted {
 		cookie.Value = `"` + cookie.Value + `"`
 	}
@@ -62,6 +82,7 @@ func (r *Run) TakeCookie(header, target string, now time.Time) {
 	if parsed.MaxAge != 0 {
 		cookie.Expires = now.Add(time.Duration(min(int64(parsed.MaxAge), int64(forever/time.Second))) * time.Second)
 	}
+	cookie.Edition = r.Session.Cookies.editionOf(&cookie)
 	r.Cookies = r.Cookies.with(Jar{cookie})
 }
 
@@ -71,14 +92,17 @@ func (r *Run) HasCookies() bool { return len(r.Cookies)+len(r.Session.Cookies) >
 // AppendCookies adds those for a target to the value of a Cookie header, which may be empty.
 func (r *Run) AppendCookies(value, target []byte, now time.Time) []byte {
 	path, _, _ := strings.Cut(asString(target), "?")
-	for own, jar := range [...]Jar{r.Cookies, r.Session.Cookies} {
-		for i := range jar {
-			if c := &jar[i]; c.goesTo(path, now) && (own == 0 || r.Cookies.find(c) < 0) {
-				if len(value) > 0 {
-					value = append(value, "; "...)
-				}
-				value = append(append(append(value, c.Name...), '='), c.Value...)
+	jar := r.Session.Cookies
+	if len(r.Cookies) > 0 {
+		r.merged = jar.appendWith(r.merged[:0], r.Cookies)
+		jar = r.merged
+	}
+	for i := range jar {
+		if c := &jar[i]; c.goesTo(path, now) {
+			if len(value) > 0 {
+				value = append(value, "; "...)
 			}
+			value = append(append(append(value, c.Name...), '='), c.Value...)
 		}
 	}
 	return value

@@ -85,6 +85,7 @@ type Run struct {
 	Values  [][]byte // that its responses gave, by the Slot of their Capture
 	// Cookies that its responses set are its own until it ends, so that runs which each log in do not mix.
 	Cookies Jar
+	merged  Jar // memory for those and the session's together
 }
 
 // Reset begins another run, and keeps the memory of the last.

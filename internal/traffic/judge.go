@@ -193,7 +193,12 @@ func (j *Judge) Describe(want *Expected, got *Response, failed error, run *Run) 
 	if err != nil {
 		body = got.Body
 	}
-	quote := Quote(got.Status, run.conceal(body), got.Cut)
+	var wanted []string
+	for _, capture := range want.Captures {
+		value, _ := j.find(capture.Source, got, body)
+		wanted = append(wanted, value)
+	}
+	quote := Quote(got.Status, run.conceal(body, wanted...), got.Cut)
 	switch {
 	case got.Status == 0:
 		return string(run.conceal([]byte(got.Flaw.Error())))

@@ -58,13 +58,13 @@ func (s *Session) Secrets() (secrets []string) {
 	return secrets
 }
 
-// conceal takes out what a run has captured, and whatever its name marks as a secret that was about to be.
-func (r *Run) conceal(text []byte) []byte {
+// conceal takes out what a run has captured or was about to, and whatever its name marks as a secret.
+func (r *Run) conceal(text []byte, uncaptured ...string) []byte {
 	const enough = 64 << 10 // for any secret that starts within a quote
 	if r == nil {
 		return text
 	}
-	own := Session{Cookies: r.Cookies}
+	own := Session{Cookies: r.Cookies, Values: uncaptured}
 	for _, value := range r.Values {
 		own.Values = append(own.Values, string(value))
 	}
@@ -73,6 +73,13 @@ func (r *Run) conceal(text []byte) []byte {
 }
 
 func (m *Mix) blank(text string) string { return blank(text, m.Secrets) }
+
+var credentials = regexp.MustCompile(`\b((?:Bearer|Basic) +|(?i:authorization|cookie)"?: *(?:Bearer +|Basic +)?)[\w.~+/=-]+`)
+
+// BlankCredentials is for text that may hold the values of flows, which no one keeps once they have ended.
+func BlankCredentials(text string) string {
+	return credentials.ReplaceAllString(text, "$1"+private.Hidden)
+}
 
 func blank(text string, secrets []string) string {
 	return secretValue.ReplaceAllString(Conceal(text, secrets), "$1$2$3"+private.Hidden)

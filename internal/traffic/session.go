@@ -77,6 +77,9 @@ func (s Session) AfterSetup(setup int, request *Request, run *Run, succeeded boo
 			s.Values[capture.Slot] = string(run.Values[capture.Slot])
 		}
 	}
+	for i := range run.Cookies {
+		run.Cookies[i].Edition = s.Cookies.editionOf(&run.Cookies[i]) + 1
+	}
 	return s.WithCookies(run)
 }
 
@@ -91,6 +94,11 @@ func (s Session) AfterUnauthorized(sent, now time.Time) *Session {
 	} else {
 		s.RepeatAt, s.Backoff = now, leastBackoff
 	}
-	s.Due = slices.Repeat([]time.Time{s.RepeatAt}, len(s.Due))
+	s.Due = slices.Clone(s.Due)
+	for i, due := range s.Due {
+		if due.After(s.RepeatAt) { // a refresh is not put off
+			s.Due[i] = s.RepeatAt
+		}
+	}
 	return &s
 }

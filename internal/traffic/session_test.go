@@ -26,8 +26,8 @@ func TestCookiesFollowTheirPathsAndLifetimes(t *testing.T) {
 		after  time.Duration
 		want   string
 	}{
-		{"/api/x", 0, `own=0; all=new; here=2; brief="3"`},
-		{"/api?x=/", time.Minute, "own=0; all=new; here=2"},
+		{"/api/x", 0, `own=0; here=2; all=new; brief="3"`},
+		{"/api?x=/", time.Minute, "own=0; here=2; all=new"},
 		{"/apiary", time.Minute, "own=0; all=new"},
 	} {
 		if got := run.AppendCookies([]byte("own=0"), []byte(c.target), noon.Add(c.after)); string(got) != c.want {
@@ -130,4 +130,36 @@ func FuzzEvents(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAFlowDoesNotBringBackACookieThatASetupReplaced(t *testing.T) {
+	login := []Request{{Role: Role{Setup: true, Refresh: time.Second}}}
+	session := &NewSessions(1, login)[0]
+	logIn := func(cookie string) {
+		run := &Run{Session: session}
+		run.TakeCookie(cookie, "/", noon)
+		session = session.AfterSetup(0, &login[0], run, true, noon, noon)
+	}
+	logIn("sid=old")
+	flow := &Run{Session: session}
+	flow.TakeCookie("sid=old; Max-Age=60", "/", noon)
+	logIn("sid=new")
+	flow.Session = session
+	for _, run := range []*Run{flow, {Session: session.WithCookies(flow)}} {
+		if got := run.AppendCookies(nil, []byte("/"), noon); string(got) != "sid=new" {
+			t.Errorf("got %s", got)
+		}
+	}
+	session.Backoff = time.Minute
+	if _, due := session.AfterUnauthorized(noon, noon).NextSetup(); !due.Equal(noon.Add(time.Second)) {
+		t.Errorf("a back-off put the refresh off until %v", due)
+	}
+}
+
+func TestAQuoteLacksTheValuesThatWereAboutToBeCaptured(t *testing.T) {
+	want := Expected{Status: 200, AnyBody: true, Captures: []Capture{{Source: Source{Path: "$.id", Pointer: "/id"}}, {Slot: 1, Source: Source{Path: "$.data", Pointer: "/data"}}}}
+	got := Whole(&want, 200, nil, []byte(`{"data": "canary", "plain": "shown"}`))
+	if quote := new(Judge).Describe(&want, got, ErrBody, &Run{Session: &Session{}}); strings.Contains(quote, "canary") || !strings.Contains(quote, "shown") {
+		t.Error(quote)
+	}
 }

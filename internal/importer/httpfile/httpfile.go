@@ -31,7 +31,9 @@ type Request struct {
 // Script is JavaScript that JetBrains' client runs before a request or on its response.
 type Script struct {
 	Before bool
-	Lines  []Field // without {% and %}; one empty line where it is in a file of its own
+	Line   int
+	Code   []string // its lines, without {% and %}
+	File   string   // that holds it instead
 }
 
 // Field is a name and a value on one line.

@@ -116,7 +116,7 @@ func (p *parser) readLine(number int, whole string) {
 			p.title = strings.Trim(line, "# \t")
 		}
 	case p.inScript:
-		p.addToScript(number, line)
+		p.addToScript(line)
 	case strings.HasPrefix(line, "#"), strings.HasPrefix(line, "//"):
 		if !p.readSetting(number, line) {
 			p.dropComment(number)
@@ -186,11 +186,11 @@ func (p *parser) readTrailer(number int, start, line string) bool {
 	couldBeBody := p.inFreeText() && (!p.afterGap || p.holdsMessages())
 	switch {
 	case script.MatchString(start), scriptFile.MatchString(start) && (start[0] == '>' || p.place == beforeRequest):
-		*p.ownScripts() = append(*p.ownScripts(), Script{Before: start[0] == '<'})
+		*p.ownScripts() = append(*p.ownScripts(), Script{Before: start[0] == '<', Line: number})
 		if opening := script.FindString(start); opening != "" {
-			p.addToScript(number, line[len(opening):])
+			p.addToScript(line[len(opening):])
 		} else {
-			p.addToScript(number, "%}")
+			p.lastScript().File = strings.TrimSpace(line[1:])
 		}
 	case outputFile.MatchString(start):
 	case couldBeBody:
@@ -218,11 +218,11 @@ func (p *parser) ownScripts() *[]Script {
 	return &p.scripts
 }
 
-func (p *parser) addToScript(number int, line string) {
+func (p *parser) lastScript() *Script { return &(*p.ownScripts())[len(*p.ownScripts())-1] }
+
+func (p *parser) addToScript(line string) {
 	code, ends := strings.CutSuffix(line, "%}")
-	scripts := *p.ownScripts()
-	last := &scripts[len(scripts)-1]
-	last.Lines, p.inScript = append(last.Lines, Field{Line: number, Value: code}), !ends
+	p.lastScript().Code, p.inScript = append(p.lastScript().Code, code), !ends
 }
 
 func (p *parser) readContent(number int, start, line, whole string) {

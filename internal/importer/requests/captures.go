@@ -133,6 +133,13 @@ func (s *scope) fromScript(variable string) (traffic.Text, error) {
 	return s.captured(variable, slotKey{variable: variable}, setups, true)
 }
 
+func (s *scope) followsSetter(variable string) bool {
+	return s.scripted[variable] && slices.ContainsFunc(s.entries, func(e *entry) bool {
+		_, sets := e.sets[variable]
+		return sets && e.weight > 0 && e.Line < s.Line
+	})
+}
+
 // captured has some responses give a value, unless they do already.
 func (s *scope) captured(written string, key slotKey, from map[*entry]traffic.Source, ofUser bool) (traffic.Text, error) {
 	all := s.slots(ofUser)

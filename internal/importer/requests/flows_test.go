@@ -131,18 +131,21 @@ func TestABadSessionIsRefusedWithItsPlace(t *testing.T) {
 		"# @events 0\nGET /":                         "line 1: @events takes",
 		"# @require p99>1s\nGET /":                   "line 1: @require",
 		"GET /{{b.response.body.$.a}}\n### b\nGET /": "line 1: \"b\" is the request at line 3, which is not sent before",
-		"### a\n# @weight 0\nGET /\n###\nGET /{{a.response.body.$.a}}":                       "line 5: \"a\" is the request at line 3, which is disabled",
-		"### a\nGET /\n###\n# @flow f\nGET /{{a.response.body.$.a}}":                         "line 5: \"a\" is the request at line 2, which is neither",
-		"### a\nGET /\n###\nGET /{{a.response.body.$[}}":                                     "line 4: {{a.response.body.$[}}",
-		"### a\nGET /\n###\nGET /{{a.response.body.//id}}":                                   "XPath",
-		"# @flow f\nGET /\n###\n# @flow f\n# @weight 3\nGET /":                               "line 5: this is a step of the flow that starts at line 2",
-		"# @setup\nPOST http://auth/token\nX: 1\n###\nGET http://api/\n###\nGET http://api/": "line 2: this setup or step may hold credentials for another host",
-		set + "client.global.set('t', 'x' + response.body.t)\n%}":                            "line 4: this script sets a value",
-		set + "client.global.set('t', response.body.all.length)\n%}":                         "line 4: this script sets a value",
-		set + "if (ok) {\nclient.global.set('t', response.body.t)\n}\n%}":                    "line 5: this script sets a value",
-		"< {% request.variables.set('a', 1) %}\nGET /":                                       "line 1: this script sets a value",
+		"### a\n# @weight 0\nGET /\n###\nGET /{{a.response.body.$.a}}":                                                      "line 5: \"a\" is the request at line 3, which is disabled",
+		"### a\nGET /\n###\n# @flow f\nGET /{{a.response.body.$.a}}":                                                        "line 5: \"a\" is the request at line 2, which is neither",
+		"### a\nGET /\n###\nGET /{{a.response.body.$[}}":                                                                    "line 4: {{a.response.body.$[}}",
+		"### a\nGET /\n###\nGET /{{a.response.body.//id}}":                                                                  "XPath",
+		"# @flow f\nGET /\n###\n# @flow f\n# @weight 3\nGET /":                                                              "line 5: this is a step of the flow that starts at line 2",
+		"# @setup\nPOST http://auth/token\nX: 1\n###\nGET http://api/\n###\nGET http://api/":                                "line 2: this setup or step may hold credentials for another host",
+		set + "client.global.set('t', 'x' + response.body.t)\n%}":                                                           "line 4: this script sets a value",
+		set + "client.global.set('t', response.body.all.length)\n%}":                                                        "line 4: this script sets a value",
+		set + "if (ok) {\nclient.global.set('t', response.body.t)\n}\n%}":                                                   "line 5: this script sets a value",
+		set + "if (ok)\nclient.global.set('t', response.body.t)\n%}":                                                        "line 5: this script sets a value",
+		"POST /a\n\n> handler.js":                                                                                           "line 3: this script sets a value",
+		"@id = 9\n# @setup\nPOST /login\n###\n" + set + "client.global.set('id', response.body.id) %}\n###\nDELETE /{{id}}": "line 10: {{id}} is set by the request at line 5",
+		"< {% request.variables.set('a', 1) %}\nGET /":                                                                      "line 1: this script sets a value",
 	} {
-		if _, err := load(t, Options{}, "api.http", text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := load(t, Options{}, "api.http", text, "handler.js", "\n\nclient.global.set('t', Date.now())"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v; want %q", text, err, want)
 		}
 	}

@@ -15,6 +15,8 @@ var (
 	setsValue = regexp.MustCompile(`\b(?:global|variables|environment|headers|file|request)\s*\.\s*(?:set|clear|clearAll)\s*\(`)
 	// plainSetter is a whole statement. Its groups are the name, the path in the body, and the header.
 	plainSetter = regexp.MustCompile(`^client\.global\.set\(\s*` + quoted + `\s*,\s*response\.(?:body((?:\.[\w$]+|\[\d+\]|\["[^"\\]+"\]|\['[^'\\]+'\])*)|headers\.valueOf\(` + quoted + `\))\s*\)$`)
+	// governsNext is a condition or a loop without braces.
+	governsNext = regexp.MustCompile(`(?:\b(?:if|for|while)\b.*\)|\belse)\s*$`)
 	// notCode is a string or a comment, which may hold braces and semicolons.
 	notCode = regexp.MustCompile("\"(?:[^\"\\\\\\n]|\\\\.)*\"|'(?:[^'\\\\\\n]|\\\\.)*'|`[^`]*`|//.*|/\\*[\\s\\S]*?\\*/")
 )
@@ -26,13 +28,14 @@ var errScript = errors.New(`this script sets a value, and scripts are not run; b
 func (r *reading) readScripts(scripts []httpfile.Script) (map[string]traffic.Source, error) {
 	sets := map[string]traffic.Source{}
 	for _, script := range scripts {
-		var text strings.Builder
-		for _, line := range script.Lines {
-			text.WriteString(line.Value + "\n")
+		text, lineStep := strings.Join(script.Code, "\n"), 1
+		if script.File != "" {
+			text, _ = r.readBodyFile(script.File) // one that is missing could not set a value in an editor either
+			lineStep = 0
 		}
 		known, others := len(sets), false
-		for _, statement := range statementsOf(text.String()) {
-			line := script.Lines[0].Line + statement.line
+		for _, statement := range statementsOf(text + "\n") {
+			line := script.Line + lineStep*statement.line
 			switch plain := plainSetter.FindStringSubmatch(statement.text); {
 			case plain != nil && !statement.nested && !script.Before:
 				source, err := sourceInScript(plain[3], plain[4]+plain[5])
@@ -46,7 +49,7 @@ func (r *reading) readScripts(scripts []httpfile.Script) (map[string]traffic.Sou
 			}
 		}
 		if others || len(sets) == known {
-			r.notes.Add("scripts, which are not run (write checks as # @expect-json)", script.Lines[0].Line, "")
+			r.notes.Add("scripts, which are not run (write checks as # @expect-json)", script.Line, "")
 		}
 	}
 	return sets, nil
@@ -88,6 +91,7 @@ func statementsOf(script string) (statements []statement) {
 	})
 	code := notCode.ReplaceAllStringFunc(script, blank)
 	from, line, depth, opening := 0, 0, 0, 0
+	governed := false
 	for i, c := range []byte(code) {
 		switch c {
 		case '{', '(':
@@ -96,7 +100,8 @@ func statementsOf(script string) (statements []statement) {
 			depth--
 		case ';', '\n':
 			if text := strings.TrimSpace(script[from:i]); text != "" {
-				statements = append(statements, statement{text, code[from:i], line, opening > 0})
+				statements = append(statements, statement{text, code[from:i], line, opening > 0 || governed})
+				governed = governsNext.MatchString(code[from:i])
 			}
 			if from, opening = i+1, depth; c == '\n' {
 				line++

@@ -98,8 +98,8 @@ func (s *scope) value(name string, depth int) (traffic.Text, error) {
 		return traffic.Text{{Kind: traffic.Column, Key: uint64(column), OfUser: s.Setup || s.usersHaveRows}}, nil
 	}
 	captured, outOfReach := s.fromScript(name)
-	if captured != nil {
-		return captured, nil
+	if captured != nil || s.followsSetter(name) { // any other value would be a stale one
+		return captured, outOfReach
 	}
 	if known, isKnown := s.resolved[name]; isKnown {
 		return known, nil

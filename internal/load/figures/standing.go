@@ -248,7 +248,7 @@ func remedyFor(status int, request *traffic.Request, hadSession bool) string {
 	case status/100 == 3:
 		return "redirects are not followed, so load where it leads, or " + expect
 	case status == http.StatusUnauthorized && hadSession && !request.Setup:
-		return "if the session expires, give its setup a shorter # @refresh"
+		return "if the session expires, give each setup that it rests on a # @refresh well under its lifetime"
 	case status/100 == 4 && request.Setup:
 		return "check what the setup sends"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:

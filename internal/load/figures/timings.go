@@ -12,7 +12,8 @@ const everyRequest = ""
 
 var timingsByName = map[string]loadgen.Timing{require.FirstByte: loadgen.FirstByte, require.FirstEvent: loadgen.FirstEvent, require.EventGap: loadgen.EventGap}
 
-// timingOf counts a request that failed as one whose first byte or event never came, as its latency does.
+// timingOf counts a request that failed as one whose first byte or event never came, as its latency does. So
+// does a response without events to a request that has them otherwise.
 func timingOf(r *reading, timing loadgen.Timing, name string) func(diagnose.Round) loadgen.Histogram {
 	has := map[string]bool{} // only some requests of a mix may stream
 	for _, round := range r.measured() {
@@ -30,7 +31,7 @@ func timingOf(r *reading, timing loadgen.Timing, name string) func(diagnose.Roun
 				if each == "" { // the only request, whose latencies are the whole's
 					failed = round.Result.Latency
 				}
-				all.Record(loadgen.Never, failed.Count()-failed.Correct().Count())
+				all.Record(loadgen.Never, failed.Count()-failed.Correct().Count()+tally.Timings[loadgen.FirstByte].Count()-tally.Timings[timing].Count())
 			}
 		}
 		return all

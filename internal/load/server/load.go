@@ -46,8 +46,9 @@ func (t *Target) ClosedLoop(window time.Duration) loadgen.Schedule {
 	if t.Cycle > 0 {
 		schedule.ExpectedSettle = min(settle, schedule.Stagger+cyclesInALeadIn*t.Cycle+leadIn)
 	}
-	if think := t.Case.Think; think > 0 { // the flows start evenly over that time, and all are under way by its end
-		schedule.Stagger, schedule.Settle, schedule.LeadIn, schedule.ExpectedSettle = think, settle+think, leadIn+think, 0
+	if t.flowTime > 0 { // flows start evenly over the time that one takes, so that any window has all their steps
+		span := max(t.flowTime, t.Cycle)
+		schedule.Stagger, schedule.Settle, schedule.LeadIn, schedule.ExpectedSettle = span, settle+span, leadIn+span, 0
 	}
 	return schedule
 }
@@ -136,8 +137,8 @@ func (in *Instance) send(ctx context.Context, plan loadgen.Plan, schedule loadge
 		in.Disconnect()
 		resources := in.Target.site.Resources()
 		plan.Endpoint, plan.FirstRows, plan.CPUs, plan.Threads = in.Server.Endpoint(), in.Target.nextRows, resources.GeneratorCPUs, resources.Threads
-		// Flows that priming starts together would think together, and so stay together.
-		plan.Prime, plan.Sessions, plan.Now = in.Target.Case.Think < slowDelay, in.Target.sessions, time.Now()
+		// Flows that priming starts together would wait together, and so stay together.
+		plan.Prime, plan.Sessions, plan.Now = in.Target.Case.Think == 0 && in.Target.flowTime < slowDelay, in.Target.sessions, time.Now()
 		pool, err := in.Target.site.Connect(ctx, plan)
 		if err != nil {
 			return &loadgen.Result{}, err

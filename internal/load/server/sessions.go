@@ -15,13 +15,23 @@ import (
 
 // askFlow sends the steps of a flow as the first user, and waits where they say so.
 func askFlow(ctx context.Context, in *Instance, c *Client, run *figures.Run, flow traffic.Flow, first bool) (correct bool, err error) {
-	t := in.Target
+	t, tally := in.Target, &loadgen.Tally{Counts: loadgen.Counts{Sent: 1}}
+	if flow.Name != "" {
+		defer run.Result.Flows.Add(flow.Name, tally)
+		c.Close()
+		var end func()
+		ctx, end = withGrace(ctx)
+		defer end()
+		defer c.Close() // its connection ends with that context
+	}
 	draw, began := t.draw(flow.First), time.Now()
 	for at := flow.First; at < flow.First+flow.Steps && (correct || at == flow.First); at++ {
 		if think := run.Requests[at].Think; think > 0 {
 			select {
 			case <-time.After(think):
 			case <-ctx.Done():
+				tally.Unanswered++
+				return false, nil
 			}
 		}
 		if _, err = setUpFirstUser(ctx, in, c, run); err != nil {
@@ -32,14 +42,18 @@ func askFlow(ctx context.Context, in *Instance, c *Client, run *figures.Run, flo
 	if draw.Run != nil {
 		t.sessions[0] = *t.sessions[0].WithCookies(draw.Run)
 	}
-	if flow.Name != "" {
-		tally := run.Result.Flows.Of(flow.Name)
-		if tally.Sent++; correct {
-			tally.Right++
-			t.noteLatency(time.Since(began) - flow.Think)
-		}
+	if correct && flow.Name != "" {
+		tally.Right++
+		t.flowTime, t.SlowResponse = max(t.flowTime, time.Since(began)), max(t.SlowResponse, time.Since(began)-flow.Think)
 	}
 	return correct, err
+}
+
+// withGrace outlasts an interrupt, so that a flow can clean up.
+func withGrace(ctx context.Context) (_ context.Context, end func()) {
+	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(loadgen.Grace, cancel) })
+	return graceful, func() { stop(); cancel() }
 }
 
 // setUpFirstUser sends the setups that are due, until one fails.

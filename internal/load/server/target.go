@@ -24,7 +24,7 @@ type Target struct {
 	// Cycle is how long its connections take to get one response each, or to finish one flow, in a closed
 	// loop at its best. It is 0 where that is unknown, or some timed out.
 	Cycle time.Duration
-	// SlowResponse is about how long the slower of a user's requests or flows take, up to a second unless they stream.
+	// SlowResponse is about how long the slower of a user's requests take, up to a second unless they stream, or its flows without their think time.
 	SlowResponse time.Duration
 
 	host         host.Host
@@ -32,6 +32,7 @@ type Target struct {
 	starting     chan struct{}     // holds a token for each server that is starting
 	checks       []traffic.Flow    // what verification sends
 	sessions     []traffic.Session // of its users, on the process in hand
+	flowTime     time.Duration     // of the slowest flow by itself, with its think time
 	streams      bool              // some response was a stream
 	nextRows     []int64           // of each request's data
 	identities   *identities       // where the scenario takes a table
@@ -107,9 +108,14 @@ func (t *Target) noteLatency(latency time.Duration) {
 // fail drops the target. An interruption is no fault of the server's, and must not cost it the figures that it has.
 func (t *Target) fail(ctx context.Context, err error, output string) {
 	if ctx.Err() == nil && !errors.Is(err, errSetUp) {
-		for i := range t.sessions {
-			output = traffic.Conceal(output, t.sessions[i].Secrets())
+		reason := err.Error()
+		if t.sessions != nil {
+			var secrets []string
+			for i := range t.sessions {
+				secrets = append(secrets, t.sessions[i].Secrets()...)
+			}
+			reason, output = traffic.Conceal(traffic.BlankCredentials(reason), secrets), traffic.Conceal(traffic.BlankCredentials(output), secrets)
 		}
-		t.Log.Add(figures.Dropout{Status: result.Failed, Reason: err.Error(), Ended: errors.As(err, new(*host.EndedError)), Output: output})
+		t.Log.Add(figures.Dropout{Status: result.Failed, Reason: reason, Ended: errors.As(err, new(*host.EndedError)), Output: output})
 	}
 }

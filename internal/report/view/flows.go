@@ -25,7 +25,11 @@ func (b *Board) flows() Table {
 	var thinks bool
 	for _, row := range b.measuredRows() {
 		for _, flow := range loadOf(row).Flows {
-			counts := []string{flow.Name, b.name(row), Count(flow.Completed), Count(flow.Started - flow.Completed - flow.Unfinished)}
+			var failed int64
+			for _, step := range flow.Steps {
+				failed += step.Failed
+			}
+			counts := []string{flow.Name, b.name(row), Count(flow.Completed), Count(failed)}
 			table.row(append(counts, times(flow.Metrics, result.LatencyP50, result.LatencyP95, result.LatencyP99, result.LatencyMax)...)...)
 			thinks = thinks || flow.ThinkMS > 0
 		}
@@ -36,7 +40,7 @@ func (b *Board) flows() Table {
 
 // aboutSessions says where flows ended early, and what the setups came to.
 func (b *Board) aboutSessions() (lines []string) {
-	for _, row := range b.measuredRows() {
+	for _, row := range b.Rows {
 		who := When(b.name(row) != "", " on "+row.ID)
 		for _, flow := range loadOf(row).Flows {
 			failures := mapped(where(flow.Steps, func(step result.FlowStep) bool { return step.Failed > 0 }), func(step result.FlowStep) string {

@@ -70,6 +70,8 @@ func noFigureCounts(row result.Row) string {
 func requirementInWords(r result.Requirement, row result.Row) string {
 	if row.Status != result.OK && r.Standing != result.Broken {
 		return r.Limit + " is not met"
+	} else if _, streams := row.Metrics[result.EventsPerSecond]; r.Value == nil && !streams && row.Metrics != nil && strings.Contains(r.Figure, "event") {
+		return r.Limit + " is unknown, since no response was a stream of text/event-stream or NDJSON"
 	} else if r.Value == nil {
 		return r.Limit + " is unknown, since there were too few requests"
 	}
