@@ -70,7 +70,7 @@ func (r *Result) Append(later *Result) {
 func (r *Result) AddCounts(other *Result) {
 	r.Add(other.Counts)
 	r.Writes += other.Writes
-	r.Openings.merge(&other.Openings)
+	r.addOpenings(&other.Openings)
 	for name, tally := range other.ByName {
 		r.ByName.Of(name).AddCounts(tally)
 	}

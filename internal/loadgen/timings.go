@@ -23,7 +23,7 @@ const (
 // Openings are the times that it took to open connections, in any phase.
 type Openings struct{ Connect, Handshake Histogram }
 
-func (o *Openings) merge(other *Openings) {
+func (o *Openings) addOpenings(other *Openings) {
 	o.Connect.Merge(other.Connect)
 	o.Handshake.Merge(other.Handshake)
 }
