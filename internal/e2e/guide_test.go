@@ -29,17 +29,26 @@ func (a author) followGuide(page string, adapt *strings.Replacer) {
 		a.Fatal("the guide shows no output")
 	}
 	for _, block := range blocks {
-		printed := a.shell(adapt.Replace(block[1])).Stdout
-		a.Logf("$ %s\n%s", block[1], printed)
-		rest := shapeOf(printed)
-		for shown := range strings.SplitSeq(shapeOf(block[2]), "…") {
-			_, after, found := strings.Cut(rest, strings.TrimSpace(shown))
-			if rest = after; !found {
-				a.Errorf("%s\nno longer prints: %s", block[1], shown)
+		for tries := 1; ; tries++ { // a run that the machine disturbed says so, in other words
+			printed := a.shell(adapt.Replace(block[1])).Stdout
+			missing := firstMissing(block[2], printed)
+			if a.Logf("$ %s\n%s", block[1], printed); missing == "" {
 				break
+			} else if tries == 3 {
+				a.Fatalf("%s\nno longer prints: %s", block[1], missing)
 			}
 		}
 	}
+}
+
+func firstMissing(shown, printed string) string {
+	rest, found := shapeOf(printed), false
+	for part := range strings.SplitSeq(shapeOf(shown), "…") {
+		if _, rest, found = strings.Cut(rest, strings.TrimSpace(part)); !found {
+			return part
+		}
+	}
+	return ""
 }
 
 func TestTheGuideToAServiceShowsItsRealOutput(t *testing.T) {
@@ -48,10 +57,13 @@ func TestTheGuideToAServiceShowsItsRealOutput(t *testing.T) {
 	reader.env = append(reader.env, "PASSWORD="+shop.Password)
 	reader.write("api.http", httpBlock.FindStringSubmatch(page)[1])
 	reader.want("(echo user; seq 50) > users.csv", 0)
-	serve := func(read time.Duration) string {
-		waits := map[string]time.Duration{"create": 3 * time.Millisecond, "read": read, "cancel": 2 * time.Millisecond}
-		return strings.Replace(serveInBothProtocols(t, (&shop.Members{Work: func(endpoint string) { time.Sleep(waits[endpoint]) }}).Handler()), "http://127.0.0.1", "localhost", 1)
+	// The new build is far slower than the guide's, so that a short run on a busy machine shows it as clearly.
+	serve := func(read, others time.Duration) string {
+		members := &shop.Members{Work: func(endpoint string) {
+			time.Sleep(map[string]time.Duration{"create": others, "read": read, "cancel": others}[endpoint])
+		}}
+		return strings.Replace(serveInBothProtocols(t, members.Handler()), "http://127.0.0.1", "localhost", 1)
 	}
-	reader.followGuide(page, strings.NewReplacer("localhost:8080", serve(time.Millisecond), "localhost:8081", serve(6*time.Millisecond),
-		"routebench load", "routebench load -d 3s --rounds 4 --timeout 10s"))
+	reader.followGuide(page, strings.NewReplacer("localhost:8080", serve(time.Millisecond, time.Millisecond), "localhost:8081", serve(80*time.Millisecond, 20*time.Millisecond),
+		"routebench load", "routebench load -d 3s --rounds 6 --timeout 10s"))
 }

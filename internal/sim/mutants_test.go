@@ -22,7 +22,7 @@ var mutants = []mutant{
 	{"a rare request is sent more often", "RareRequests", "load/figures/byrequest.go", "wantedInARound, mostExtra = 8, 0.1", "wantedInARound, mostExtra = 0, 0.1"},
 	{"a limit needs evidence", "BrokenLimits", "analysis/require/require.go", "case within && shown &&", "case within && (shown || true) &&"},
 	{"a failed request has no finite latency", "BrokenLimits", "loadgen/account.go", "s.record(f, Never)", "s.record(f, s.plan.Timeout)"},
-	{"unsent requests count", "BrokenLimits", "analysis/require/require.go", "float64(counts.Sent + counts.Unsent)", "float64(counts.Sent)"},
+	{"unsent requests count", "BrokenLimits", "analysis/require/require.go", "float64(of.Measured.Sent + of.Measured.Unsent)", "float64(of.Measured.Sent)"},
 	{"a server that loses requests meets no limit", "DeadOrHungServers", "analysis/require/require.go", "switch within = !figure.Over &&", "row.Status = result.OK\n\tswitch within = !figure.Over &&"},
 	{"arrivals are random", "Capacity", "loadgen/arrivals.go", "if s.Poisson {", "if false {"},
 	{"a rate must keep its limit", "Capacity", "load/figures/search.go", "func Holds(c *experiment.Case, r diagnose.Round) bool {", "func Holds(c *experiment.Case, r diagnose.Round) bool {\n\tif r.Result.Unsent == 0 && r.Result.Latency.At(50) <= c.SLO.Latency() {\n\t\treturn true\n\t}"},
