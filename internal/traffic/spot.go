@@ -94,3 +94,18 @@ func EscapeTarget(text string) string {
 	}
 	return escaped.String()
 }
+
+var percentSign = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
+
+// EscapeWritten does what the editors do to a target or a form, where a % may be just that.
+func EscapeWritten(text string) string {
+	return EscapeTarget(percentSign.ReplaceAllStringFunc(text, func(escape string) string {
+		if escape == "%" {
+			return "%25"
+		}
+		return escape
+	}))
+}
+
+// EscapeValue suits a path, a query and a form.
+func EscapeValue(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+
+	"routebench/internal/traffic"
 )
 
 const joinsFile = "it joins or encodes the content of a file; write that content here"
@@ -42,11 +44,11 @@ func (c *command) encoded(value Text) Text {
 		c.turnOff(joinsFile)
 		return ""
 	case !hasName:
-		return value.withWords(escapeValue)
+		return value.withWords(traffic.EscapeValue)
 	case name == "":
-		return content.withWords(escapeValue)
+		return content.withWords(traffic.EscapeValue)
 	}
-	return name + "=" + content.withWords(escapeValue)
+	return name + "=" + content.withWords(traffic.EscapeValue)
 }
 
 // addPart follows -F, where @ and < name a file, and ;type= and ;filename= may follow.

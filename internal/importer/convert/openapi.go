@@ -77,7 +77,7 @@ func (o *openAPIReading) addCall(call openapi.Call) error {
 		name := strings.TrimSuffix(strings.Trim(braced, "{}+*"), "...")
 		inPath[name] = true
 		p := cmp.Or(declared[name], openapi.Parameter{Value: "1", IsMadeUp: true})
-		value := cmp.Or(escapeValue(strings.Join(items(gjson.Parse(p.Value)), ",")), "1")
+		value := cmp.Or(traffic.EscapeValue(strings.Join(items(gjson.Parse(p.Value)), ",")), "1")
 		return string(o.variable(name, variable{line: call.Line, value: Text(strings.ReplaceAll(value, "%2C", ",")), isMadeUp: p.IsMadeUp}))
 	}))
 	for _, p := range call.Parameters {
@@ -108,12 +108,14 @@ func (o *openAPIReading) addParameter(r *request, p openapi.Parameter) {
 		}
 		return literal(text)
 	}
-	addPair := func(name, text string) { r.addQuery(Text(escapeValue(name)) + "=" + written(name, escapeValue(text))) }
+	addPair := func(name, text string) {
+		r.addQuery(Text(traffic.EscapeValue(name)) + "=" + written(name, traffic.EscapeValue(text)))
+	}
 	switch joined := strings.Join(items(value), p.Separator); {
 	case p.In == "header":
 		r.setDefault(p.Name, written(p.Name, joined))
 	case p.In == "cookie":
-		r.header = append(r.header, field{"Cookie", literal(p.Name) + "=" + written(p.Name, escapeValue(joined))})
+		r.header = append(r.header, field{"Cookie", literal(p.Name) + "=" + written(p.Name, traffic.EscapeValue(joined))})
 	case p.In != "query":
 	case value.IsObject() && (p.IsDeep || p.Separator == ""):
 		value.ForEach(func(member, value gjson.Result) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"routebench/internal/importer/openapi"
+	"routebench/internal/traffic"
 )
 
 func (r *request) setExample(body openapi.Body) {
@@ -36,7 +37,9 @@ func (r *request) setExample(body openapi.Body) {
 		r.body = literal(indented.String())
 	case value.IsObject() && strings.Contains(body.MediaType, "urlencoded"):
 		var pairs []Text
-		eachField(func(name, value string) { pairs = append(pairs, Text(escapeValue(name)+"="+escapeValue(value))) })
+		eachField(func(name, value string) {
+			pairs = append(pairs, Text(traffic.EscapeValue(name)+"="+traffic.EscapeValue(value)))
+		})
 		r.body = join(pairs, "&")
 	case value.IsObject() && strings.HasPrefix(body.MediaType, "multipart/"):
 		var parts []part

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"routebench/internal/importer/openapi"
+	"routebench/internal/traffic"
 )
 
 // drawback ranks a scheme. A token is best, since servers check a password slowly on purpose.
@@ -58,7 +59,7 @@ const signsIn = "it signs in by a scheme that routebench does not have; get a to
 func (r *request) addKey(in, name string, value Text) {
 	switch in {
 	case "query":
-		r.addQuery(Text(escapeValue(name)) + "=" + value)
+		r.addQuery(Text(traffic.EscapeValue(name)) + "=" + value)
 	case "cookie":
 		r.header = append(r.header, field{"Cookie", literal(name) + "=" + value})
 	default:

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"routebench/internal/importer/tree"
+	"routebench/internal/traffic"
 )
 
 var byLanguage = map[string]Text{"json": jsonType, "xml": "application/xml", "html": "text/html", "javascript": "application/javascript"}
@@ -59,7 +60,7 @@ func inJSONString(words string) string {
 
 // formText has the reader encode the variables, as Postman does in a form.
 func (f *folder) formText(written string) Text {
-	return Text(f.text(written).rewrite(escapeValue, func(name string) string {
+	return Text(f.text(written).rewrite(traffic.EscapeValue, func(name string) string {
 		if f.named[name] != nil {
 			name = encodedMark + name
 		}

@@ -2,12 +2,11 @@ package convert
 
 import (
 	"encoding/hex"
-	"fmt"
-	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"routebench/internal/traffic"
 )
 
 // Text is a user's words with references between them. A reference lies between two control
@@ -95,20 +94,11 @@ func (t Text) isPrintable() bool {
 
 func (t Text) fitsOneLine() bool { return t.isPrintable() && !strings.Contains(string(t), "\n") }
 
-var percentSign = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
-
-// escapeURL leaves alone what is escaped already, and a zero, which may stand for a mark.
+// escapeURL also escapes a #, which would start a fragment. It leaves alone a zero, which may stand for a mark.
 func escapeURL(words string) string {
-	var out strings.Builder
-	for _, c := range []byte(percentSign.ReplaceAllStringFunc(words, func(escape string) string { return (escape + "25")[:3] })) {
-		if c != 0 && (c <= ' ' || c > '~' || strings.IndexByte("\"#<>\\^`{|}", c) >= 0) {
-			fmt.Fprintf(&out, "%%%02X", c)
-		} else {
-			out.WriteByte(c)
-		}
+	parts := strings.Split(words, "\x00")
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(traffic.EscapeWritten(part), "#", "%23")
 	}
-	return out.String()
+	return strings.Join(parts, "\x00")
 }
-
-// escapeValue suits a path, a query and a form.
-func escapeValue(words string) string { return strings.ReplaceAll(url.QueryEscape(words), "+", "%20") }

@@ -158,7 +158,7 @@ func (s *scope) formBody(lines []httpfile.Field) (traffic.Text, error) {
 	}
 	body, err := s.joinLines(lines, "", func(line string) (traffic.Text, error) {
 		text, err := s.fill(formSpacing.ReplaceAllStringFunc(formEscapes.Replace(strings.TrimSpace(line)), strings.TrimSpace), 0)
-		return withLiterals(text, escapeWritten), err
+		return withLiterals(text, traffic.EscapeWritten), err
 	})
 	if err != nil {
 		return nil, err

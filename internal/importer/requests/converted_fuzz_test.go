@@ -107,7 +107,7 @@ func FuzzTextStaysText(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := m.Requests[0].Drawn(traffic.Draw{}); len(m.Requests) != 1 || string(got.Body) != text || got.Target != "/a?q="+escapeValue(text) {
+		if got := m.Requests[0].Drawn(traffic.Draw{}); len(m.Requests) != 1 || string(got.Body) != text || got.Target != "/a?q="+traffic.EscapeValue(text) {
 			t.Fatalf("%q is sent as %s with %q", text, got.Target, got.Body)
 		}
 	})

@@ -3,8 +3,6 @@ package requests
 import (
 	"encoding/json"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -141,18 +139,3 @@ func leadingJSON(text string) (values int, rest string) {
 	}
 	return values, strings.TrimLeft(rest, " \t\r\n")
 }
-
-var percentSign = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
-
-// escapeWritten does what the editors do to a target or a form, where a % may be just that.
-func escapeWritten(text string) string {
-	return traffic.EscapeTarget(percentSign.ReplaceAllStringFunc(text, func(escape string) string {
-		if escape == "%" {
-			return "%25"
-		}
-		return escape
-	}))
-}
-
-// escapeValue suits both a path and a query.
-func escapeValue(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }

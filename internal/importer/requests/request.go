@@ -119,7 +119,7 @@ func (s *scope) target(written string) (target traffic.Text, from string, err er
 	if slices.ContainsFunc(target, func(piece traffic.Piece) bool { return strings.Contains(piece.Literal, unsetMark) }) {
 		return nil, "", unset
 	}
-	target = withLiterals(target, escapeWritten)
+	target = withLiterals(target, traffic.EscapeWritten)
 	switch first := &target[0]; {
 	case first.Literal != "" || len(target) == 1:
 		first.Literal = "/" + strings.TrimPrefix(first.Literal, "/")

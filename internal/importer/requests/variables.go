@@ -85,7 +85,7 @@ func (s *scope) spendOn(value traffic.Text) error {
 func (s *scope) value(name string, depth int) (traffic.Text, error) {
 	if plain, isEscaped := strings.CutPrefix(name, "%"); isEscaped && !strings.HasPrefix(plain, "%") {
 		value, err := s.value(plain, depth)
-		return withLiterals(value, escapeValue), err
+		return withLiterals(value, traffic.EscapeValue), err
 	}
 	if strings.HasPrefix(name, "$") {
 		return s.dynamic(name, depth)
@@ -164,7 +164,7 @@ func (s *scope) resolve(name string, found definition, depth int) (traffic.Text,
 func (s *scope) keepSecret(value string) {
 	if s.usesSecret = true; !s.kept[value] {
 		s.kept[value] = true
-		s.Secrets = append(s.Secrets, slices.Compact([]string{value, escapeWritten(value), escapeValue(value), traffic.InJSONString.Escape(value)})...)
+		s.Secrets = append(s.Secrets, slices.Compact([]string{value, traffic.EscapeWritten(value), traffic.EscapeValue(value), traffic.InJSONString.Escape(value)})...)
 		if path := traffic.PathOf(value); strings.Contains(value, "://") { // whose host is cut off
 			s.Secrets = append(s.Secrets, path[1:])
 		}

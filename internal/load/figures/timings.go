@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"sync"
+
 	"routebench/internal/analysis/require"
 	"routebench/internal/load/diagnose"
 	"routebench/internal/loadgen"
@@ -70,6 +72,7 @@ func addTimings(r *reading, row *result.Row) {
 // shorter than a round. The whole has, and shows how far slow requests come in bursts, so they get at least its margin.
 func limitedFigures(r *reading) map[string]result.Percentile {
 	points := map[string]result.Percentile{}
+	whole := sync.OnceValue(func() distribution { return newDistribution(r, latency, true) })
 	for _, limit := range r.c.Limits {
 		if limit.Percent == 0 || limit.IsOfTheWhole() {
 			continue
@@ -79,7 +82,7 @@ func limitedFigures(r *reading) map[string]result.Percentile {
 			of = timingOf(r, timingsByName[limit.Timing], limit.Request)
 		}
 		if d := newDistribution(r, of, false); d.supports(limit.Percent) {
-			points[limit.Key()] = d.point(limit.Percent, newDistribution(r, latency, true).limitMargin(limit.Percent))
+			points[limit.Key()] = d.point(limit.Percent, whole().limitMargin(limit.Percent))
 		}
 	}
 	return points
